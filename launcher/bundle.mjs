@@ -6,15 +6,15 @@ import { ROOT } from "./builds.cjs";
 import { globImports, lazyPackages, sqliteWrapper } from "./esbuild-plugins.mjs";
 import { lazyModules } from "./lazy-modules.mjs";
 
-const HOOK = { hook: "src/hooks/main.ts" };
+const HOOK = { hook: "src/entry/hook.ts" };
 const DOORS = {
-  cli: "src/cli/main.ts",
-  mcp: "src/mcp/main.ts",
-  worker: "src/mcp/worker.ts",
-  library: "src/library/index.ts",
+  cli: "src/entry/cli/main.ts",
+  mcp: "src/entry/mcp/main.ts",
+  worker: "src/entry/mcp/worker.ts",
+  library: "src/entry/library.ts",
 };
-const TOOL_LIST = { listing: "src/mcp/listing.ts" };
-const DASHBOARD = { ui: "src/ui/main.tsx" };
+const TOOL_LIST = { listing: "src/entry/mcp/listing.ts" };
+const DASHBOARD = { ui: "src/entry/dashboard/page/main.tsx" };
 
 const NODE = {
   platform: "node",

@@ -4,7 +4,7 @@ const { latestBuild } = require("./builds.cjs");
 
 const FREQUENT_EVENT = /"(SessionStart|UserPromptSubmit|PreToolUse|PostToolUse)"/;
 
-/** These keep the server small, and must be set before it loads. `src/mcp/heap.ts` does the rest. */
+/** These keep the server small, and must be set before it loads. `src/entry/mcp/heap.ts` does the rest. */
 const SERVER_FLAGS = [
   // V8's optimising compiler holds 8 MB once it has run, and lengthens the slowest hooks.
   "--no-opt",

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { isObject, parseJson } from "../src/platform/json.ts";
+import { isObject, parseJson } from "../src/lib/json.ts";
 import { doctor } from "../test/recovery/support.ts";
 import { session } from "../test/support/payloads.ts";
 import { placeTranscripts, recordedPayloads, SCENARIOS } from "../test/support/recorded.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { parseHookEvent } from "../../src/agents/claude-code/payload.ts";
 import { capture } from "../../src/capture/capture.ts";
-import type { Event } from "../../src/capture/event.ts";
-import { momentOf } from "../../src/claude-code/payload.ts";
-import type { Project } from "../../src/project/project.ts";
+import type { Event } from "../../src/domain/event.ts";
+import type { Project } from "../../src/store/project/project.ts";
 import { type Measure, ratioRow } from "../measure.ts";
 import { Payloads } from "../rig/payloads.ts";
 import { Scratch } from "../rig/scratch.ts";
@@ -38,7 +38,9 @@ function eventsIn({ path, redact }: Project, count: number): Event[] {
   while (events.length < count) {
     const payloads = new Payloads(random.uuid(), path);
     for (const { prompt, calls } of random.several(TURNS_A_SESSION, () => turn(random, path))) {
-      for (const moment of [payloads.prompt(prompt), ...calls.map((call) => payloads.after(call))].map(momentOf)) {
+      for (const moment of [payloads.prompt(prompt), ...calls.map((call) => payloads.after(call))].map(
+        parseHookEvent,
+      )) {
         assert(moment?.type === "prompt" || moment?.type === "tool");
         const activity = moment.type === "prompt" ? moment.activity : moment.call;
         at += 1000;

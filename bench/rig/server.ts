@@ -3,8 +3,8 @@ import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
-import { HOOK_TOOL, hookSettings, SERVER_NAME } from "../../src/claude-code/wiring.ts";
-import { asObject } from "../../src/platform/json.ts";
+import { HOOK_TOOL, hookSettings, SERVER_NAME } from "../../src/agents/claude-code/wiring.ts";
+import { asObject } from "../../src/lib/json.ts";
 import type { Payload } from "./payloads.ts";
 import { LAUNCHER, type Scratch } from "./scratch.ts";
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DAY_MS } from "../../src/platform/clock.ts";
-import { fingerprint } from "../../src/platform/text.ts";
+import { DAY_MS } from "../../src/lib/clock.ts";
+import { fingerprint } from "../../src/lib/text.ts";
 import { REPOSITORY } from "../rig/scratch.ts";
 
 const CACHE = process.env.LCM_BENCH_CACHE || join(realpathSync(tmpdir()), "lcm-bench-cache");

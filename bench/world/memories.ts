@@ -1,10 +1,10 @@
-import type { Observation } from "../../src/capture/event.ts";
+import type { Observation } from "../../src/domain/event.ts";
 import { deduplicateAndInsert } from "../../src/learn/deduplicate.ts";
 import { lessonOf } from "../../src/learn/event-lessons.ts";
 import { storeNote } from "../../src/learn/note.ts";
 import { settle } from "../../src/learn/settle.ts";
-import { DAY_MS } from "../../src/platform/clock.ts";
-import type { Project } from "../../src/project/project.ts";
+import { DAY_MS } from "../../src/lib/clock.ts";
+import type { Project } from "../../src/store/project/project.ts";
 import { fill, question, remarks, styleRule } from "./prose.ts";
 import type { Random } from "./random.ts";
 

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { DAY_MS } from "../../src/platform/clock.ts";
+import { DAY_MS } from "../../src/lib/clock.ts";
 import type { Random } from "./random.ts";
 import { type Call, type Turn, turn } from "./work.ts";
 

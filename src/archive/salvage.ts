@@ -1,10 +1,10 @@
-import type { Message } from "../activity/message.ts";
-import { asText } from "../platform/json.ts";
-import type { Row, Wreck } from "../platform/wreck.ts";
-import type { Redact } from "../privacy/redact.ts";
-import type { Archive } from "./archive.ts";
-import { firstPlace, lastPlace, ROLES } from "./passages.ts";
-import { growSummaries } from "./summaries/grow.ts";
+import type { Message } from "../domain/message.ts";
+import { asText } from "../lib/json.ts";
+import type { Redact } from "../lib/privacy/redact.ts";
+import type { Archive } from "../store/archive/archive.ts";
+import { firstPlace, lastPlace, ROLES } from "../store/archive/passages.ts";
+import type { Row, Wreck } from "../store/database/wreck.ts";
+import { growSummaries } from "./grow.ts";
 
 /** Adds the messages of a damaged database that the archive lacks, and summarises them. Returns how many. */
 export function salvageArchive(archive: Archive, wreck: Wreck, redact: Redact, leafTokens: number): number {

@@ -1,9 +1,9 @@
-import type { Redact } from "../privacy/redact.ts";
-import type { Archive, ArchivedMessage, ArchivedSession } from "./archive.ts";
-import { rewritePassage } from "./passage-index.ts";
-import { passagesOf, sessionAt } from "./passages.ts";
-import { summariseAfresh } from "./summaries/local.ts";
-import { LOCAL, SummaryStore } from "./summaries/store.ts";
+import type { Redact } from "../lib/privacy/redact.ts";
+import type { Archive, ArchivedMessage, ArchivedSession } from "../store/archive/archive.ts";
+import { rewritePassage } from "../store/archive/passage-index.ts";
+import { passagesOf, sessionAt } from "../store/archive/passages.ts";
+import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
+import { summariseAfresh } from "./local.ts";
 
 /** Redacts every message again, whole, since a secret may lie across two passages. Returns how many changed. */
 export function scrubMessages(archive: Archive, redact: Redact): number {

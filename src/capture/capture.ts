@@ -1,11 +1,11 @@
-import type { Action, Activity, Outcome, Prompt, ToolCall } from "../activity/activity.ts";
-import { clip, fingerprint } from "../platform/text.ts";
-import { redactAnswer } from "../privacy/answers.ts";
-import { maskCommand } from "../privacy/mask-command.ts";
-import type { Redact } from "../privacy/redact.ts";
-import { parseShell } from "../shell/parse.ts";
-import type { Call, Event, Observation } from "./event.ts";
-import type { Extractor, Place } from "./extractor.ts";
+import type { Action, Activity, Outcome, Place, Prompt, ToolCall } from "../domain/activity.ts";
+import type { Call, Event, Observation } from "../domain/event.ts";
+import { redactAnswer } from "../lib/privacy/answers.ts";
+import { maskCommand } from "../lib/privacy/mask-command.ts";
+import type { Redact } from "../lib/privacy/redact.ts";
+import { parseShell } from "../lib/shell/parse.ts";
+import { clip, fingerprint } from "../lib/text.ts";
+import type { Extractor } from "./extractor.ts";
 import { isOwnAction } from "./own-actions.ts";
 import { relativeTo } from "./relative-path.ts";
 

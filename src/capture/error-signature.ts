@@ -1,7 +1,7 @@
-import { fingerprint, printable } from "../platform/text.ts";
-import { parseShell } from "../shell/parse.ts";
+import type { ErrorSignature } from "../domain/event.ts";
+import { parseShell } from "../lib/shell/parse.ts";
+import { fingerprint, printable } from "../lib/text.ts";
 import { ERROR_KINDS, type ErrorKind } from "./error-kinds.ts";
-import type { ErrorSignature } from "./event.ts";
 
 /** Errors stand at one end of the output or the other. */
 const END_CHARACTERS = 6000;

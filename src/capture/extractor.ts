@@ -1,13 +1,5 @@
-import type { Activity } from "../activity/activity.ts";
-import type { Observation } from "./event.ts";
-
-/** Where a session works. */
-export interface Place {
-  /** The main repository's root, or the folder outside git. */
-  project: string;
-  /** The root of the session's own working tree. */
-  worktree: string;
-}
+import type { Activity, Place } from "../domain/activity.ts";
+import type { Observation } from "../domain/event.ts";
 
 /**
  * A pure function that every file in `extractors/` exports as `extract`. Secrets are already redacted from the

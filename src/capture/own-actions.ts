@@ -1,5 +1,5 @@
-import type { Action } from "../activity/activity.ts";
-import { parseShell } from "../shell/parse.ts";
+import type { Action } from "../domain/activity.ts";
+import { parseShell } from "../lib/shell/parse.ts";
 
 const LAUNCHER = /(^|[\\/])lcm(\.mjs|-memory)?$/;
 

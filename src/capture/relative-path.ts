@@ -1,5 +1,5 @@
-import { isRooted, pathWithin, slashed } from "../platform/paths.ts";
-import type { Place } from "./extractor.ts";
+import type { Place } from "../domain/activity.ts";
+import { isRooted, pathWithin, slashed } from "../lib/paths.ts";
 
 const NESTED_WORKTREE = /^\.claude\/worktrees\/[^/]+(\/|$)/;
 

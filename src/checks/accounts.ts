@@ -1,7 +1,7 @@
 // Tells an account of an action from an order for it: who does it, as in "we use npm", or where, as in "at my other job".
 
-import { ELSEWHERE, WORKPLACE } from "../language/statements/elsewhere.ts";
-import { anyOf, pattern } from "../language/statements/phrases.ts";
+import { ELSEWHERE, WORKPLACE } from "../rules/statements/elsewhere.ts";
+import { anyOf, pattern } from "../rules/statements/phrases.ts";
 
 /** "At my other job, …" */
 const SETS_THE_SCENE = pattern`^(?:\w+ ){0,5}(?:${WORKPLACE}|work|elsewhere)\W*$`;

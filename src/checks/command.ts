@@ -1,8 +1,8 @@
 // Compares a command that a rule names with one that is about to run.
 
-import { gitCommand } from "../shell/git.ts";
-import { type Invocation, parseShell } from "../shell/parse.ts";
-import { programIn } from "../shell/wrappers.ts";
+import { gitCommand } from "../lib/shell/git.ts";
+import { type Invocation, parseShell } from "../lib/shell/parse.ts";
+import { programIn } from "../lib/shell/wrappers.ts";
 
 /** A command with its spelling evened out: `npm i -g` and `npm install --global` are equal. */
 export interface Command {

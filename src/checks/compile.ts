@@ -1,7 +1,7 @@
-import type { Clause } from "../language/meaning/clause.ts";
-import { clausesOf } from "../language/meaning/clauses.ts";
-import { keysOf } from "../language/meaning/keys.ts";
-import { oncePerRule } from "../language/meaning/per-rule.ts";
+import type { Clause } from "../rules/meaning/clause.ts";
+import { clausesOf } from "../rules/meaning/clauses.ts";
+import { keysOf } from "../rules/meaning/keys.ts";
+import { oncePerRule } from "../rules/meaning/per-rule.ts";
 import type { Check } from "./check.ts";
 import { commonActions } from "./kinds/common-action.ts";
 import { forbiddenCommands } from "./kinds/forbidden-command.ts";

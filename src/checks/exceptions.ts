@@ -1,9 +1,9 @@
 // One rule may call for what another forbids: "always run npm audit" beside "use pnpm, never npm".
 
-import type { Clause } from "../language/meaning/clause.ts";
-import { clausesOf } from "../language/meaning/clauses.ts";
-import { gistOf } from "../language/meaning/gist.ts";
-import { oncePerRule } from "../language/meaning/per-rule.ts";
+import type { Clause } from "../rules/meaning/clause.ts";
+import { clausesOf } from "../rules/meaning/clauses.ts";
+import { gistOf } from "../rules/meaning/gist.ts";
+import { oncePerRule } from "../rules/meaning/per-rule.ts";
 import type { Check } from "./check.ts";
 import { checksOfClause } from "./compile.ts";
 import { isAbout, isBannedIn } from "./request.ts";

@@ -1,10 +1,10 @@
 // Finds what a person tells the agent to do, or allows it to. An order starts with its action: "push it to main" is one
 // for a push, and "add a hook that blocks a push" is one for adding.
 
-import { isCondition, isLink } from "../language/meaning/clause.ts";
-import { segmentsBySentence } from "../language/meaning/segments.ts";
-import { type Token, tokensOf } from "../language/meaning/tokens.ts";
-import { wordSet } from "../platform/text.ts";
+import { wordSet } from "../lib/text.ts";
+import { isCondition, isLink } from "../rules/meaning/clause.ts";
+import { segmentsBySentence } from "../rules/meaning/segments.ts";
+import { type Token, tokensOf } from "../rules/meaning/tokens.ts";
 import type { Order } from "./wording.ts";
 
 /** They may stand before an order and change nothing. */

@@ -3,11 +3,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isTerm } from "../language/meaning/clause.ts";
-import { keysOf } from "../language/meaning/keys.ts";
-import type { Token } from "../language/meaning/tokens.ts";
-import { isRooted, slashed } from "../platform/paths.ts";
-import { wordList } from "../platform/text.ts";
+import { isRooted, slashed } from "../lib/paths.ts";
+import { wordList } from "../lib/text.ts";
+import { isTerm } from "../rules/meaning/clause.ts";
+import { keysOf } from "../rules/meaning/keys.ts";
+import type { Token } from "../rules/meaning/tokens.ts";
 import { cueOf } from "./cues.ts";
 import { matchesGlob } from "./glob.ts";
 import type { TouchedFile } from "./steps.ts";

@@ -1,9 +1,9 @@
 // Whether a prompt asks for the very action that a check forbids.
 
-import { type Clause, isCondition, membersOf } from "../language/meaning/clause.ts";
-import { clausesOf } from "../language/meaning/clauses.ts";
-import { type Token, tokensOf } from "../language/meaning/tokens.ts";
-import { ownLines } from "../language/statements/own-words.ts";
+import { type Clause, isCondition, membersOf } from "../rules/meaning/clause.ts";
+import { clausesOf } from "../rules/meaning/clauses.ts";
+import { type Token, tokensOf } from "../rules/meaning/tokens.ts";
+import { ownLines } from "../rules/statements/own-words.ts";
 import { withoutAccounts } from "./accounts.ts";
 import type { Check } from "./check.ts";
 import { cuesOfRequest } from "./cues.ts";

@@ -1,7 +1,7 @@
 // Programs that have work of their own and may also start another: `pnpm prisma …`, `docker compose exec app …`.
 
-import { wordList, wordSet } from "../platform/text.ts";
-import { type Invocation, parseShell } from "../shell/parse.ts";
+import { type Invocation, parseShell } from "../lib/shell/parse.ts";
+import { wordList, wordSet } from "../lib/text.ts";
 import { type Command, commandsIn, NODE_MANAGERS } from "./command.ts";
 
 export interface HandedOn {

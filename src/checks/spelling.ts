@@ -1,8 +1,8 @@
 // Finds the commands that a clause spells out.
 
-import { type Clause, membersOf } from "../language/meaning/clause.ts";
-import { keysOf } from "../language/meaning/keys.ts";
-import type { Token } from "../language/meaning/tokens.ts";
+import { type Clause, membersOf } from "../rules/meaning/clause.ts";
+import { keysOf } from "../rules/meaning/keys.ts";
+import type { Token } from "../rules/meaning/tokens.ts";
 import { type Command, commandNamed } from "./command.ts";
 import { isAmbiguousProgram, isFlag, isKnownProgram, isScript } from "./programs.ts";
 

@@ -2,10 +2,10 @@
 
 import { homedir } from "node:os";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import type { Action } from "../activity/activity.ts";
-import { slashed, spelledLike } from "../platform/paths.ts";
-import { branchAt, repositoryOf } from "../platform/repository.ts";
-import { type Invocation, parseShell } from "../shell/parse.ts";
+import type { Action } from "../domain/activity.ts";
+import { slashed, spelledLike } from "../lib/paths.ts";
+import { branchAt, repositoryOf } from "../lib/repository.ts";
+import { type Invocation, parseShell } from "../lib/shell/parse.ts";
 import { branchChange } from "./branch.ts";
 import { type Command, commandsIn, isInert } from "./command.ts";
 import { type HandedOn, handedOnBy } from "./runners.ts";

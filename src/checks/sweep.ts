@@ -2,8 +2,8 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { changedFilesIn } from "../platform/repository.ts";
-import type { Invocation } from "../shell/parse.ts";
+import { changedFilesIn } from "../lib/repository.ts";
+import type { Invocation } from "../lib/shell/parse.ts";
 import { type Command, wordsOf } from "./command.ts";
 
 const EVERY_FILE = ["--all"];

@@ -1,6 +1,6 @@
 // The files that a shell command visibly changes, stages or prints. What a program does inside is not known.
 
-import type { Invocation } from "../shell/parse.ts";
+import type { Invocation } from "../lib/shell/parse.ts";
 import { type Command, wordsOf } from "./command.ts";
 
 export type Way = "edit" | "delete" | "stage" | "read";

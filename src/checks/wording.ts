@@ -1,8 +1,8 @@
 // Whether an order is for a certain action, or only has its words in it.
 
-import { isLink } from "../language/meaning/clause.ts";
-import type { Token } from "../language/meaning/tokens.ts";
-import { wordSet } from "../platform/text.ts";
+import { wordSet } from "../lib/text.ts";
+import { isLink } from "../rules/meaning/clause.ts";
+import type { Token } from "../rules/meaning/tokens.ts";
 import { type Command, commandNamed, isCase } from "./command.ts";
 import { cueOf } from "./cues.ts";
 import { isFlag, isKnownProgram } from "./programs.ts";

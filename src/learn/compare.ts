@@ -1,6 +1,6 @@
-import { sameQuestion } from "../language/meaning/questions.ts";
-import { overturns, type Relation, relate } from "../language/meaning/relate.ts";
-import type { Kind } from "../memory/memory.ts";
+import type { Kind } from "../domain/memory.ts";
+import { sameQuestion } from "../rules/meaning/questions.ts";
+import { overturns, type Relation, relate } from "../rules/meaning/relate.ts";
 import { type Decision, decisionIn } from "./decisions.ts";
 
 interface Statement {

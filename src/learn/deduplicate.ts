@@ -1,7 +1,7 @@
-import { queryTerms } from "../language/search-terms.ts";
-import { STOP_WORDS } from "../language/stop-words.ts";
-import type { Memory, Status } from "../memory/memory.ts";
-import type { MemoryStore } from "../memory/memory-store.ts";
+import type { Memory, Status } from "../domain/memory.ts";
+import { queryTerms } from "../lib/language/search-terms.ts";
+import { STOP_WORDS } from "../lib/language/stop-words.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { COMPARED_WITH, compare, normalised } from "./compare.ts";
 import type { Lesson } from "./lesson.ts";
 import { cuesOfWording, topicCues } from "./wording.ts";

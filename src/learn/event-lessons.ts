@@ -1,8 +1,8 @@
-import type { Event, Observed } from "../capture/event.ts";
-import { approvesTaskInHand } from "../language/meaning/answers.ts";
-import type { Kind, Trust, Voice } from "../memory/memory.ts";
+import type { Event, Observed } from "../domain/event.ts";
+import type { Kind, Trust, Voice } from "../domain/memory.ts";
+import type { Fix } from "../fixes/find-fix.ts";
+import { approvesTaskInHand } from "../rules/meaning/answers.ts";
 import { decisionText } from "./decisions.ts";
-import type { Fix } from "./fixes/find-fix.ts";
 import { type Lesson, passiveTags } from "./lesson.ts";
 
 export function worktreeCue(worktree: string): string {

@@ -1,6 +1,6 @@
-import type { Kind, Source } from "../memory/memory.ts";
+import type { Kind, Source } from "../domain/memory.ts";
 
-/** Something worth remembering, on its way to becoming a memory or another source of one. */
+/** Something worth memoize, on its way to becoming a memory or another source of one. */
 export interface Lesson {
   kind: Kind;
   text: string;

@@ -1,5 +1,5 @@
 // Tier 3: using a file, tool or skill reinforces the memories that name it. Both sides are reduced to the same cues.
-import type { Observation } from "../capture/event.ts";
+import type { Observation } from "../domain/event.ts";
 
 const TOKEN = /[\p{L}\p{N}_@./:-]+/gu;
 const FILE_NAME = /\/.|.\.[a-z]\w{0,7}$|^\.\w|^[A-Z]\w+file$/;

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { compileChecks } from "../checks/compile.ts";
-import { findStatements } from "../language/statements/index.ts";
-import type { Kind, Memory } from "../memory/memory.ts";
-import { LcmError } from "../platform/errors.ts";
-import { MAX_NOTE_CHARACTERS, MAX_QUERY_CHARACTERS, requireText } from "../platform/limits.ts";
-import { printable } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
+import type { Kind, Memory } from "../domain/memory.ts";
+import { LcmError } from "../lib/errors.ts";
+import { MAX_NOTE_CHARACTERS, MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
+import { printable } from "../lib/text.ts";
+import { findStatements } from "../rules/statements/index.ts";
+import type { Project } from "../store/project/project.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { categoryTag } from "./lesson.ts";
 import { type Change, settle } from "./settle.ts";

@@ -1,13 +1,13 @@
-import { type Event, observes } from "../capture/event.ts";
-import type { MemoryStore } from "../memory/memory-store.ts";
-import { fingerprint } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
-import { laneOf } from "../queue/event-queue.ts";
+import { type Event, observes } from "../domain/event.ts";
+import { type Fix, findFix } from "../fixes/find-fix.ts";
+import { countSetback, countSuccess } from "../fixes/outcomes.ts";
+import { type Setback, setbacksOf } from "../fixes/setbacks.ts";
+import { fingerprint } from "../lib/text.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
+import type { Project } from "../store/project/project.ts";
+import { laneOf } from "../store/queue/event-queue.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { lessonOfFix } from "./event-lessons.ts";
-import { type Fix, findFix } from "./fixes/find-fix.ts";
-import { countSetback, countSuccess } from "./fixes/outcomes.ts";
-import { type Setback, setbacksOf } from "./fixes/setbacks.ts";
 
 /** How many tool calls after a failure may hold its fix. */
 export const WINDOW = 20;

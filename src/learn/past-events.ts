@@ -1,8 +1,8 @@
 // The queue holds tool calls so that a failure can be judged among the calls around it. A transcript brings most of
 // those together, so only the ends of a stretch, which other calls may yet join, need to go through the queue.
-import { type Event, isRoutine, observes } from "../capture/event.ts";
-import type { Project } from "../project/project.ts";
-import { laneOf } from "../queue/event-queue.ts";
+import { type Event, isRoutine, observes } from "../domain/event.ts";
+import type { Project } from "../store/project/project.ts";
+import { laneOf } from "../store/queue/event-queue.ts";
 import { isNew, LOOK_BACK, type Pairing, verdictsOn, WINDOW } from "./pairing.ts";
 import { Promoter, type Promotion } from "./promotion.ts";
 

@@ -1,13 +1,13 @@
-import { type Event, PRIORITY } from "../capture/event.ts";
-import { type Deadline, NO_DEADLINE } from "../platform/clock.ts";
-import type { Project } from "../project/project.ts";
-import { drainSpool } from "../queue/spool.ts";
+import { type Event, PRIORITY } from "../domain/event.ts";
+import { type Deadline, NO_DEADLINE } from "../lib/clock.ts";
+import type { Project } from "../store/project/project.ts";
+import { drainSpool } from "../store/queue/spool.ts";
 import { Pairing, type Verdict } from "./pairing.ts";
 import { Promoter, type Promotion } from "./promotion.ts";
 
 export type { Promotion } from "./promotion.ts";
 
-/** A rule costs a hundred times what a file does, so batches are sized to free the lock well within a hook's patience. */
+/** A rule costs a hundred times what a file does, so batches are sized to free the lock well within a hook's lock budget. */
 const BATCH = { ms: 80, first: 200, least: 32, most: 1000 };
 /** A hook that promotes at once clears a backlog only this far. */
 const URGENT_BATCH_SIZE = 32;

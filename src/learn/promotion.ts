@@ -1,9 +1,9 @@
-import { type Event, isRoutine } from "../capture/event.ts";
-import type { MemoryStore } from "../memory/memory-store.ts";
-import { DatabaseFault } from "../platform/database-fault.ts";
-import { fingerprint } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
-import { safeLogError } from "../project/safe-log-error.ts";
+import { type Event, isRoutine } from "../domain/event.ts";
+import { fingerprint } from "../lib/text.ts";
+import { DatabaseFault } from "../store/database/database-fault.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
+import type { Project } from "../store/project/project.ts";
+import { safeLogError } from "../store/project/safe-log-error.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { lessonOf } from "./event-lessons.ts";
 import { namesUsedBy } from "./names.ts";

@@ -1,9 +1,9 @@
-import type { Memory } from "../memory/memory.ts";
-import type { MemoryStore } from "../memory/memory-store.ts";
-import { type Remains, remainsIn, restoreEvidence, restoreIdentity, restoreRecords } from "../memory/salvage.ts";
-import { scrubEvidence } from "../memory/scrub.ts";
-import type { Wreck } from "../platform/wreck.ts";
-import type { Project } from "../project/project.ts";
+import type { Memory } from "../domain/memory.ts";
+import type { Wreck } from "../store/database/wreck.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
+import { type Remains, remainsIn, restoreEvidence, restoreIdentity, restoreRecords } from "../store/memory/salvage.ts";
+import { scrubEvidence } from "../store/memory/scrub.ts";
+import type { Project } from "../store/project/project.ts";
 import { relativesOf } from "./deduplicate.ts";
 import { reword, settle } from "./settle.ts";
 import { cuesOfWording } from "./wording.ts";

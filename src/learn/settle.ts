@@ -1,7 +1,7 @@
-import type { HistoryEntry } from "../memory/journal.ts";
-import type { Memory, Status } from "../memory/memory.ts";
-import type { MemoryStore } from "../memory/memory-store.ts";
-import type { Project } from "../project/project.ts";
+import type { Memory, Status } from "../domain/memory.ts";
+import type { HistoryEntry } from "../store/memory/journal.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
+import type { Project } from "../store/project/project.ts";
 import { mayOverrule } from "./compare.ts";
 import {
   mostSayingsThatCount,

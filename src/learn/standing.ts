@@ -1,8 +1,8 @@
 // A memory's standing is a function of its evidence, never of the order in which the evidence arrived.
-import { type Kind, type Rulings, type Status, VOICES, type Voice } from "../memory/memory.ts";
-import type { Rival, Standing } from "../memory/memory-store.ts";
-import type { Testimony } from "../memory/sources.ts";
-import type { Thresholds } from "../platform/config.ts";
+import { type Kind, type Rulings, type Status, VOICES, type Voice } from "../domain/memory.ts";
+import type { Thresholds } from "../lib/config.ts";
+import type { Rival, Standing } from "../store/memory/memory-store.ts";
+import type { Testimony } from "../store/memory/sources.ts";
 
 /** The session id of what was stored by hand or read from a file. */
 export const NO_SESSION = "manual";

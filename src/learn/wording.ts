@@ -1,7 +1,7 @@
 import { cuesOfRule } from "../checks/compile.ts";
 import { exceptionCuesOf } from "../checks/exceptions.ts";
-import { topicsOf } from "../language/meaning/relate.ts";
-import type { Kind } from "../memory/memory.ts";
+import type { Kind } from "../domain/memory.ts";
+import { topicsOf } from "../rules/meaning/relate.ts";
 import { namesMentionedIn } from "./names.ts";
 
 /** Rules that could contradict this text without sharing a rare word with it are filed under these. */

@@ -1,15 +1,15 @@
 // Objects to an action that breaks one of the user's rules, and counts what the agent then does.
 
-import type { ToolCall } from "../activity/activity.ts";
-import { NOTICE_PREFIX } from "../activity/injected.ts";
-import type { Attempt, Reply } from "../activity/moment.ts";
 import { cuesOfRule } from "../checks/compile.ts";
 import { stepsOf } from "../checks/steps.ts";
-import { sentencesOf } from "../language/sentences.ts";
-import { type Memory, shortId } from "../memory/memory.ts";
-import { dayOf } from "../platform/clock.ts";
-import { clip } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
+import type { ToolCall } from "../domain/activity.ts";
+import type { Attempt, Reply } from "../domain/hook-event.ts";
+import { NOTICE_PREFIX } from "../domain/injected.ts";
+import { type Memory, shortId } from "../domain/memory.ts";
+import { dayOf } from "../lib/clock.ts";
+import { sentencesOf } from "../lib/language/sentences.ts";
+import { clip } from "../lib/text.ts";
+import type { Project } from "../store/project/project.ts";
 import { inert } from "./envelope.ts";
 import type { Recalled } from "./recalled.ts";
 import { judge } from "./verdicts.ts";

@@ -1,5 +1,5 @@
-import { INJECTED_TAGS, type InjectedTag } from "../activity/injected.ts";
-import { oneLine } from "../platform/text.ts";
+import { INJECTED_TAGS, type InjectedTag } from "../domain/injected.ts";
+import { oneLine } from "../lib/text.ts";
 
 /** lcm's own tags, and those that the model takes for the client's. */
 const RESERVED_TAG = new RegExp(`<(?=[\\s/]{0,20}(${INJECTED_TAGS.join("|")}|system|task-notification))`, "gi");

@@ -1,7 +1,7 @@
 import { cuesOfRequest } from "../checks/cues.ts";
 import { stepsOf } from "../checks/steps.ts";
-import type { Memory } from "../memory/memory.ts";
-import type { Project } from "../project/project.ts";
+import type { Memory } from "../domain/memory.ts";
+import type { Project } from "../store/project/project.ts";
 import { judge, rulesUnder } from "./verdicts.ts";
 
 /** Where a lesson quotes what to run: "…; `a` worked", "…; it worked after `a` and `b`". */

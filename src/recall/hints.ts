@@ -1,8 +1,8 @@
-import type { Prompt } from "../activity/activity.ts";
-import type { Kind, Memory } from "../memory/memory.ts";
-import { dayOf } from "../platform/clock.ts";
-import { clip } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
+import type { Prompt } from "../domain/activity.ts";
+import type { Kind, Memory } from "../domain/memory.ts";
+import { dayOf } from "../lib/clock.ts";
+import { clip } from "../lib/text.ts";
+import type { Project } from "../store/project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
 import { toldAlready } from "./instructions.ts";

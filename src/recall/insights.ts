@@ -1,7 +1,7 @@
+import type { Kind, Memory } from "../domain/memory.ts";
 import { worktreeCue } from "../learn/event-lessons.ts";
-import type { Kind, Memory } from "../memory/memory.ts";
-import { DAY_MS, dayOf } from "../platform/clock.ts";
-import type { Project } from "../project/project.ts";
+import { DAY_MS, dayOf } from "../lib/clock.ts";
+import type { Project } from "../store/project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
 import { withToldAlready } from "./instructions.ts";

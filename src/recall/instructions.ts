@@ -1,10 +1,10 @@
-import { instructionsIn } from "../claude-code/instructions.ts";
-import { alreadySays } from "../language/meaning/document.ts";
-import type { Memory } from "../memory/memory.ts";
-import { DatabaseFault } from "../platform/database-fault.ts";
-import { VERSION } from "../platform/installation.ts";
-import { fingerprint } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
+import { instructionsIn } from "../agents/claude-code/instructions.ts";
+import type { Memory } from "../domain/memory.ts";
+import { VERSION } from "../lib/installation.ts";
+import { fingerprint } from "../lib/text.ts";
+import { alreadySays } from "../rules/meaning/document.ts";
+import { DatabaseFault } from "../store/database/database-fault.ts";
+import type { Project } from "../store/project/project.ts";
 
 /** Marks under a name that no session has: the hash of a text with the instructions, and then the answer. */
 const ANSWERS = ["instructions", "told"] as const;

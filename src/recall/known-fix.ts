@@ -1,8 +1,8 @@
-import { type Event, observes } from "../capture/event.ts";
-import { failureCues } from "../learn/fixes/cues.ts";
-import type { Memory } from "../memory/memory.ts";
-import { dayOf } from "../platform/clock.ts";
-import type { Project } from "../project/project.ts";
+import { type Event, observes } from "../domain/event.ts";
+import type { Memory } from "../domain/memory.ts";
+import { failureCues } from "../fixes/cues.ts";
+import { dayOf } from "../lib/clock.ts";
+import type { Project } from "../store/project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
 import { isFirstReminder, type Recollection } from "./recalled.ts";

@@ -1,11 +1,11 @@
-import type { Occasion } from "../activity/activity.ts";
-import type { Event } from "../capture/event.ts";
+import type { Occasion } from "../domain/activity.ts";
+import type { Event } from "../domain/event.ts";
+import type { Memory } from "../domain/memory.ts";
 import { mayOverrule } from "../learn/compare.ts";
 import { relativesOf } from "../learn/deduplicate.ts";
 import type { Change } from "../learn/settle.ts";
-import type { Memory } from "../memory/memory.ts";
-import { fingerprint } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
+import { fingerprint } from "../lib/text.ts";
+import type { Project } from "../store/project/project.ts";
 
 /** A memory, with the store that holds it: the project's own or the global one. */
 export interface Recalled {

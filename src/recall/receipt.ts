@@ -1,7 +1,7 @@
-import { NOTICE_PREFIX } from "../activity/injected.ts";
+import { NOTICE_PREFIX } from "../domain/injected.ts";
+import { type Memory, shortId } from "../domain/memory.ts";
 import type { Change } from "../learn/settle.ts";
-import { type Memory, shortId } from "../memory/memory.ts";
-import { clip, oneLine } from "../platform/text.ts";
+import { clip, oneLine } from "../lib/text.ts";
 
 const MAX_NAMED = 3;
 

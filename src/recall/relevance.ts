@@ -1,8 +1,8 @@
-import { queryTerms } from "../language/search-terms.ts";
-import { stem } from "../language/stem.ts";
-import { STOP_WORDS, VAGUE_WORDS } from "../language/stop-words.ts";
-import { remembering } from "../platform/remembering.ts";
-import { wordList } from "../platform/text.ts";
+import { queryTerms } from "../lib/language/search-terms.ts";
+import { stem } from "../lib/language/stem.ts";
+import { STOP_WORDS, VAGUE_WORDS } from "../lib/language/stop-words.ts";
+import { memoize } from "../lib/memoize.ts";
+import { wordList } from "../lib/text.ts";
 
 /** A long prompt is mostly pasted material, and says what it wants at its start. */
 const MAX_CHARACTERS = 1500;
@@ -19,7 +19,7 @@ const WORKADAY_WEIGHT = 0.25;
 /** What a text is about: the weight of each of its stems. */
 type Subject = Map<string, { word: string; weight: number }>;
 
-const stemOf = remembering(stem, 5000);
+const stemOf = memoize(stem, 5000);
 let workaday: Set<string> | undefined;
 
 export function subjectOf(text: string): Subject {

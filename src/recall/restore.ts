@@ -1,14 +1,14 @@
-import type { ArchivedSession } from "../archive/archive.ts";
-import { type Digest, digestOf, REMARKS_READ } from "../archive/summaries/digest.ts";
-import { writeDigest } from "../archive/summaries/digest-text.ts";
-import { latestSessionsIn, outlineOf } from "../archive/summaries/outline.ts";
-import { LOCAL, SummaryStore } from "../archive/summaries/store.ts";
-import type { Turn } from "../archive/summaries/turns.ts";
-import { sentencesOf } from "../language/sentences.ts";
-import { dayOf } from "../platform/clock.ts";
-import { clip, counted } from "../platform/text.ts";
-import type { Redact } from "../privacy/redact.ts";
-import type { Project } from "../project/project.ts";
+import { type Digest, digestOf, REMARKS_READ } from "../archive/digest.ts";
+import { writeDigest } from "../archive/digest-text.ts";
+import { dayOf } from "../lib/clock.ts";
+import { sentencesOf } from "../lib/language/sentences.ts";
+import type { Redact } from "../lib/privacy/redact.ts";
+import { clip, counted } from "../lib/text.ts";
+import type { ArchivedSession } from "../store/archive/archive.ts";
+import { latestSessionsIn, outlineOf } from "../store/archive/outline.ts";
+import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
+import type { Turn } from "../store/archive/turns.ts";
+import type { Project } from "../store/project/project.ts";
 import { Envelope, inert } from "./envelope.ts";
 import { Settled } from "./settled.ts";
 

@@ -1,15 +1,15 @@
 // Rules and answers are the insights block's business. Since they were said they may have been superseded or forgotten,
 // or be mere candidates, so a restored summary repeats neither them nor the agent's echo of them. Nor does it repeat a
 // plan or a fix that the user has had forgotten.
-import type { Digest } from "../archive/summaries/digest.ts";
-import type { Turn } from "../archive/summaries/turns.ts";
-import { queryTerms } from "../language/search-terms.ts";
-import { sentencesOf } from "../language/sentences.ts";
-import { findStatements, findStatementsInFeedback } from "../language/statements/index.ts";
-import { anyOf, pattern } from "../language/statements/phrases.ts";
-import { stem } from "../language/stem.ts";
-import { STOP_WORDS } from "../language/stop-words.ts";
-import type { Memory } from "../memory/memory.ts";
+import type { Digest } from "../archive/digest.ts";
+import type { Memory } from "../domain/memory.ts";
+import { queryTerms } from "../lib/language/search-terms.ts";
+import { sentencesOf } from "../lib/language/sentences.ts";
+import { stem } from "../lib/language/stem.ts";
+import { STOP_WORDS } from "../lib/language/stop-words.ts";
+import { findStatements, findStatementsInFeedback } from "../rules/statements/index.ts";
+import { anyOf, pattern } from "../rules/statements/phrases.ts";
+import type { Turn } from "../store/archive/turns.ts";
 
 const FOR_GOOD = anyOf("always, never, from now on, from here on, going forward, in (?:the )?future");
 const OPENS_AS_RULE = pattern`^(?:(?:and|also|please|but),? ){0,3}${FOR_GOOD}`;

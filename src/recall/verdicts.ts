@@ -1,14 +1,14 @@
 // Which of the user's rules an action breaks, and which it follows.
 
-import type { Activity } from "../activity/activity.ts";
 import type { Check, Verdict } from "../checks/check.ts";
 import { compileChecks } from "../checks/compile.ts";
 import { cuesOfSteps } from "../checks/cues.ts";
 import { callsFor, exceptionCue } from "../checks/exceptions.ts";
 import { requestIn, wordsOfCommand } from "../checks/request.ts";
 import type { Step } from "../checks/steps.ts";
-import type { Memory } from "../memory/memory.ts";
-import type { Project } from "../project/project.ts";
+import type { Activity } from "../domain/activity.ts";
+import type { Memory } from "../domain/memory.ts";
+import type { Project } from "../store/project/project.ts";
 import { isOverridden, type Recalled } from "./recalled.ts";
 
 interface Judged extends Recalled {

@@ -1,9 +1,9 @@
-import { rarity } from "../language/bm25.ts";
-import { createMatcher, type Matcher, type Span } from "../language/matcher.ts";
-import { expressionOf, lookUp, phraseOf, termFinder, termsOf } from "../language/query.ts";
-import type { Memory } from "../memory/memory.ts";
-import type { MemoryFilter, MemoryFinder } from "../memory/memory-finder.ts";
-import { remembering } from "../platform/remembering.ts";
+import type { Memory } from "../domain/memory.ts";
+import { rarity } from "../lib/language/bm25.ts";
+import { createMatcher, type Matcher, type Span } from "../lib/language/matcher.ts";
+import { expressionOf, lookUp, phraseOf, termFinder, termsOf } from "../lib/language/query.ts";
+import { memoize } from "../lib/memoize.ts";
+import type { MemoryFilter, MemoryFinder } from "../store/memory/memory-finder.ts";
 
 export interface MemoryMatch {
   memory: Memory;
@@ -28,7 +28,7 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
 
   const limit = Math.ceil(MATCH_BUDGET / asked.length);
   // A path or a name is asked for as a term, and again as the whole query.
-  const holding = remembering((expression) => find.refsMatching(expression, { ...filter, limit }), Infinity);
+  const holding = memoize((expression) => find.refsMatching(expression, { ...filter, limit }), Infinity);
   const total = find.everStored();
   const terms = asked.map((term) => lookUp(term, holding));
   const whole = terms.reduce((sum, { emphasis, matches }) => sum + emphasis * rarity(matches.length, total), 0);

@@ -1,5 +1,5 @@
-import { Vertex } from "../archive/summaries/nodes.ts";
-import type { Project } from "../project/project.ts";
+import { Vertex } from "../archive/nodes.ts";
+import type { Project } from "../store/project/project.ts";
 
 /** The message or summary with an id. Looking creates no store. */
 export function findNode(project: Project, id: string): Vertex {

@@ -1,6 +1,6 @@
-import type { Filter } from "../archive/hit.ts";
-import type { MemoryFilter } from "../memory/memory-finder.ts";
-import { LcmError } from "../platform/errors.ts";
+import { LcmError } from "../lib/errors.ts";
+import type { MemoryFilter } from "../store/memory/memory-finder.ts";
+import type { Filter } from "./hit.ts";
 import { boundOf } from "./time-bounds.ts";
 
 const DEFAULT_LIMIT = 10;

@@ -1,12 +1,12 @@
-import { grepArchive } from "../archive/grep.ts";
-import type { Filter, Hit } from "../archive/hit.ts";
-import { searchArchive } from "../archive/search.ts";
-import { createMatcher, type Span } from "../language/matcher.ts";
-import { type MemoryReport, reportOf } from "../memory/report.ts";
-import { MAX_QUERY_CHARACTERS, requireText } from "../platform/limits.ts";
-import { clip, oneLine } from "../platform/text.ts";
-import type { Project } from "../project/project.ts";
+import { createMatcher, type Span } from "../lib/language/matcher.ts";
+import { MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import { type MemoryReport, reportOf } from "../store/memory/report.ts";
+import type { Project } from "../store/project/project.ts";
+import { grepArchive } from "./grep.ts";
+import type { Filter, Hit } from "./hit.ts";
 import { grepMemories, type MemoryMatch, searchMemories } from "./memories.ts";
+import { searchArchive } from "./messages.ts";
 import { type Plan, planOf, type SearchOptions } from "./options.ts";
 
 export interface Found {

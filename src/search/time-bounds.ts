@@ -1,7 +1,7 @@
-import { periodsIn } from "../language/periods.ts";
-import { DAY_MS } from "../platform/clock.ts";
-import { LcmError } from "../platform/errors.ts";
-import { clip, oneLine } from "../platform/text.ts";
+import { DAY_MS } from "../lib/clock.ts";
+import { LcmError } from "../lib/errors.ts";
+import { periodsIn } from "../lib/language/periods.ts";
+import { clip, oneLine } from "../lib/text.ts";
 
 const AGE = /^(\d{1,6}) ?([hdw])$/;
 const UNIT_MS = { h: DAY_MS / 24, d: DAY_MS, w: 7 * DAY_MS };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { grepArchive } from "../../src/archive/grep.ts";
-import { createMatcher } from "../../src/language/matcher.ts";
+import { createMatcher } from "../../src/lib/language/matcher.ts";
+import { grepArchive } from "../../src/search/grep.ts";
 import { marked, scratchArchive } from "./support.ts";
 
 const message = (key, sessionId, text) => ({ key, sessionId, text, role: "user", at: 1 });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { openMemory } from "../../src/library/index.ts";
+import { openMemory } from "../../src/entry/library.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { transcript } from "../support/transcripts.ts";
 

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { ROLES } from "../../src/archive/passages.ts";
-import { growSummaries } from "../../src/archive/summaries/grow.ts";
-import { summariseMessages, summariseSummaries } from "../../src/archive/summaries/local.ts";
-import { Vertex } from "../../src/archive/summaries/nodes.ts";
-import { Home } from "../../src/platform/home.ts";
-import { Project } from "../../src/project/project.ts";
+import { growSummaries } from "../../src/archive/grow.ts";
+import { summariseMessages, summariseSummaries } from "../../src/archive/local.ts";
+import { Vertex } from "../../src/archive/nodes.ts";
+import { Home } from "../../src/lib/home.ts";
+import { ROLES } from "../../src/store/archive/passages.ts";
+import { Project } from "../../src/store/project/project.ts";
 import { query, sandbox } from "../support/sandbox.ts";
 import { transcript } from "../support/transcripts.ts";
 

@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import { Archive } from "../../src/archive/archive.ts";
-import { ARCHIVE_TABLES } from "../../src/archive/schema.ts";
-import { searchArchive } from "../../src/archive/search.ts";
-import { Database } from "../../src/platform/database.ts";
+import { searchArchive } from "../../src/search/messages.ts";
+import { Archive } from "../../src/store/archive/archive.ts";
+import { ARCHIVE_TABLES } from "../../src/store/archive/schema.ts";
+import { Database } from "../../src/store/database/database.ts";
 
 /** An empty archive in memory. Its `say` adds a batch of texts to a session, a second apart. */
 export function scratchArchive() {

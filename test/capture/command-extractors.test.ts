@@ -3,7 +3,7 @@ import { errorSignature } from "../../src/capture/error-signature.ts";
 import { extract as environment } from "../../src/capture/extractors/environment.ts";
 import { extract as error } from "../../src/capture/extractors/error.ts";
 import { extract as git } from "../../src/capture/extractors/git.ts";
-import { fingerprint } from "../../src/platform/text.ts";
+import { fingerprint } from "../../src/lib/text.ts";
 
 const place = { project: "/home/dev/shop", worktree: "/home/dev/shop" };
 const failed = { status: "failed", exitCode: 1, output: "boom" };

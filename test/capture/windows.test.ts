@@ -1,7 +1,7 @@
 // Paths and programs as Windows and Git Bash spell them. They are judged as text, so this runs on any system.
 import { expect, test } from "vitest";
 import { capture } from "../../src/capture/capture.ts";
-import { findFix } from "../../src/learn/fixes/find-fix.ts";
+import { findFix } from "../../src/fixes/find-fix.ts";
 
 const worktree = "C:\\Users\\ana\\shop";
 

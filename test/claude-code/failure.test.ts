@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outcomeOfFailure } from "../../src/claude-code/failure.ts";
+import { outcomeOfFailure } from "../../src/agents/claude-code/failure.ts";
 
 const REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
 

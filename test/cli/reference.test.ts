@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createProgram } from "../../src/cli/program.ts";
+import { createProgram } from "../../src/entry/cli/program.ts";
 
 function helpOf(command) {
   let text = "";

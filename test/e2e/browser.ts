@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
 
-const PATIENCE_MS = 60_000;
+const LOCK_BUDGET_MS = 60_000;
 
 function chromiumPath() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
@@ -32,7 +32,7 @@ export function useBrowser() {
 
   return async (link, options = {}) => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 860 }, timezoneId: "UTC", ...options });
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(LOCK_BUDGET_MS);
     const page = await context.newPage();
     const complaints = [];
     page.on("pageerror", (error) => complaints.push(error.message));
@@ -53,7 +53,7 @@ export const press = (within, name) => within.getByRole("button", { name, exact:
 
 export const waitForNotice = (page, text) => page.getByRole("status").getByText(text).waitFor();
 
-export const expectTexts = (locator) => expect.poll(() => locator.allTextContents(), { timeout: PATIENCE_MS });
+export const expectTexts = (locator) => expect.poll(() => locator.allTextContents(), { timeout: LOCK_BUDGET_MS });
 
 /** What axe finds wrong with the page as it stands, however slight. */
 export async function accessibilityViolations(page) {

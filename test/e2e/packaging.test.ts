@@ -64,6 +64,6 @@ test("a global install from a git URL builds on first use, and drops its build t
   const box = sandbox();
   const { lcm, root } = installGlobally(box, `git+${pathToFileURL(freshClone(box))}`);
   expect(run(box, box.project, lcm, "demo")).toContain(BLOCK);
-  expect(existsSync(join(root, "dist/package/types/library/index.d.ts"))).toBe(true);
+  expect(existsSync(join(root, "dist/package/types/entry/library.d.ts"))).toBe(true);
   expect(readdirSync(join(root, "node_modules"))).not.toContain("vitest");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { alreadySays } from "../../src/language/meaning/document.ts";
+import { alreadySays } from "../../src/rules/meaning/document.ts";
 
 const DOCUMENT = `# Shop
 

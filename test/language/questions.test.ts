@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { approvesTaskInHand } from "../../src/language/meaning/answers.ts";
-import { sameQuestion } from "../../src/language/meaning/questions.ts";
+import { approvesTaskInHand } from "../../src/rules/meaning/answers.ts";
+import { sameQuestion } from "../../src/rules/meaning/questions.ts";
 
 test.each([
   ["Which database should we use?", "What database do you want to use?", true],

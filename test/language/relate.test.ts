@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { overturns, relate, topicsOf } from "../../src/language/meaning/relate.ts";
+import { overturns, relate, topicsOf } from "../../src/rules/meaning/relate.ts";
 
 const pairs = (table) =>
   table

@@ -1,11 +1,11 @@
 import { DatabaseSync } from "@photostructure/sqlite";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { periodsIn } from "../../src/language/periods.ts";
-import { FTS_TOKENIZER, searchable, wordsIn } from "../../src/language/search-terms.ts";
-import { snippetOf } from "../../src/language/snippet.ts";
-import { stem } from "../../src/language/stem.ts";
-import { dayOf } from "../../src/platform/clock.ts";
+import { dayOf } from "../../src/lib/clock.ts";
+import { periodsIn } from "../../src/lib/language/periods.ts";
+import { FTS_TOKENIZER, searchable, wordsIn } from "../../src/lib/language/search-terms.ts";
+import { snippetOf } from "../../src/lib/language/snippet.ts";
+import { stem } from "../../src/lib/language/stem.ts";
 
 function indexed(text) {
   const db = new DatabaseSync(":memory:");

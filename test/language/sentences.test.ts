@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sentencesOf } from "../../src/language/sentences.ts";
+import { sentencesOf } from "../../src/lib/language/sentences.ts";
 
 test.each([
   ["One. Two!  Three?! four", ["One.", "Two!", "Three?!", "four"]],

@@ -19,11 +19,11 @@ import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 const SOURCES = {
-  "src/cli/main.ts": `export async function main() {
+  "src/entry/cli/main.ts": `export async function main() {
     console.log("cli", Object.keys(import.meta.glob<{ name: string }>("./parts/*.ts", { eager: true })).join());
   }`,
-  "src/cli/parts/a.ts": "export {};",
-  "src/hooks/main.ts": `import { appendFileSync, readFileSync } from "node:fs";
+  "src/entry/cli/parts/a.ts": "export {};",
+  "src/entry/hook.ts": `import { appendFileSync, readFileSync } from "node:fs";
   export async function main(head) {
     const payload = head + readFileSync(0, "utf8");
     appendFileSync(process.env.HOME + "/hooks.log", payload);
@@ -31,8 +31,8 @@ const SOURCES = {
     const OpenAI = payload.includes("lazy") && (await import("openai")).default;
     console.log("hook", typeof RE2JS, typeof OpenAI);
   }`,
-  "src/mcp/listing.ts": "export const listing = () => [];",
-  "src/mcp/main.ts": `import { createInterface } from "node:readline";
+  "src/entry/mcp/listing.ts": "export const listing = () => [];",
+  "src/entry/mcp/main.ts": `import { createInterface } from "node:readline";
   export async function main() {
     for await (const line of createInterface({ input: process.stdin })) {
       const { id, method, params } = JSON.parse(line);
@@ -41,10 +41,10 @@ const SOURCES = {
       if (id) console.log(JSON.stringify({ id, result }));
     }
   }`,
-  "src/mcp/late.ts": 'export const late = "first";',
-  "src/mcp/worker.ts": "export {};",
-  "src/library/index.ts": "export {};",
-  "src/ui/main.tsx": "export {};",
+  "src/entry/mcp/late.ts": 'export const late = "first";',
+  "src/entry/mcp/worker.ts": "export {};",
+  "src/entry/library.ts": "export {};",
+  "src/entry/dashboard/page/main.tsx": "export {};",
 };
 
 // Installs by linking this repository's packages, after waiting for as long as the file `hold` exists.

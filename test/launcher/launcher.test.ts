@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { latestBuild } from "../../launcher/builds.cjs";
 import { scripts } from "../../package.json";
-import * as library from "../../src/library/index.ts";
+import * as library from "../../src/entry/library.ts";
 import { checkout } from "./checkout.ts";
 
 const SILENT = { status: 0, stdout: "", stderr: "" };
@@ -85,11 +85,11 @@ describe("a changed checkout", () => {
   test("is rebuilt after a file is added, edited or removed", async () => {
     const lcm = checkout();
     await lcm.run(["list"]);
-    lcm.write("src/cli/parts/b.ts", "export {};");
+    lcm.write("src/entry/cli/parts/b.ts", "export {};");
     expect((await lcm.run(["list"])).stdout).toBe("cli ./parts/a.ts,./parts/b.ts\n");
-    lcm.remove("src/cli/parts/a.ts");
+    lcm.remove("src/entry/cli/parts/a.ts");
     expect((await lcm.run(["list"])).stdout).toBe("cli ./parts/b.ts\n");
-    lcm.write("src/cli/main.ts", 'export async function main() { console.log("edited"); }');
+    lcm.write("src/entry/cli/main.ts", 'export async function main() { console.log("edited"); }');
     expect((await lcm.run(["list"])).stdout).toBe("edited\n");
   });
 
@@ -104,7 +104,7 @@ describe("a changed checkout", () => {
   test("keeps a running server's build until it ends", async () => {
     const lcm = checkout();
     const rebuild = (word) => {
-      lcm.write("src/mcp/late.ts", `export const late = "${word}";`);
+      lcm.write("src/entry/mcp/late.ts", `export const late = "${word}";`);
       return lcm.run(["list"]);
     };
     await lcm.run(["list"]);
@@ -121,7 +121,7 @@ describe("a changed checkout", () => {
   test("that does not compile fails a command, and leaves hooks on the previous build", async () => {
     const lcm = checkout();
     await lcm.run(["list"]);
-    lcm.write("src/cli/parts/a.ts", "export const = ;");
+    lcm.write("src/entry/cli/parts/a.ts", "export const = ;");
     expect(await lcm.run(["list"])).toMatchObject({ status: 1, stderr: expect.stringContaining("parts/a.ts") });
     expect(await lcm.hook("Stop")).toEqual({ ...SILENT, stdout: "hook undefined boolean\n" });
   });
@@ -160,9 +160,9 @@ describe("the hook's bundle", () => {
 
   test("loads a module when it is first used, and then adds it to the code cache", async () => {
     const lcm = checkout();
-    lcm.write("src/hooks/rare.ts", 'console.log("loaded"); export const word = "rare";');
+    lcm.write("src/entry/rare.ts", 'console.log("loaded"); export const word = "rare";');
     lcm.write(
-      "src/hooks/main.ts",
+      "src/entry/hook.ts",
       `import { readFileSync } from "node:fs";
       import { word as rare } from "./rare.ts";
       const hiding = (rare) => rare;
@@ -183,8 +183,8 @@ describe("the hook's bundle", () => {
   test("is rebuilt by a hook when a source file has been added or replaced", async () => {
     const lcm = checkout();
     await lcm.run(["list"]);
-    lcm.remove("src/hooks/main.ts");
-    lcm.write("src/hooks/main.ts", 'export async function main() { console.log("pulled"); }');
+    lcm.remove("src/entry/hook.ts");
+    lcm.write("src/entry/hook.ts", 'export async function main() { console.log("pulled"); }');
     expect((await lcm.hook("SessionStart")).stdout).toBe("pulled\n");
   });
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { errorSignature } from "../../src/capture/error-signature.ts";
-import { failureCues } from "../../src/learn/fixes/cues.ts";
-import { findFix } from "../../src/learn/fixes/find-fix.ts";
-import { maskCommand } from "../../src/privacy/mask-command.ts";
-import { parseShell } from "../../src/shell/parse.ts";
+import { failureCues } from "../../src/fixes/cues.ts";
+import { findFix } from "../../src/fixes/find-fix.ts";
+import { maskCommand } from "../../src/lib/privacy/mask-command.ts";
+import { parseShell } from "../../src/lib/shell/parse.ts";
 
 const worktree = "/home/dev/shop";
 

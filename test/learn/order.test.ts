@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { capture } from "../../src/capture/capture.ts";
 import { promote } from "../../src/learn/promote.ts";
-import { reportOf } from "../../src/memory/report.ts";
-import { Home } from "../../src/platform/home.ts";
-import { Project } from "../../src/project/project.ts";
+import { Home } from "../../src/lib/home.ts";
+import { reportOf } from "../../src/store/memory/report.ts";
+import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const says = (text, headless = false) => ({ kind: "prompt", text, headless });

@@ -5,9 +5,9 @@ import { capture } from "../../src/capture/capture.ts";
 import { Pairing } from "../../src/learn/pairing.ts";
 import { promoteOrQueue } from "../../src/learn/past-events.ts";
 import { promote } from "../../src/learn/promote.ts";
-import { reportOf } from "../../src/memory/report.ts";
-import { Home } from "../../src/platform/home.ts";
-import { Project } from "../../src/project/project.ts";
+import { Home } from "../../src/lib/home.ts";
+import { reportOf } from "../../src/store/memory/report.ts";
+import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const does = (action, outcome = { status: "succeeded" }) => ({ kind: "tool", action, outcome });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { expect, onTestFinished, test } from "vitest";
-import { namesIn, readText } from "../../src/platform/files.ts";
+import { namesIn, readText } from "../../src/lib/files.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const COME_AND_GO = `

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importKnowledge } from "../../src/exchange/import-knowledge.ts";
+import { importKnowledge } from "../../src/app/exchange/import-knowledge.ts";
 import { hooksInProcess } from "../support/in-process.ts";
 import { session } from "../support/payloads.ts";
 import { sandbox } from "../support/sandbox.ts";

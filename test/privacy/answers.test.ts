@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { redactAnswer } from "../../src/privacy/answers.ts";
-import { createRedactor } from "../../src/privacy/redact.ts";
+import { redactAnswer } from "../../src/lib/privacy/answers.ts";
+import { createRedactor } from "../../src/lib/privacy/redact.ts";
 
 const redact = createRedactor([]);
 

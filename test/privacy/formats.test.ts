@@ -1,8 +1,8 @@
 import { lintSource } from "@secretlint/core";
 import { creator as recommended } from "@secretlint/secretlint-rule-preset-recommend";
 import { describe, expect, test } from "vitest";
-import { createRedactor } from "../../src/privacy/redact.ts";
-import { SECRET_FORMATS } from "../../src/privacy/secret-formats.ts";
+import { createRedactor } from "../../src/lib/privacy/redact.ts";
+import { SECRET_FORMATS } from "../../src/lib/privacy/secret-formats.ts";
 import { everySecret, invent } from "../support/secrets.ts";
 
 const redact = createRedactor([]);

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskCommand } from "../../src/privacy/mask-command.ts";
-import { isSensitivePath, touchesSensitivePath } from "../../src/privacy/sensitive-paths.ts";
-import { parseShell } from "../../src/shell/parse.ts";
+import { maskCommand } from "../../src/lib/privacy/mask-command.ts";
+import { isSensitivePath, touchesSensitivePath } from "../../src/lib/privacy/sensitive-paths.ts";
+import { parseShell } from "../../src/lib/shell/parse.ts";
 
 const SENSITIVE = String.raw`.env api/.env.local .ENV.Production prod.env .envrc **/.env* ~/.ssh/config ~/.ssh
   C:\Users\ana\.ssh\work ~/.aws/credentials config/credentials.yml.enc gcp-credentials.json .npmrc _netrc .pypirc

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LcmError } from "../../src/platform/errors.ts";
-import { createRedactor } from "../../src/privacy/redact.ts";
-import { SECRET_FORMATS } from "../../src/privacy/secret-formats.ts";
+import { LcmError } from "../../src/lib/errors.ts";
+import { createRedactor } from "../../src/lib/privacy/redact.ts";
+import { SECRET_FORMATS } from "../../src/lib/privacy/secret-formats.ts";
 import { everySecret, invent } from "../support/secrets.ts";
 
 const redact = createRedactor([]);
@@ -123,7 +123,7 @@ input("Password: ").strip() + "x"
 pass: 12, fail: 0
 bypass=always compass: north monkey=banana keyboard: qwerty
 "passwordError": "Too short", "password": "Enter your password"
-The key is consistency. The secret is patience. Key: practice every day.
+The key is consistency. The secret is lockBudget. Key: practice every day.
 The password is incorrect. The password is too short. The password is case-sensitive.
 the password is at least 12 characters, and the password is hashed with bcrypt
 The password's length is checked

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readPatterns } from "../../src/privacy/user-patterns.ts";
+import { readPatterns } from "../../src/lib/privacy/user-patterns.ts";
 
 test("a patterns file reads the same with a BOM, CRLF, blank lines and comments", () => {
   const folder = mkdtempSync(join(tmpdir(), "lcm-"));

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from "vitest";
-import { HookRunner } from "../../src/hooks/hook-runner.ts";
-import { Home } from "../../src/platform/home.ts";
+import { HookRunner } from "../../src/app/hooks/hook-runner.ts";
+import { Home } from "../../src/lib/home.ts";
 
 /** The hooks of a sandbox's project in this process, for tests that send hundreds of payloads or set the clock. */
 export function hooksInProcess(box, folder = box.project) {

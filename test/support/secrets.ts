@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { SECRET_FORMATS } from "../../src/privacy/secret-formats.ts";
+import { SECRET_FORMATS } from "../../src/lib/privacy/secret-formats.ts";
 
 const LOWER = "abcdefghijklmnopqrstuvwxyz";
 const UPPER = LOWER.toUpperCase();

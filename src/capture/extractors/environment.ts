@@ -1,6 +1,6 @@
-import { installOf } from "../../shell/installs.ts";
-import { parseShell } from "../../shell/parse.ts";
-import type { Observation } from "../event.ts";
+import type { Observation } from "../../domain/event.ts";
+import { installOf } from "../../lib/shell/installs.ts";
+import { parseShell } from "../../lib/shell/parse.ts";
 import type { Extractor } from "../extractor.ts";
 
 const MAX_PACKAGES = 20;

@@ -1,5 +1,5 @@
-import { clip } from "../../platform/text.ts";
-import { isSensitivePath } from "../../privacy/sensitive-paths.ts";
+import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
+import { clip } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 import { relativeTo } from "../relative-path.ts";
 

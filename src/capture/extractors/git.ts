@@ -1,9 +1,9 @@
-import { isRooted, pathWithin } from "../../platform/paths.ts";
-import { clip, oneLine } from "../../platform/text.ts";
-import { gitCommand } from "../../shell/git.ts";
-import { operandsOf } from "../../shell/options.ts";
-import { type Invocation, parseShell } from "../../shell/parse.ts";
-import type { Observed } from "../event.ts";
+import type { Observed } from "../../domain/event.ts";
+import { isRooted, pathWithin } from "../../lib/paths.ts";
+import { gitCommand } from "../../lib/shell/git.ts";
+import { operandsOf } from "../../lib/shell/options.ts";
+import { type Invocation, parseShell } from "../../lib/shell/parse.ts";
+import { clip, oneLine } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 
 type GitWork = Pick<Observed<"git">, "operation" | "branch" | "subject">;

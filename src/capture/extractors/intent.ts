@@ -1,5 +1,5 @@
-import { sentencesOf } from "../../language/sentences.ts";
-import type { Intent } from "../event.ts";
+import type { Intent } from "../../domain/event.ts";
+import { sentencesOf } from "../../lib/language/sentences.ts";
 import type { Extractor } from "../extractor.ts";
 
 // People say what they want first; what follows is usually detail or pasted material.

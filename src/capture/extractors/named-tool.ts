@@ -1,4 +1,4 @@
-import { clip } from "../../platform/text.ts";
+import { clip } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 
 const MAX_NAME_LENGTH = 200;

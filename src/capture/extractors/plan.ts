@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../../platform/text.ts";
+import { clip, oneLine } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 
 const MAX_GIST_LENGTH = 300;

@@ -1,4 +1,4 @@
-import { findRoles } from "../../language/statements/index.ts";
+import { findRoles } from "../../rules/statements/index.ts";
 import type { Extractor } from "../extractor.ts";
 
 export const extract: Extractor = (activity) => {

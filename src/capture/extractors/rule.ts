@@ -1,5 +1,5 @@
-import type { Activity } from "../../activity/activity.ts";
-import { findStatements, findStatementsInFeedback, type Statement } from "../../language/statements/index.ts";
+import type { Activity } from "../../domain/activity.ts";
+import { findStatements, findStatementsInFeedback, type Statement } from "../../rules/statements/index.ts";
 import type { Extractor } from "../extractor.ts";
 
 export const extract: Extractor = (activity) =>

@@ -1,8 +1,8 @@
 // "never force push", "don't amend commits", "never skip hooks"
 
-import { type Clause, isTerm, membersOf, type Phrase } from "../../language/meaning/clause.ts";
-import { keyOf, keysOf } from "../../language/meaning/keys.ts";
-import type { Token } from "../../language/meaning/tokens.ts";
+import { type Clause, isTerm, membersOf, type Phrase } from "../../rules/meaning/clause.ts";
+import { keyOf, keysOf } from "../../rules/meaning/keys.ts";
+import type { Token } from "../../rules/meaning/tokens.ts";
 import type { Check } from "../check.ts";
 import { type Command, commandNamed, isCase } from "../command.ts";
 import { cueOf } from "../cues.ts";

@@ -1,6 +1,6 @@
 // "never run `prisma db push`", "use rg instead of grep", "don't use --no-verify"
 
-import type { Clause } from "../../language/meaning/clause.ts";
+import type { Clause } from "../../rules/meaning/clause.ts";
 import type { Check } from "../check.ts";
 import { type Command, isCase, wordsOf } from "../command.ts";
 import { cueOf } from "../cues.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findStatements } from "../../../src/language/statements/index.ts";
+import { findStatements } from "../../../src/rules/statements/index.ts";
 
 test.each([
   ["Fix the header, and never touch the vendor folder", "never touch the vendor folder"],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { overturns } from "../../../src/language/meaning/relate.ts";
-import { findStatements } from "../../../src/language/statements/index.ts";
+import { overturns } from "../../../src/rules/meaning/relate.ts";
+import { findStatements } from "../../../src/rules/statements/index.ts";
 import { cases, rulesIn } from "./support.ts";
 
 const pairs = (lines) => cases(lines).map((line) => line.split(" // "));

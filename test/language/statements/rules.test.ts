@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findStatements } from "../../../src/language/statements/index.ts";
+import { findStatements } from "../../../src/rules/statements/index.ts";
 import { cases, rulesIn } from "./support.ts";
 
 const RULES = {

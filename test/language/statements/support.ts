@@ -1,4 +1,4 @@
-import { findStatements } from "../../../src/language/statements/index.ts";
+import { findStatements } from "../../../src/rules/statements/index.ts";
 
 /** The rules in a prompt that would be injected. */
 export const rulesIn = (prompt) =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findStatements } from "../../../src/language/statements/index.ts";
+import { findStatements } from "../../../src/rules/statements/index.ts";
 import { rulesIn } from "./support.ts";
 
 test.each([

@@ -1,0 +1,150 @@
+import { isUtf8 } from "node:buffer";
+import { accessSync, constants, existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type JSONPath, type Node, type ParseOptions, parse } from "jsonc-parser";
+import writeFileAtomic from "write-file-atomic";
+import { LcmError, messageOf } from "../../../lib/errors.ts";
+import { makePrivateFolder } from "../../../lib/files.ts";
+import { isObject, type JsonObject } from "../../../lib/json.ts";
+import { append, nodeAt, remove, replace, textOf } from "../../../lib/json-edits.ts";
+import { parseJsonc } from "../../../lib/jsonc.ts";
+
+const BOM = "\ufeff";
+const NEW_FILE = "{}\n";
+
+/** The objects and arrays that were empty before lcm added to them, as they were written, by dotted path. */
+export type Blanks = Record<string, string>;
+
+/** One of Claude Code's JSON files, edited in memory until `save`. */
+export class ClientFile {
+  /** What `remove` needs in order to restore the file byte for byte. The path "" is the whole file. */
+  readonly blanks: Blanks;
+  private readonly original: string | undefined;
+  private readonly bom: string;
+  /** Undefined when there should be no such file. */
+  private text: string | undefined;
+
+  constructor(
+    readonly path: string,
+    blanks: Blanks = {},
+  ) {
+    this.blanks = { ...blanks };
+    this.original = this.read();
+    this.bom = this.original?.startsWith(BOM) ? BOM : "";
+    this.text = this.original?.slice(this.bom.length);
+    this.refuseFaults("is not valid JSON");
+    if (!isObject(this.value)) throw this.refusal("does not hold a JSON object");
+  }
+
+  get value(): JsonObject {
+    return parse(this.json);
+  }
+
+  get isChanged(): boolean {
+    return !isDeepStrictEqual(this.value, parse(this.original?.slice(this.bom.length).trim() || NEW_FILE));
+  }
+
+  /** Claude Code ignores the whole of a file that has a comment or a trailing comma. */
+  requireStrictJson(): void {
+    const problem = "has a comment or a trailing comma, which makes Claude Code ignore the whole file";
+    this.refuseFaults(problem, { disallowComments: true, allowTrailingComma: false });
+  }
+
+  /** Adds a last item to the array at `path`, which is made if need be. */
+  push(path: string[], item: unknown): void {
+    this.add(path, item);
+  }
+
+  /** Adds a property to the object at `path`, which is made if need be. */
+  put(path: string[], key: string, value: unknown): void {
+    this.add(path, value, key);
+  }
+
+  replace(path: JSONPath, value: boolean): void {
+    this.text = replace(this.json, this.node(path), JSON.stringify(value));
+  }
+
+  /** Removes a value, and then each container that only lcm's entries had called for. */
+  remove(path: JSONPath): void {
+    this.text = remove(this.json, this.node(path));
+    const parentPath = path.slice(0, -1);
+    const parent = this.node(parentPath);
+    if (textOf(this.json, parent).slice(1, -1).trim()) return;
+
+    const blank = this.blanks[parentPath.join(".")];
+    delete this.blanks[parentPath.join(".")];
+    if (parentPath.length === 0) this.text = this.json.trim() === textOf(this.json, parent) ? blank : this.json;
+    else if (blank === undefined) this.remove(parentPath);
+    else this.text = replace(this.json, parent, blank);
+  }
+
+  save(): void {
+    this.write(this.text === undefined ? undefined : this.bom + this.text);
+  }
+
+  /** Undoes `save`. */
+  restore(): void {
+    this.write(this.original);
+  }
+
+  refusal(problem: string): LcmError {
+    return new LcmError(`${this.path} ${problem}. Nothing was changed. Mend the file, then run the command again.`);
+  }
+
+  private get json(): string {
+    return this.text?.trim() ? this.text : NEW_FILE;
+  }
+
+  private add(path: string[], value: unknown, key?: string): void {
+    const container = nodeAt(this.json, path);
+    if (!container) {
+      this.add(path.slice(0, -1), key === undefined ? [value] : { [key]: value }, path.at(-1));
+      return;
+    }
+    const type = key === undefined ? "array" : "object";
+    if (container.type !== type) throw this.refusal(`has a "${path.join(".")}" that is not an ${type}`);
+    const blank = path.length === 0 ? this.text : textOf(this.json, container);
+    if (container.children?.length === 0 && blank !== undefined) this.blanks[path.join(".")] = blank;
+    this.text = append(this.json, container, value, key);
+  }
+
+  private node(path: JSONPath): Node {
+    const node = nodeAt(this.json, path);
+    if (!node) throw this.refusal(`repeats a key on the way to "${path.join(".")}"`);
+    return node;
+  }
+
+  private refuseFaults(problem: string, options?: ParseOptions): void {
+    const { fault } = parseJsonc(this.json, options);
+    if (fault) throw this.refusal(`${problem} (line ${fault.line})`);
+  }
+
+  private read(): string | undefined {
+    if (!existsSync(this.path)) return undefined;
+    const bytes = this.explained("read", () => readFileSync(this.path));
+    if (!isUtf8(bytes)) throw this.refusal("is not UTF-8 text");
+    return bytes.toString();
+  }
+
+  // A symbolic link stays a link: it is the target that is made, replaced or removed.
+  private write(content: string | undefined): void {
+    this.explained("written", () => {
+      if (content === undefined) return rmSync(realpathSync(this.path));
+      if (!existsSync(this.path)) {
+        makePrivateFolder(dirname(this.path));
+        return writeFileSync(this.path, content, { mode: 0o600 });
+      }
+      accessSync(this.path, constants.W_OK);
+      writeFileAtomic.sync(this.path, content);
+    });
+  }
+
+  private explained<T>(verb: string, action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw this.refusal(`cannot be ${verb} (${messageOf(error)})`);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import type { JSONPath } from "jsonc-parser";
+import writeFileAtomic from "write-file-atomic";
+import { loadConfig } from "../../lib/config.ts";
+import { LcmError, messageOf } from "../../lib/errors.ts";
+import { makePrivateFolder, readText } from "../../lib/files.ts";
+import type { Home } from "../../lib/home.ts";
+import { append, nodeAt, remove } from "../../lib/json-edits.ts";
+import { MAX_QUERY_CHARACTERS, requireText } from "../../lib/limits.ts";
+import { compilePattern } from "../../lib/privacy/compile-pattern.ts";
+import { appendPattern, asLine, deletePattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
+import type { Project } from "../../store/project/project.ts";
+import { register } from "../../store/project/registry.ts";
+
+export type Scope = "project" | "global";
+
+interface UserPattern {
+  pattern: string;
+  scope: Scope;
+  /** Why it will not compile. */
+  problem?: string;
+}
+
+const CONFIG_PATH = ["security", "sensitivePatterns"];
+const ORDINARY_TEXT = "please run the tests again and tell me what broke";
+
+/** The patterns that hold in a project, the global ones first. */
+export function listPatterns(project: Project): UserPattern[] {
+  return [
+    ...globalPatterns(project.home).map((pattern) => described(pattern, "global")),
+    ...project.patternFiles.flatMap(readPatterns).map((pattern) => described(pattern, "project")),
+  ];
+}
+
+/** False when it was there already. */
+export function addPattern(project: Project, given: string, scope: Scope): boolean {
+  requireUsable(given);
+  const pattern = asLine(given);
+  if (listPatterns(project).some((known) => known.scope === scope && known.pattern === pattern)) return false;
+  if (scope === "global") editConfig(project.home, (text) => appendAt(text, CONFIG_PATH, pattern));
+  else {
+    // Registered, so that the patterns follow a repository that is moved.
+    register(project.home, project.path);
+    appendPattern(project.files.patterns, pattern);
+  }
+  return true;
+}
+
+/** Removes a pattern, given as it was written or by its number in the list. Of two alike, the project's goes first. */
+export function removePattern(project: Project, given: string, onlyGlobal: boolean): UserPattern {
+  const all = listPatterns(project);
+  const eligible = (entry: UserPattern): boolean => !onlyGlobal || entry.scope === "global";
+  const written = all.findLast((entry) => eligible(entry) && [given, asLine(given)].includes(entry.pattern));
+  const found = written ?? (/^\d+$/.test(given) ? all[Number(given) - 1] : undefined);
+  if (!found || !eligible(found)) throw new LcmError("There is no such pattern. Run `lcm sensitive list` to see them.");
+  if (found.scope === "global") editConfig(project.home, (text) => withoutPattern(text, found.pattern));
+  else {
+    const holders = project.patternFiles.filter((file) => readPatterns(file).includes(found.pattern));
+    for (const file of holders) deletePattern(file, found.pattern);
+  }
+  return found;
+}
+
+function requireUsable(pattern: string): void {
+  requireText("pattern", pattern, MAX_QUERY_CHARACTERS);
+  if (/[\r\n]/.test(pattern.trim())) throw new LcmError("A pattern is one line. Write \\n for a line break.");
+  if (/^\/.+\/(?:g|i|gi|ig)$/.test(pattern)) {
+    throw new LcmError("Give the pattern without slashes and flags. Start it with (?i) to ignore case.");
+  }
+  const hidden = compilePattern(pattern)(ORDINARY_TEXT).reduce((sum, { start, end }) => sum + end - start, 0);
+  if (hidden > ORDINARY_TEXT.length / 2) {
+    throw new LcmError("That pattern matches most ordinary text, so lcm would remember nothing. Make it narrower.");
+  }
+}
+
+function described(pattern: string, scope: Scope): UserPattern {
+  try {
+    compilePattern(pattern);
+    return { pattern, scope };
+  } catch (error) {
+    return { pattern, scope, problem: messageOf(error) };
+  }
+}
+
+function globalPatterns(home: Home): string[] {
+  const { config, unreadable } = loadConfig(home.config);
+  if (unreadable) throw new LcmError(`${unreadable}. Mend that file first.`);
+  return config.security.sensitivePatterns;
+}
+
+function editConfig(home: Home, edit: (text: string) => string): void {
+  const text = readText(home.config) ?? "";
+  makePrivateFolder(home.root);
+  // It keeps a symlink, as in a folder of dotfiles.
+  writeFileAtomic.sync(home.config, edit(nodeAt(text, []) ? text : `${text}\n{}\n`.trimStart()), { mode: 0o600 });
+}
+
+/** Adds an item to the list at `path`, and makes what is missing of the way there. */
+function appendAt(text: string, path: JSONPath, value: unknown, key?: string): string {
+  const container = nodeAt(text, path);
+  if (container) return append(text, container, value, key);
+  return appendAt(text, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, String(path.at(-1)));
+}
+
+function withoutPattern(text: string, pattern: string): string {
+  const item = nodeAt(text, CONFIG_PATH)?.children?.find(({ value }) => value === pattern);
+  return item ? withoutPattern(remove(text, item), pattern) : text;
+}

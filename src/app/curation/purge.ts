@@ -1,0 +1,95 @@
+import { rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { configFolder } from "../../agents/claude-code/config-folder.ts";
+import { settle } from "../../learn/settle.ts";
+import { NO_SESSION } from "../../learn/standing.ts";
+import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
+import type { Home } from "../../lib/home.ts";
+import { asObject, parseJson } from "../../lib/json.ts";
+import { DatabaseFault } from "../../store/database/database-fault.ts";
+import { leaveNoTrace } from "../../store/database/erase.ts";
+import { purgeMemories, purgeSources, sessionsInMemories } from "../../store/memory/purge.ts";
+import { formerProjectsOf } from "../../store/project/former-projects.ts";
+import { blankOutPast } from "../../store/project/pauses.ts";
+import type { Project } from "../../store/project/project.ts";
+import { notePurged } from "../../store/project/purges.ts";
+import { addTombstones } from "../../store/project/tombstones.ts";
+import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/purge.ts";
+import { drainSpool } from "../../store/queue/spool.ts";
+import { disown, formerDatabases, formerSessions } from "../predecessor/disown.ts";
+
+/**
+ * Erases a project, or one of its sessions, from every byte that lcm wrote. Only ids and hashes stay, so that no
+ * import brings it back. Stopped half way, it can be run again.
+ */
+export function purge(project: Project, sessionId?: string): void {
+  purgeFallbackLog(project, sessionId);
+  try {
+    purgeDatabases(project, sessionId);
+  } catch (error) {
+    if (sessionId || !(error instanceof DatabaseFault) || error.kind !== "damaged") throw error;
+    // Its keys are lost with it, so a blank over all of the past stands in for them.
+    blankOutPast(project.files.pauses);
+    project.setAside(error);
+    purge(project);
+  }
+  // These cannot be edited, and may hold any session.
+  for (const copy of copiesOf(project)) rmSync(copy, { force: true, recursive: true });
+}
+
+/** Backups and databases that were set aside. Any purge deletes them whole. */
+export function copiesOf({ home, path, files }: Project): string[] {
+  const sidecars = formerProjectsOf(home, path).map(({ id }) => home.filesOf(id).sidecar);
+  return [files.database, ...sidecars].flatMap((file) =>
+    namesIn(dirname(file))
+      .filter((name) => name.startsWith(`${basename(file)}.`))
+      .map((name) => join(dirname(file), name)),
+  );
+}
+
+/** Where the same text may still lie, in files that are not lcm's to erase. Without `projects`, of them all. */
+export function othersCopies(home: Home, projects?: Project[]): { transcripts: string; predecessor: string[] } {
+  return { transcripts: join(configFolder(), "projects"), predecessor: formerDatabases(home, projects) };
+}
+
+function purgeDatabases(project: Project, sessionId: string | undefined): void {
+  const { memories, archive, sidecar } = project;
+  drainSpool(project.files.spool, sidecar.events);
+  const sessionIds = sessionId ? [sessionId] : sessionsOf(project);
+  disown(project, sessionId);
+  project.transaction(() => {
+    for (const key of eventKeys(sidecar, sessionId)) memories.ledger.enter(key);
+    notePurged(project.files.purges, sessionIds);
+    for (const id of sessionIds) addTombstones(project.files.purgedMessages, archive.deleteSession(id));
+    if (sessionId) settle(project, purgeSources(memories, sessionId));
+    else purgeMemories(memories);
+    // Under the main database's lock, so that no promoter can slip an event across in between.
+    purgeSidecar(sidecar, sessionId);
+  });
+  rmSync(project.files.spool, { force: true, recursive: true });
+  leaveNoTrace(sidecar.db);
+  leaveNoTrace(memories.db);
+}
+
+/** Every session that has left something in a project. */
+export function sessionsOf(project: Project): string[] {
+  const { archive, memories, sidecar } = project;
+  const ids = [
+    ...archive.sessions().map(({ id }) => id),
+    ...sessionsInMemories(memories),
+    ...sessionsInSidecar(sidecar),
+    ...formerSessions(project),
+  ];
+  return [...new Set(ids)].filter((id) => id !== NO_SESSION);
+}
+
+function purgeFallbackLog({ home, path }: Project, sessionId: string | undefined): void {
+  const isKept = (line: string): boolean => {
+    const entry = asObject(parseJson(line));
+    return sessionId ? entry.session_id !== sessionId : entry.cwd !== undefined && entry.cwd !== path;
+  };
+  for (const log of [home.fallbackLog, home.olderFallbackLog]) {
+    const lines = readText(log)?.split(/(?<=\n)/);
+    if (lines) writePrivateFile(log, lines.filter(isKept).join(""));
+  }
+}

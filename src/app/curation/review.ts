@@ -1,0 +1,47 @@
+import { compileChecks } from "../../checks/compile.ts";
+import { KINDS, type Kind } from "../../domain/memory.ts";
+import type { Recalled } from "../../recall/recalled.ts";
+import type { Project } from "../../store/project/project.ts";
+import { liftSuggestions } from "./lift.ts";
+
+/** Something that waits for the user's word. */
+export interface ReviewItem extends Recalled {
+  /** What saying yes does. */
+  proposal: "confirm" | "lift";
+  reason: string;
+}
+
+const RULES_FIRST: Kind[][] = [["rule"], KINDS.filter((kind) => kind !== "rule")];
+
+/** What to put before the user, the most consequential first. */
+export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
+  const items: ReviewItem[] = liftSuggestions(project).map(({ memory, projects }) => ({
+    memory,
+    store: project,
+    proposal: "lift",
+    reason: `You have stated this in ${projects} projects. It could hold in every project.`,
+  }));
+  for (const store of project.stores) {
+    const { find } = store.memories;
+    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], voice: "imported" })) {
+      const reason = "Imported. Once you confirm it, actions are checked against it.";
+      if (compileChecks(memory.text).length) items.push({ memory, store, proposal: "confirm", reason });
+    }
+    for (const memory of RULES_FIRST.flatMap((kinds) => find.all({ statuses: ["candidate"], kinds, limit }))) {
+      items.push({ memory, store, proposal: "confirm", reason: doubtAbout({ memory, store }) });
+    }
+  }
+  return items.slice(0, limit);
+}
+
+/** Why a candidate is not active. */
+function doubtAbout({ memory, store }: Recalled): string {
+  if (store.memories.sources.of(memory.ref).every(({ scripted }) => scripted)) {
+    return "From a one-prompt headless run, whose text may not be yours.";
+  }
+  if (memory.voice === "imported") return "It was a candidate where it came from.";
+  if (memory.kind === "fix") return "It worked once, but may not help again.";
+  return memory.kind === "decision"
+    ? "It may only answer the task then in hand."
+    : "It may not be meant for later sessions.";
+}

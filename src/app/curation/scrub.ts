@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { scrubMessages, scrubSummaries } from "../../archive/scrub.ts";
+import { reword } from "../../learn/settle.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { namesIn } from "../../lib/files.ts";
+import type { Home } from "../../lib/home.ts";
+import { leaveNoTrace } from "../../store/database/erase.ts";
+import { everyRef, scrubEvidence } from "../../store/memory/scrub.ts";
+import { formerProjectsOf } from "../../store/project/former-projects.ts";
+import type { Project } from "../../store/project/project.ts";
+import { scrubLines, scrubSidecar, scrubSpool } from "../../store/queue/scrub.ts";
+
+interface Scrubbed {
+  memories: number;
+  messages: number;
+  /** Events, errors, sources, history and summaries. */
+  otherRecords: number;
+  /** Files that lcm keeps but does not write to, and that may still hold the text. */
+  untouched: string[];
+  failures: string[];
+}
+
+/** Applies today's patterns to all that is stored for some projects. One that fails does not hold up the rest. */
+export function scrub(projects: Iterable<Project>): Scrubbed {
+  const result: Scrubbed = { memories: 0, messages: 0, otherRecords: 0, untouched: [], failures: [] };
+  for (const project of projects) {
+    project.refresh();
+    for (const step of [scrubQueue, scrubMain]) {
+      try {
+        step(project, result);
+      } catch (error) {
+        result.failures.push(messageOf(error));
+      }
+    }
+    result.untouched.push(...foreignFiles(project));
+  }
+  return { ...result, failures: [...new Set(result.failures)] };
+}
+
+// The queue goes first, so that a promotion running meanwhile brings in nothing unscrubbed.
+function scrubQueue(project: Project, result: Scrubbed): void {
+  const { redact, files, home } = project;
+  for (const log of [home.fallbackLog, home.olderFallbackLog]) result.otherRecords += scrubLines(log, redact);
+  result.otherRecords += scrubSpool(files.spool, redact);
+  if (!existsSync(files.sidecar)) return;
+  result.otherRecords += scrubSidecar(project.sidecar.db, redact);
+  leaveNoTrace(project.sidecar.db);
+}
+
+function scrubMain(project: Project, result: Scrubbed): void {
+  if (!existsSync(project.files.database)) return;
+  const { redact, memories, archive } = project;
+  project.transaction(() => {
+    result.otherRecords += scrubEvidence(memories, redact);
+    for (const memory of everyRef(memories).flatMap((ref) => memories.get(ref) ?? [])) {
+      const text = redact(memory.text);
+      if (text === memory.text) continue;
+      reword(memories, memory, text);
+      result.memories++;
+    }
+  });
+  result.messages += scrubMessages(archive, redact);
+  result.otherRecords += scrubSummaries(archive, redact);
+  leaveNoTrace(memories.db);
+}
+
+/** Databases that were set aside as damaged, and the predecessor's. */
+function foreignFiles({ home, path }: Project): string[] {
+  return formerProjectsOf(home, path).flatMap(({ id }) => foreignFilesOf(home, id));
+}
+
+function foreignFilesOf(home: Home, id: string): string[] {
+  const files = home.filesOf(id);
+  const all = [
+    ...namesIn(files.folder).map((name) => join(files.folder, name)),
+    ...namesIn(home.events)
+      .filter((name) => name.startsWith(id))
+      .map((name) => join(home.events, name)),
+  ];
+  const own = Object.values(files).filter((file) => file !== files.formerDatabase);
+  return all.filter((file) => !own.includes(file) && !/-(?:wal|shm)$|\.(?:made|lock)$/.test(file));
+}

@@ -1,0 +1,18 @@
+import { LcmError } from "../../lib/errors.ts";
+import { namesIn } from "../../lib/files.ts";
+import { pauseInForce, setPaused } from "../../store/project/pauses.ts";
+import type { Project } from "../../store/project/project.ts";
+
+/** Stops capture and recall, here or everywhere. False when they were stopped already. */
+export function pause({ home, files }: Project, { all }: { all?: boolean }): boolean {
+  return setPaused(all ? home.pauses : files.pauses, true);
+}
+
+/** Starts them again. With `all`, that ends each project's own pause too. False when there was none to end. */
+export function resume({ home, path, files }: Project, { all }: { all?: boolean }): boolean {
+  if (!all && pauseInForce(home, path) === "everywhere") {
+    throw new LcmError("lcm is paused in every project. `lcm resume --all` starts it again.");
+  }
+  const everywhere = [home.pauses, ...namesIn(home.projects).map((id) => home.filesOf(id).pauses)];
+  return (all ? everywhere : [files.pauses]).map((file) => setPaused(file, false)).includes(true);
+}

@@ -1,0 +1,85 @@
+import { readWired } from "../../agents/claude-code/settings/wired.ts";
+import { DAY_MS } from "../../lib/clock.ts";
+import { messageOf } from "../../lib/errors.ts";
+import type { Home } from "../../lib/home.ts";
+import { createRedactor } from "../../lib/privacy/redact.ts";
+import { counted, oneLine } from "../../lib/text.ts";
+import { type Category, type Check, checksOf, fail, type Status } from "./check.ts";
+import { clientChecks } from "./checks/client.ts";
+import { learningChecks } from "./checks/learning.ts";
+import { settingsChecks } from "./checks/settings.ts";
+import { storageChecks } from "./checks/storage.ts";
+import { fallbackErrors } from "./fallback-log.ts";
+import { repair } from "./repair.ts";
+import { type StoreSurvey, surveyStores } from "./survey.ts";
+
+export interface Diagnosis {
+  /** False when a check has failed. */
+  ok: boolean;
+  checks: Check[];
+  /** What `fix` did, before the checks ran. */
+  fixed: string[];
+}
+
+const MARKS: Record<Status, string> = { pass: "✓", warn: "!", fail: "✗" };
+const NAME_WIDTH = 17;
+
+/** Checks the wiring, the settings and every project's stores. `here` is the current project's path. */
+export async function diagnose(home: Home, here: string, { fix = false } = {}): Promise<Diagnosis> {
+  const fixed = fix ? repair(home, here) : [];
+  let stores: StoreSurvey[] = [];
+  const storage = await attempt("Storage", () => {
+    stores = surveyStores(home, here);
+    return storageChecks(home, stores);
+  });
+  const hooksRanLately = stores.some(({ lastHookAt = 0 }) => Date.now() - lastHookAt < DAY_MS);
+  let isWired = false;
+  const client = await attempt("Claude Code", () => {
+    const wired = readWired();
+    isWired = wired !== undefined;
+    return clientChecks(wired, hooksRanLately);
+  });
+  const checks = [
+    ...client,
+    ...(await attempt("Settings", () => settingsChecks(home, here))),
+    ...storage,
+    ...(isWired ? learningChecks(stores, fallbackErrors(home)) : []),
+  ].map(fitToShow);
+  return { ok: checks.every(({ status }) => status !== "fail"), checks, fixed: fixed.map(oneLine) };
+}
+
+/** A file that cannot even be read is a finding, and the other categories still have theirs. */
+async function attempt(category: Category, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
+  try {
+    return await check();
+  } catch (error) {
+    const next = "Check that file's owner and permissions, or run `lcm doctor --fix`.";
+    return checksOf(category, { access: fail(`This could not be checked: ${messageOf(error)}.`, next) });
+  }
+}
+
+/** Messages quote other programs' output, and errors that the predecessor logged without redacting them. */
+function fitToShow(check: Check): Check {
+  const redact = createRedactor([]);
+  const clean = (text: string): string => oneLine(redact(text));
+  return { ...check, message: clean(check.message), details: check.details?.map(clean) };
+}
+
+/** The diagnosis as text. `paint` may colour a status's mark. */
+export function diagnosisLines(
+  { checks, fixed }: Diagnosis,
+  paint: (status: Status, mark: string) => string = (_, mark) => mark,
+): string[] {
+  const lines = fixed.length ? ["Fixed", ...fixed.map((step) => `  ${step}`), ""] : [];
+  for (const category of new Set(checks.map((check) => check.category))) {
+    lines.push(category);
+    for (const { name, status, message, details = [], next } of checks.filter((check) => check.category === category)) {
+      lines.push(`  ${paint(status, MARKS[status])} ${name.padEnd(NAME_WIDTH)} ${message}`);
+      lines.push(...[...details, ...(next ? [`→ ${next}`] : [])].map((line) => `      ${line}`));
+    }
+    lines.push("");
+  }
+  const count = (status: Status): number => checks.filter((check) => check.status === status).length;
+  const tally = `${counted(count("fail"), "failure")}, ${counted(count("warn"), "warning")}.`;
+  return [...lines, count("pass") === checks.length ? "All is well." : tally];
+}

@@ -1,0 +1,33 @@
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf } from "../../lib/errors.ts";
+import { namesIn } from "../../lib/files.ts";
+import type { Home } from "../../lib/home.ts";
+
+interface WrongMode {
+  path: string;
+  mode: number;
+  expected: number;
+}
+
+/** lcm's own files and folders that are not private, each before what lies in it. `LCM_HOME` may hold others too. */
+export function* wrongModes(home: Home): Generator<WrongMode> {
+  if (process.platform === "win32") return;
+  yield* wrongModesAt(home.root, false);
+  const files = [home.config, home.daemonToken, home.daemonState, home.installRecord, home.pauses];
+  const folders = [home.events, home.projects, home.folders, dirname(home.fallbackLog)];
+  for (const path of [...files, ...folders]) yield* wrongModesAt(path, true);
+}
+
+function* wrongModesAt(path: string, isDeep: boolean): Generator<WrongMode> {
+  try {
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) return;
+    const [mode, expected] = [stats.mode & 0o777, stats.isDirectory() ? 0o700 : 0o600];
+    if (mode !== expected) yield { path, mode, expected };
+    if (isDeep && stats.isDirectory()) for (const name of namesIn(path)) yield* wrongModesAt(join(path, name), true);
+  } catch (error) {
+    // It is gone, or lies in a folder whose mode has just been reported.
+    if (codeOf(error) !== "ENOENT" && codeOf(error) !== "EACCES") throw error;
+  }
+}

@@ -1,0 +1,103 @@
+// Looks at every store without opening it as a `Project`, which would create, migrate or set aside.
+import { existsSync } from "node:fs";
+import { namesIn } from "../../lib/files.ts";
+import type { Home } from "../../lib/home.ts";
+import { sha256 } from "../../lib/text.ts";
+import { Archive } from "../../store/archive/archive.ts";
+import type { Database, Migration } from "../../store/database/database.ts";
+import { DatabaseFault } from "../../store/database/database-fault.ts";
+import { type DatabaseFile, databaseFilesOf } from "../../store/database/database-file.ts";
+import { inspect } from "../../store/database/inspect.ts";
+import { setAsideCopies } from "../../store/database/set-aside.ts";
+import { latestOf } from "../../store/database/stored-database.ts";
+import { MAIN_MIGRATIONS } from "../../store/project/main-schema.ts";
+import { readRecord } from "../../store/project/registry.ts";
+import type { LoggedError } from "../../store/queue/error-log.ts";
+import type { QueueCounts } from "../../store/queue/event-queue.ts";
+import { SIDECAR_MIGRATIONS } from "../../store/queue/schema.ts";
+import { Sidecar } from "../../store/queue/sidecar.ts";
+import { spooledEvents } from "../../store/queue/spool.ts";
+
+export const LATEST_ERRORS = 5;
+/** The sidecar's versions that brought these tables. */
+const SINCE = { errors: 2, sessions: 4 };
+
+interface Capture extends QueueCounts {
+  errors: number;
+  latestErrors: LoggedError[];
+  /** When a hook last ran, as far as the sidecar shows. */
+  lastHookAt?: number;
+}
+
+export interface StoreSurvey extends Capture {
+  id: string;
+  /** Unknown for a sidecar of the predecessor's that has not been taken over. */
+  path?: string;
+  faults: DatabaseFault[];
+  setAside: { file: string; isSalvaged: boolean }[];
+  /** Events that wait in files because the sidecar could not take them. They count as unprocessed. */
+  spooled: number;
+}
+
+/** Says that `--fix` has taken what it could from a file that was set aside. */
+export const salvageMark = (file: string): string => `${file}.salvaged`;
+
+/** `here` is the current project's path, by which even a store without a record can be named. */
+export function surveyStores(home: Home, here: string): StoreSurvey[] {
+  const sidecars = namesIn(home.events).flatMap((name) => /^([0-9a-f]{64})\.db$/.exec(name)?.[1] ?? []);
+  const recorded = namesIn(home.projects).filter((id) => existsSync(home.filesOf(id).record));
+  return [...new Set([...recorded, ...sidecars])].map((id) => ({
+    path: id === sha256(here) ? here : readRecord(home, id)?.path,
+    ...surveyStore(home, id),
+  }));
+}
+
+function surveyStore(home: Home, id: string): StoreSurvey {
+  const files = home.filesOf(id);
+  const { sidecar, main } = databaseFilesOf(files);
+  const faults: DatabaseFault[] = [];
+  function read<T>(
+    file: DatabaseFile,
+    migrations: Migration[],
+    look: (db: Database, version: number) => T,
+  ): T | undefined {
+    try {
+      return inspect(file, latestOf(migrations), (db, version) => (version ? look(db, version) : undefined));
+    } catch (error) {
+      if (!(error instanceof DatabaseFault)) throw error;
+      faults.push(error);
+      return undefined;
+    }
+  }
+
+  const hasArchive = read(main, MAIN_MIGRATIONS, (db) => new Archive(db).counts().messages > 0);
+  const capture = read(sidecar, SIDECAR_MIGRATIONS, (db, version) => captureIn(new Sidecar(db), version, hasArchive));
+  const spooled = spooledEvents(files.spool).length;
+  return {
+    id,
+    errors: 0,
+    latestErrors: [],
+    ...capture,
+    captured: (capture?.captured ?? 0) + spooled,
+    unprocessed: (capture?.unprocessed ?? 0) + spooled,
+    spooled,
+    faults,
+    setAside: [sidecar, main]
+      .flatMap(setAsideCopies)
+      .map((file) => ({ file, isSalvaged: existsSync(salvageMark(file)) })),
+  };
+}
+
+function captureIn({ events, errors, sessions }: Sidecar, version: number, hasArchive = false): Capture {
+  const counts = events.counts();
+  const lastSessionAt = version >= SINCE.sessions ? sessions.lastSeenAt() : undefined;
+  // An import queues events too, but no hook reads a transcript without noting its session.
+  const isImported = hasArchive && lastSessionAt === undefined;
+  const lastCaptureAt = counts.lastCaptureAt && !isImported ? Date.parse(counts.lastCaptureAt) : 0;
+  return {
+    ...counts,
+    errors: version >= SINCE.errors ? errors.count() : 0,
+    latestErrors: version >= SINCE.errors ? errors.latest(LATEST_ERRORS) : [],
+    lastHookAt: Math.max(lastSessionAt ?? 0, lastCaptureAt) || undefined,
+  };
+}

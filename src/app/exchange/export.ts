@@ -1,0 +1,23 @@
+import { type MemoryReport, reportOf } from "../../store/memory/report.ts";
+import type { Project } from "../../store/project/project.ts";
+import { KNOWLEDGE_VERSION } from "./knowledge-format.ts";
+
+interface Knowledge {
+  version: number;
+  exportedAt: string;
+  project: string;
+  memories: (MemoryReport & { cues?: string[] })[];
+}
+
+/** A store's memories, the oldest first. What was forgotten is left out. */
+export function exportKnowledge(store: Project): Knowledge {
+  // Again, since the user may have added a pattern after a memory was stored.
+  const { redact } = store;
+  const memories = (store.exists ? store.memories.find.all().reverse() : []).map((memory) => ({
+    ...reportOf(memory, store),
+    text: redact(memory.text),
+    tags: memory.tags.map(redact),
+    cues: memory.kind === "fix" ? store.memories.cues.hashesOf(memory.ref) : undefined,
+  }));
+  return { version: KNOWLEDGE_VERSION, exportedAt: new Date().toISOString(), project: store.path, memories };
+}

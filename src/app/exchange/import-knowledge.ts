@@ -1,0 +1,125 @@
+import { statSync } from "node:fs";
+import type * as z from "zod";
+import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
+import { categoryTag, type Lesson } from "../../learn/lesson.ts";
+import { cleanNote } from "../../learn/note.ts";
+import { settle } from "../../learn/settle.ts";
+import { NO_SESSION } from "../../learn/standing.ts";
+import { LcmError } from "../../lib/errors.ts";
+import { readText } from "../../lib/files.ts";
+import { asObject, type JsonObject, parseJson } from "../../lib/json.ts";
+import { parseJsonc } from "../../lib/jsonc.ts";
+import { fingerprint, oneLine } from "../../lib/text.ts";
+import type { Project } from "../../store/project/project.ts";
+import {
+  KNOWLEDGE_VERSION,
+  type KnowledgeEntry,
+  knowledgeEntry,
+  PREDECESSOR_VERSION,
+  predecessorEntry,
+} from "./knowledge-format.ts";
+import { lessonsOfExport } from "./predecessor-export.ts";
+
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
+
+interface KnowledgeImport {
+  added: number;
+  /** Already there, or forgotten here. */
+  known: number;
+  /** Superseded where they came from, or the predecessor's noise. */
+  skipped: number;
+}
+
+/** Adds an export's memories to a store, all or none. They are redacted, and make no check until confirmed. */
+export function importKnowledge(store: Project, file: string): KnowledgeImport {
+  const document = asObject(documentIn(file));
+  if (document.version === PREDECESSOR_VERSION && Array.isArray(document.entries)) {
+    return addLessons(store, lessonsOfExport(store, validated(file, "entries", document.entries, predecessorEntry)));
+  }
+  const entries = entriesIn(file, document);
+  const live = entries.filter(({ status }) => status !== "superseded");
+  const lessons = live.map((entry) => ({ entry, lesson: lessonOf(store, entry) }));
+  return store.transaction(() => {
+    const { memories } = store;
+    const refs = lessons.map(({ entry, lesson }) => {
+      const ref = deduplicateAndInsert(memories, lesson);
+      const isNew = memories.get(ref)?.firstAt === 0;
+      if (isNew && entry.pinned) memories.rule(ref, "pinnedAt", Date.now());
+      if (entry.kind === "fix") memories.cues.addHashes(ref, entry.cues);
+      return ref;
+    });
+    const added = settle(store, refs).filter(({ from }) => from === undefined).length;
+    return { added, known: live.length - added, skipped: entries.length - live.length };
+  });
+}
+
+/** `judged` holds the lessons of each entry. */
+function addLessons(store: Project, judged: Lesson[][]): KnowledgeImport {
+  const lessons = judged.flat();
+  return store.transaction(() => {
+    const refs = lessons.map((lesson) => deduplicateAndInsert(store.memories, lesson));
+    const added = settle(store, refs).filter(({ from }) => from === undefined).length;
+    return { added, known: lessons.length - added, skipped: judged.filter(({ length }) => length === 0).length };
+  });
+}
+
+function entriesIn(file: string, document: JsonObject): KnowledgeEntry[] {
+  if (document.version !== KNOWLEDGE_VERSION || !Array.isArray(document.memories)) {
+    throw refusal(
+      file,
+      `it is not an export of version ${KNOWLEDGE_VERSION} with a "memories" list, as \`lcm export\` writes, ` +
+        `nor the predecessor's, of version ${PREDECESSOR_VERSION} with "entries"`,
+    );
+  }
+  return validated(file, "memories", document.memories, knowledgeEntry);
+}
+
+function documentIn(file: string): unknown {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw refusal(file, "there is no such file");
+  if (stats.size > MAX_FILE_BYTES) throw refusal(file, "it is over the limit of 256 MiB");
+  const text = readText(file) ?? "";
+  const document = parseJson(text);
+  if (document !== undefined) return document;
+  // The second parser is slower, but takes a file that was edited by hand and says where it is wrong.
+  const { value, fault } = parseJsonc(text);
+  if (fault) throw refusal(file, `it is not JSON in UTF-8 (${fault.code} on line ${fault.line})`);
+  return value;
+}
+
+function validated<Entry>(file: string, list: string, entries: unknown[], schema: z.ZodType<Entry>): Entry[] {
+  return entries.map((entry, index) => {
+    const result = schema.safeParse(entry);
+    if (result.success) return result.data;
+    const [issue] = result.error.issues;
+    throw refusal(
+      file,
+      `entry ${index + 1} (${[`${list}[${index}]`, ...(issue?.path ?? [])].join(".")}): ${issue?.message}`,
+    );
+  });
+}
+
+function refusal(file: string, cause: string): LcmError {
+  return new LcmError(`Cannot import ${file}: ${cause}. Nothing was changed.`);
+}
+
+function lessonOf(store: Project, entry: KnowledgeEntry): Lesson {
+  const { kind, status, confirmedAt } = entry;
+  const text = cleanNote(store, entry.text);
+  const clean = (label: string): string => store.redact(oneLine(label));
+  const occasions = entry.sources.length ? [...entry.sources] : [{ sessionId: NO_SESSION, at: confirmedAt }];
+  const last = occasions.at(-1);
+  // Confirming by hand leaves no source, yet it is what keeps a memory in the block.
+  if (last && confirmedAt && !occasions.some(({ at }) => at === confirmedAt))
+    occasions.push({ ...last, at: confirmedAt });
+  const sources = occasions.map(({ sessionId, at }) => ({
+    key: fingerprint("imported", text, sessionId, at ?? ""),
+    sessionId: clean(sessionId),
+    // A date in the future would outrank whatever the user says next.
+    at: Math.min(at ? Date.parse(at) : Number.POSITIVE_INFINITY, Date.now()),
+    text,
+    trust: status === "active" ? ("firm" as const) : ("passing" as const),
+    voice: entry.voice === "model" ? ("model" as const) : ("imported" as const),
+  }));
+  return { kind, text, sources, tags: [...entry.tags.map(clean), "source:import", categoryTag(kind)] };
+}

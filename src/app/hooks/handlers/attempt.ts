@@ -1,0 +1,14 @@
+import type { Attempt, Reply } from "../../../domain/hook-event.ts";
+import { breachesBy, noteObjection, objectionTo } from "../../../recall/check.ts";
+import type { HookCall } from "../hook-call.ts";
+
+/** Stops a command or edit that breaks one of the user's rules. */
+export function onAttempt(hook: HookCall, attempt: Attempt): Reply {
+  const { project } = hook;
+  const breaches = hook.step(() => breachesBy(project, attempt, hook.roots)) ?? [];
+  if (breaches.length === 0) return {};
+  const objection = hook.step(() => objectionTo(project, attempt, breaches));
+  // A step of its own, so that the objection stands even when a database is locked.
+  hook.step(() => noteObjection(project, attempt, breaches));
+  return { objection };
+}

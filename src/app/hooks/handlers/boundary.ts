@@ -1,0 +1,47 @@
+import type { Boundary, Reply } from "../../../domain/hook-event.ts";
+import { type Promotion, promote } from "../../../learn/promote.ts";
+import { deadlineIn } from "../../../lib/clock.ts";
+import { recordedDaemon } from "../../../lib/daemon-link.ts";
+import { receipt } from "../../../recall/receipt.ts";
+import { register } from "../../../store/project/registry.ts";
+import { catchUp } from "../../import/catch-up.ts";
+import { takeOver } from "../../predecessor/take-over.ts";
+import { handOverToDaemon } from "../hand-over.ts";
+import type { HookCall } from "../hook-call.ts";
+import { noteScheduled } from "../scheduled-prompts.ts";
+
+/** How long reading and promoting may each take. The client cancels SessionEnd after 1.5 s, with an error. */
+const ALLOWANCE_MS: Record<Boundary["cause"], { reading: number; promoting: number }> = {
+  stop: { reading: 3000, promoting: Number.POSITIVE_INFINITY },
+  compaction: { reading: 5000, promoting: Number.POSITIVE_INFINITY },
+  interrupt: { reading: 500, promoting: 500 },
+  end: { reading: 250, promoting: 250 },
+};
+
+/** The user waits for Stop, so a large archive of the predecessor's comes in slices. */
+const TAKEOVER_MS = { stop: 500, compaction: 2000, interrupt: 100, end: 100 };
+
+/** Reads the transcript on, which closes any gap that the hooks left, and promotes the queue. */
+export function onBoundary(hook: HookCall, moment: Boundary): Reply {
+  const { project } = hook;
+  const { reading, promoting } = ALLOWANCE_MS[moment.cause];
+  const session = hook.noteSession(moment.cause === "end" ? "ended" : "open");
+  hook.step(() => noteScheduled(project, moment));
+  if (hook.mayCapture) hook.step(() => catchUp(project, session, deadlineIn(reading)));
+  hook.step(() => takeOver(project, deadlineIn(TAKEOVER_MS[moment.cause])));
+  const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, deadlineIn(promoting)));
+  if (moment.cause === "end") return finishSession(hook, promoteHere);
+  const promotion = promoteHere();
+  // Whatever PreCompact prints becomes an instruction to the summariser.
+  return moment.cause === "stop" ? { notice: receipt(promotion?.changes ?? []) } : {};
+}
+
+/** No one reads SessionEnd's reply, so the daemon may be asked after it has been given. */
+function finishSession(hook: HookCall, promoteHere: () => unknown): Reply {
+  const { home, path } = hook.project;
+  if (hook.step(() => recordedDaemon(home))) handOverToDaemon(home, hook.folder, promoteHere);
+  else promoteHere();
+  // A repository's first commit may have been made in this session.
+  hook.step(() => register(home, path));
+  return {};
+}

@@ -1,0 +1,63 @@
+import type { Reply, SessionStart } from "../../../domain/hook-event.ts";
+import { NOTICE_PREFIX } from "../../../domain/injected.ts";
+import { promote } from "../../../learn/promote.ts";
+import { deadlineIn } from "../../../lib/clock.ts";
+import { oneLine } from "../../../lib/text.ts";
+import { insights } from "../../../recall/insights.ts";
+import { forgetShown } from "../../../recall/recalled.ts";
+import { receipt } from "../../../recall/receipt.ts";
+import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts";
+import { recordFolder } from "../../../store/project/identity.ts";
+import { register } from "../../../store/project/registry.ts";
+import { prune } from "../../../store/queue/retention.ts";
+import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
+import { takeOver } from "../../predecessor/take-over.ts";
+import type { HookCall } from "../hook-call.ts";
+
+/** The model's first request waits for this hook, so each kind of backlog gets only so long. */
+const BACKLOG_MS = 700;
+
+/** As much of a hook as it takes to say something, so that a preview can stand in for one. */
+export type Opening = Pick<HookCall, "project" | "place" | "folder" | "mayCapture" | "step" | "show">;
+type Start = Pick<SessionStart, "source" | "sessionId">;
+
+/** Finishes what earlier sessions left undone, and gives the model what was learned. */
+export function onSessionStart(hook: HookCall, moment: SessionStart): Reply {
+  const { project, place, folder } = hook;
+  const session = hook.noteSession("open");
+  hook.step(() => {
+    register(project.home, project.path);
+    for (const known of new Set([folder, place.worktree])) recordFolder(project.home, known, project.path);
+  });
+  if (hook.mayCapture) {
+    const expired = deadlineIn(BACKLOG_MS);
+    hook.step(() => catchUpOnOthers(project, session.id, expired));
+    hook.step(() => catchUp(project, session, expired));
+  }
+  const takeover = hook.step(() => takeOver(project, deadlineIn(BACKLOG_MS)));
+  const promotion = hook.step(() => promote(project, deadlineIn(BACKLOG_MS)));
+  if (!takeover?.hasQueue) hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));
+
+  if (moment.source === "compact") hook.step(() => forgetShown(project, moment));
+  const context = openingContext(hook, moment);
+  const { unreadable } = project.settings;
+  const warning =
+    unreadable && `${NOTICE_PREFIX}capture is waiting, and will catch up once this is mended: ${oneLine(unreadable)}`;
+  const [problem] = takeover?.problems ?? [];
+  const notices = [problem && NOTICE_PREFIX + oneLine(problem), receipt(promotion?.changes ?? [])];
+  return { context, notice: warning ?? (notices.filter(Boolean).join("\n") || undefined) };
+}
+
+/** What the model is told as a session starts. */
+export function openingContext(hook: Opening, moment: Start): string | undefined {
+  const learned = hook.show(() => insights(hook.project, hook.place.worktree, hook.folder));
+  const summary = hook.mayCapture ? hook.step(() => restore(hook, moment)) : undefined;
+  return [learned, summary].filter(Boolean).join("\n") || undefined;
+}
+
+/** A resumed or forked session has its history already, and `/clear` asks for none. */
+function restore({ project, place }: Opening, { source, sessionId }: Start): string | undefined {
+  if (source === "compact") return compactedSummary(project, sessionId);
+  if (source !== "startup") return undefined;
+  return lastSessionSummary(project, place.worktree, (id) => id !== sessionId && isOver(project, id));
+}

@@ -1,0 +1,99 @@
+import { capture } from "../../capture/capture.ts";
+import type { Activity, Place } from "../../domain/activity.ts";
+import type { Event } from "../../domain/event.ts";
+import type { LiveOccasion } from "../../domain/hook-event.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { noteShown, type Recollection } from "../../recall/recalled.ts";
+import { isFault } from "../../store/database/database-fault.ts";
+import type { Project } from "../../store/project/project.ts";
+import { safeLogError } from "../../store/project/safe-log-error.ts";
+import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
+import { drainSpool, spool } from "../../store/queue/spool.ts";
+
+/** One step can meet the sidecar, the main database and the global one. */
+const MAX_REPAIRS = 3;
+
+/** One run of one hook: where it is, and the steps that every handler shares. */
+export class HookCall {
+  private readonly logged = new Set<string>();
+
+  constructor(
+    readonly project: Project,
+    readonly place: Place,
+    /** The folder that the session started in. */
+    readonly folder: string,
+    private readonly occasion: LiveOccasion,
+  ) {}
+
+  /** False while the user's redaction patterns are unknown. The transcripts fill the gap afterwards. */
+  get mayCapture(): boolean {
+    return this.project.settings.unreadable === undefined;
+  }
+
+  /** The folders that are this project, the session's worktree first. The last may be reached through a link. */
+  get roots(): [string, ...string[]] {
+    return [this.place.worktree, this.place.project, this.folder];
+  }
+
+  /** The error fence. A step that fails is logged and yields nothing, and the steps after it still run. */
+  step<T>(work: () => T): T | undefined {
+    try {
+      return this.withRepair(work);
+    } catch (error) {
+      // A lock is no fault, and the next boundary makes up for the step.
+      if (!isFault(error, "locked")) this.log(error);
+      return undefined;
+    }
+  }
+
+  /** Queues the events of an activity, and returns them once they are in the sidecar. */
+  record(activity: Activity): Event[] {
+    if (!this.mayCapture) return [];
+    const { project } = this;
+    const events = this.step(() => capture(activity, this.place, project.redact)) ?? [];
+    if (events.length === 0) return [];
+    const queued = this.step(() => {
+      drainSpool(project.files.spool, project.sidecar.events);
+      project.sidecar.events.add(events);
+      return events;
+    });
+    if (!queued) this.step(() => spool(project.files.spool, events));
+    return queued ?? [];
+  }
+
+  /** Notes where the session's transcript is, so that a later session can finish reading it. */
+  noteSession(state: SessionState): LiveSession {
+    const { sessionId: id, transcript, at: seenAt } = this.occasion;
+    // Both ways in are children of the client.
+    const session = { id, transcript, seenAt, state, worktree: this.place.worktree, clientPid: process.ppid };
+    this.step(() => this.project.sidecar.sessions.note(session));
+    return session;
+  }
+
+  /** Recalls something for the model, and notes that this context has now seen it. */
+  show(recall: () => Recollection | undefined): string | undefined {
+    const recollection = this.step(recall);
+    if (recollection) this.step(() => noteShown(this.project, this.occasion, recollection.shown));
+    return recollection?.text;
+  }
+
+  private withRepair<T>(work: () => T): T {
+    for (let repairs = 0; ; repairs++) {
+      try {
+        return work();
+      } catch (error) {
+        if (!isFault(error, "damaged") || repairs === MAX_REPAIRS) throw error;
+        const kept = this.project.setAside(error);
+        if (kept) this.log(`A damaged database was set aside as ${kept} (${error.detail}). Run \`lcm doctor --fix\`.`);
+      }
+    }
+  }
+
+  private log(error: unknown): void {
+    // Every step meets the same unusable database.
+    if (this.logged.has(messageOf(error))) return;
+    this.logged.add(messageOf(error));
+    const { project, occasion } = this;
+    safeLogError(error, { home: project.home, project, origin: occasion.hook, sessionId: occasion.sessionId });
+  }
+}

@@ -1,0 +1,24 @@
+import type { Place } from "../../domain/activity.ts";
+import type { Recalled } from "../../recall/recalled.ts";
+import type { Project } from "../../store/project/project.ts";
+import { type Opening, openingContext } from "./handlers/session-start.ts";
+
+/** What a session that started now in a folder would be told. Nothing counts as shown. */
+export function previewStart(project: Project, place: Place, folder: string): { context?: string; shown: Recalled[] } {
+  const shown: Recalled[] = [];
+  if (project.isPaused) return { shown };
+  const onlooker: Opening = {
+    project,
+    place,
+    folder,
+    // Without a store there is no earlier session, and looking for one would create a store.
+    mayCapture: project.exists && project.settings.unreadable === undefined,
+    step: (work) => work(),
+    show(recall) {
+      const recollection = recall();
+      shown.push(...(recollection?.shown ?? []));
+      return recollection?.text;
+    },
+  };
+  return { context: openingContext(onlooker, { source: "startup", sessionId: "" }), shown };
+}

@@ -1,0 +1,62 @@
+import { withSubagents } from "../../agents/claude-code/transcript/files.ts";
+import { DAY_MS, type Deadline } from "../../lib/clock.ts";
+import { codeOf, isFileError } from "../../lib/errors.ts";
+import { isAlive } from "../../lib/processes.ts";
+import { clip, counted, oneLine } from "../../lib/text.ts";
+import type { Project } from "../../store/project/project.ts";
+import { MAX_ERROR_LENGTH } from "../../store/queue/error-log.ts";
+import type { LiveSession } from "../../store/queue/session-log.ts";
+import { readTranscript } from "./read-transcript.ts";
+import { storeBatches } from "./store-batches.ts";
+
+type Readable = Pick<LiveSession, "id" | "transcript" | "worktree">;
+
+/** Reads what a session's transcripts have gained, which closes any gap that its hooks left. True if it got to the end. */
+export function catchUp(project: Project, session: Readable, expired: Deadline): boolean {
+  try {
+    return readOn(project, session, expired);
+  } catch (error) {
+    if (!isFileError(error)) throw error;
+    // Thrown, it would keep every other session's transcript from being read.
+    const message = `A transcript cannot be read (${codeOf(error)}): ${session.transcript}`;
+    project.sidecar.errors.add("transcript", clip(oneLine(project.redact(message)), MAX_ERROR_LENGTH), session.id);
+    return true;
+  }
+}
+
+function readOn(project: Project, session: Readable, expired: Deadline): boolean {
+  const target = { project, place: { project: project.path, worktree: session.worktree } };
+  for (const file of session.transcript ? withSubagents(session.transcript) : []) {
+    for (const batch of readTranscript(target, file, session.id)) {
+      storeBatches(project, [batch], (events) => project.sidecar.events.add(events));
+      const faults = batch.badLines.map(({ fault }) => fault).filter((fault) => fault !== "unfinished");
+      if (faults.length) {
+        const message = `Skipped ${counted(faults.length, "line")} of ${file}: ${[...new Set(faults)].join("; ")}.`;
+        project.sidecar.errors.add("transcript", project.redact(message), session.id);
+      }
+      if (expired()) return false;
+    }
+  }
+  return true;
+}
+
+/** Catches up on other sessions: those that were killed, or that ran out of time as they ended. */
+export function catchUpOnOthers(project: Project, ownId: string | undefined, expired: Deadline): void {
+  for (const session of project.backlog.sessions.unread()) {
+    if (expired()) return;
+    if (session.id === ownId) continue;
+    const hasEnded = !isRunning(session);
+    if (catchUp(project, session, expired) && hasEnded) project.sidecar.sessions.markRead(session);
+  }
+}
+
+/** A session that no hook has reported was imported, and is over. */
+export function isOver(project: Project, sessionId: string): boolean {
+  const session = project.sidecar.sessions.get(sessionId);
+  return !session || !isRunning(session);
+}
+
+export function isRunning({ state, clientPid, seenAt }: LiveSession): boolean {
+  // Process ids are reused, so a session that has been silent for a day counts as over.
+  return state === "open" && Date.now() - seenAt < DAY_MS && Boolean(clientPid && isAlive(clientPid));
+}

@@ -1,0 +1,57 @@
+import type { Place } from "../../domain/activity.ts";
+import { locate } from "../../store/project/identity.ts";
+import type { Project } from "../../store/project/project.ts";
+import { type Batch, readTranscript } from "./read-transcript.ts";
+
+/**
+ * In characters of JSON. A commit rewrites most pages of the tables whose keys are hashes, so groups grow with those,
+ * as far as memory allows. The first are small, so that the thread that stores them need not wait.
+ */
+const GROUP_SIZE = { first: 80_000, growth: 1.25, most: 900_000 };
+/** What is read and not kept counts a little too, so that progress is still reported. */
+const BYTES_TO_A_CHARACTER = 100;
+
+export type Group = string[];
+
+export interface PastTranscript {
+  file: string;
+  bytes: number;
+  sessionId: string;
+  folder: string;
+  project: string;
+}
+
+/**
+ * Reads transcripts into groups of batches, each for one transaction: most are too short to be worth their own.
+ * A batch waits as JSON, which the garbage collector need not look into, and which crosses between threads quickly.
+ */
+export function* groupsIn(project: Project, transcripts: PastTranscript[]): Generator<Group> {
+  const places = new Map<string, Place>();
+  let group: Group = [];
+  let size = 0;
+  let limit = GROUP_SIZE.first;
+  for (const { file, sessionId, folder } of transcripts) {
+    const place = places.get(folder) ?? locate(project.home, folder);
+    places.set(folder, place);
+    for (const batch of readTranscript({ project, place }, file, sessionId)) {
+      const json = JSON.stringify(batch);
+      group.push(json);
+      size += json.length + batch.load.bytes / BYTES_TO_A_CHARACTER;
+      if (size < limit && mayReadAhead(project)) continue;
+      yield group;
+      group = [];
+      size = 0;
+      limit = Math.min(limit * GROUP_SIZE.growth, GROUP_SIZE.most);
+    }
+  }
+  if (group.length) yield group;
+}
+
+export function* batchesOf(group: Group): Generator<Batch> {
+  for (const json of group) yield JSON.parse(json);
+}
+
+/** Whether a summary retells a pause depends on when its session began, so all before it must have been stored. */
+export function mayReadAhead(project: Project): boolean {
+  return project.pauses.length === 0;
+}

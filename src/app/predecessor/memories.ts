@@ -1,0 +1,42 @@
+import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
+import { settle } from "../../learn/settle.ts";
+import { fingerprint } from "../../lib/text.ts";
+import type { Inheritance } from "./inheritance.ts";
+import { Judge } from "./judge.ts";
+import type { OldDatabase } from "./old-database.ts";
+
+const BATCH_SIZE = 50;
+
+/** Judges the memories that are new since last time. True if it got to the end. */
+export function takeOverMemories(inheritance: Inheritance, old: OldDatabase): boolean {
+  const { project } = inheritance;
+  const store = project.memories;
+  // A date in the future would outrank whatever the user says next.
+  const memories = old.memories().map((memory, index, all) => {
+    return { ...memory, at: Math.min(memory.at, Date.now() - all.length + index) };
+  });
+  const judge = new Judge(memories, inheritance.place, project.redact);
+  const waiting = memories
+    .map(({ id, sessionId, at }, index) => ({ key: fingerprint("judged", id), sessionId, at, index }))
+    .filter(({ key }) => !store.ledger.has(key));
+
+  // The newest go first, so a run that stops half way leaves no rule without its reversal, and a prompt
+  // that was repeated counts as of its last time.
+  while (waiting.length) {
+    const batch = waiting
+      .splice(-BATCH_SIZE)
+      .reverse()
+      .map((row) => ({ ...row, lessons: judge.lessonsAt(row.index) }));
+    inheritance.transaction(() => {
+      const refs = batch
+        .filter(({ key, sessionId, at }) => store.ledger.enter(key) && !inheritance.isOffTheRecord(sessionId, at))
+        .flatMap(({ lessons }) => lessons)
+        // The same prompt may have come by way of its transcript, or may yet.
+        .filter(({ sources }) => sources.every(({ key }) => store.ledger.enter(key)))
+        .map((lesson) => deduplicateAndInsert(store, { ...lesson, tags: [...lesson.tags, "source:predecessor"] }));
+      settle(project, refs);
+    });
+    if (inheritance.expired()) break;
+  }
+  return waiting.length === 0;
+}

@@ -1,0 +1,112 @@
+// A digest is stored as the labelled lines that people read, and is read back from them to be condensed.
+import { sentencesOf } from "../lib/language/sentences.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import type { Digest, Exchange } from "./digest.ts";
+
+const LABELLED = /^(Asked|Reply|Midway|Delegated|Subagent|Calls|Files|Open): (.*)$/;
+export const NO_SUMMARY = "(nothing to quote)";
+const PASTE_ONLY = "(pasted text)";
+/** In characters. Below the shortest, a request and its reply say nothing. */
+const EXCHANGE = { shortest: 220, longest: 700, mention: 60, requestShare: 0.45 };
+const SHARES = { files: 0.2, open: 0.25 };
+
+/** The lines of a summary, within a budget of characters. */
+export function writeDigest({ exchanges, files, open }: Digest, budget: number): string[] {
+  const telling = exchanges.filter(({ asked, said }) => asked || said.length);
+  const own = telling.filter(({ delegated }) => !delegated);
+  const closing = [
+    ...(files.length ? [fileLine(files, budget * SHARES.files)] : []),
+    ...(open.length ? [labelled("Open", open, budget * SHARES.open)] : []),
+  ];
+  const candidates = own.length ? own : telling;
+  let room = budget - lengthOf(closing);
+  const chosen = choose(candidates, Math.max(1, Math.floor(room / EXCHANGE.shortest)));
+  // The last request is always named, since its reply may come in the next summary.
+  const last = candidates.at(-1);
+  const mention = last && !chosen.includes(last) ? exchangeLines({ ...last, said: [] }, EXCHANGE.mention) : [];
+  room -= lengthOf(mention);
+
+  // What a short exchange leaves over goes to those after it.
+  const lines = chosen.flatMap((exchange, index) => {
+    const written = exchangeLines(exchange, Math.min(EXCHANGE.longest, room / (chosen.length - index)));
+    room -= lengthOf(written);
+    return written;
+  });
+  return [...lines, ...mention, ...closing];
+}
+
+/** The last, since it tells where things stand; the first, which set the goal; then those that say most. */
+function choose(exchanges: Exchange[], count: number): Exchange[] {
+  const substance = (sentences: string[] = []): number => Math.min(80, lengthOf(sentences));
+  const weightOf = ({ asked, said, isFinal }: Exchange, index: number): number => {
+    const weight = substance(asked) + substance(said) * (isFinal ? 1 : 0.5) + index / exchanges.length;
+    if (count > 1 && index === exchanges.length - 1) return Number.POSITIVE_INFINITY;
+    return index === 0 && asked ? weight + 80 : weight;
+  };
+  return exchanges
+    .map((exchange, index) => ({ exchange, index, weight: weightOf(exchange, index) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, count)
+    .sort((a, b) => a.index - b.index)
+    .map(({ exchange }) => exchange);
+}
+
+function exchangeLines({ asked, said, isFinal, delegated, id }: Exchange, room: number): string[] {
+  const lines: string[] = [];
+  if (asked) {
+    const label = `${delegated ? "Delegated" : "Asked"}${id ? ` [${id}]` : ""}`;
+    const share = Math.max(room * EXCHANGE.requestShare, room - lengthOf(said) - "Subagent: ".length);
+    lines.push(labelled(label, asked.length ? asked : [PASTE_ONLY], share));
+  }
+  if (said.length)
+    lines.push(labelled(delegated ? "Subagent" : isFinal ? "Reply" : "Midway", said, room - lengthOf(lines)));
+  return lines;
+}
+
+/** Ends at a sentence if that wastes little room, else at a word. */
+function labelled(label: string, sentences: string[], room: number): string {
+  let line = `${label}:`;
+  for (const sentence of sentences) {
+    const longer = `${line} ${oneLine(sentence)}`;
+    if (longer.length < room) line = longer;
+    else if (line.length > room * 0.65 && !line.endsWith(":")) break;
+    else return clip(longer, Math.floor(room) - 1).replace(/(?<=.{20})[ ,;:]{1,3}\S{0,40}…$/, "…");
+  }
+  return line.replace(/[;:,]$/, ".");
+}
+
+function fileLine(files: string[], room: number): string {
+  const named: string[] = [];
+  for (const file of files) {
+    const name = clip(oneLine(file.split("/").slice(-2).join("/")), 60);
+    if (named.length && lengthOf([...named, name]) + named.length + "Files: , …".length > room) {
+      return `Files: ${named.join(", ")}, …`;
+    }
+    named.push(name);
+  }
+  return `Files: ${named.join(", ")}`;
+}
+
+function lengthOf(lines: string[]): number {
+  return lines.reduce((sum, line) => sum + line.length + 1, 0);
+}
+
+/** Reads a summary back. A model's may have no labels, and then counts as a reply. */
+export function readDigest(text: string): Digest {
+  const digest: Digest = { exchanges: [], files: [], open: [] };
+  for (const line of text === NO_SUMMARY ? [] : text.split("\n")) {
+    const [, label = "Reply", rest = line] = LABELLED.exec(line) ?? [];
+    const sentences = sentencesOf(rest);
+    const delegated = label === "Delegated" || label === "Subagent";
+    if (label === "Files") digest.files = rest.split(", ").filter((file) => file !== "…");
+    else if (label === "Open") digest.open = sentences;
+    else if (label === "Asked" || label === "Delegated") {
+      digest.exchanges.push({ asked: sentences, said: [], isFinal: false, delegated });
+    } else if (label !== "Calls" && sentences.length) {
+      const begun = digest.exchanges.pop();
+      const said = [...(begun?.said ?? []), ...sentences];
+      digest.exchanges.push({ ...begun, said, isFinal: label !== "Midway", delegated });
+    }
+  }
+  return digest;
+}

@@ -1,0 +1,80 @@
+// Messages are only ever appended, so only the last summary at each depth can change. That keeps an update cheap, and
+// it keeps every id that was handed out alive.
+import { fingerprint } from "../lib/text.ts";
+import type { Archive, ArchivedMessage, ArchivedSession } from "../store/archive/archive.ts";
+import { LOCAL, type Summary, SummaryStore } from "../store/archive/summaries.ts";
+import { summariseMessages, summariseSummaries } from "./local.ts";
+import { type Run, runsOf } from "./runs.ts";
+
+const FAN_OUT = 8;
+
+/** Brings a session's summaries up to date with its messages, locally. */
+export function growSummaries(archive: Archive, session: ArchivedSession, leafTokens: number): void {
+  const store = new SummaryStore(archive);
+  archive.db.transaction(() => {
+    const open = store.latest(session.ref, 0);
+    for (const run of runsOf(archive.messages(session.id, open && open.first - 1), leafTokens)) {
+      const last = lastOf(run);
+      if (last.place === open?.last) continue;
+      store.save(leafOver(run, session));
+      if (last.role === "compaction" && !last.agentId) store.save(clientsSummary(last, session, store));
+    }
+
+    for (let depth = 1; ; depth++) {
+      const parent = store.latest(session.ref, depth);
+      const children = store.level(session.ref, depth - 1, parent?.first ?? 0);
+      if (!parent && children.length <= 1) return;
+      for (let start = 0; start < children.length; start += FAN_OUT) {
+        const group = children.slice(start, start + FAN_OUT);
+        if (lastOf(group).last !== parent?.last) store.save(condensedOver(group));
+      }
+    }
+  });
+}
+
+function leafOver(run: Run, session: ArchivedSession): Summary {
+  return {
+    id: idFrom("leaf", run[0].id),
+    session: session.ref,
+    kind: "leaf",
+    depth: 0,
+    author: LOCAL,
+    ...spanOf(run.map(({ place, at }) => ({ first: place, last: place, messages: 1, startedAt: at, endedAt: at }))),
+    text: summariseMessages(run, session.worktree),
+  };
+}
+
+function condensedOver(children: Summary[]): Summary {
+  const { id, session, depth } = children[0] as Summary;
+  const text = summariseSummaries(children.map((child) => child.text));
+  const kind = "condensed";
+  return { id: idFrom(kind, id), session, kind, depth: depth + 1, author: LOCAL, ...spanOf(children), text };
+}
+
+/** It covers what the client summarised: all since the compaction before. */
+function clientsSummary({ id, text }: ArchivedMessage, { ref }: ArchivedSession, store: SummaryStore): Summary {
+  const leaves = store.level(ref, 0, (store.lastCompaction(ref) ?? 0) + 1);
+  const kind = "compaction";
+  return { id: idFrom(kind, id), session: ref, kind, depth: 1, author: "client", ...spanOf(leaves), text };
+}
+
+type Span = Pick<Summary, "first" | "last" | "messages" | "startedAt" | "endedAt">;
+
+function spanOf(parts: Span[]): Span {
+  const { first, last, messages, startedAt, endedAt } = parts.reduce((span, part) => ({
+    first: span.first,
+    last: part.last,
+    messages: span.messages + part.messages,
+    startedAt: Math.min(span.startedAt, part.startedAt),
+    endedAt: Math.max(span.endedAt, part.endedAt),
+  }));
+  return { first, last, messages, startedAt, endedAt };
+}
+
+function idFrom(kind: Summary["kind"], startId: string): string {
+  return `sum_${fingerprint(kind, startId).slice(0, 16)}`;
+}
+
+function lastOf<Item>(items: Item[]): Item {
+  return items[items.length - 1] as Item;
+}

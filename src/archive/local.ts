@@ -1,0 +1,42 @@
+// The local summariser. It only quotes, so it needs no model and invents nothing.
+import type { Redact } from "../lib/privacy/redact.ts";
+import type { ArchivedSession } from "../store/archive/archive.ts";
+import type { Summary, SummaryStore } from "../store/archive/summaries.ts";
+import { type Spoken, turnsOf } from "../store/archive/turns.ts";
+import { digestOf, mergeDigests } from "./digest.ts";
+import { NO_SUMMARY, readDigest, writeDigest } from "./digest-text.ts";
+
+/** In characters. With their index, summaries of these sizes add under a fifth to the text that they cover. */
+const LEAF = { shortest: 340, longest: 1200, share: 1 / 14 };
+const CONDENSED_CHARACTERS = 750;
+const CALLS_NAMED = 5;
+
+export function summariseMessages(messages: Spoken[], worktree: string | undefined): string {
+  const size = messages.reduce((sum, { text }) => sum + text.length, 0);
+  const budget = Math.min(LEAF.longest, Math.max(LEAF.shortest, size * LEAF.share));
+  return writeDigest(digestOf(turnsOf(messages), worktree), budget).join("\n") || callsIn(messages);
+}
+
+export function summariseSummaries(texts: string[]): string {
+  return writeDigest(mergeDigests(texts.map(readDigest)), CONDENSED_CHARACTERS).join("\n") || NO_SUMMARY;
+}
+
+/** A summary made again from its messages. Redacting the stored one would miss a secret that it quotes in part. */
+export function summariseAfresh(
+  store: SummaryStore,
+  session: ArchivedSession,
+  summary: Summary,
+  redact: Redact,
+): string {
+  const sources = [...store.sourcesOf(summary, session.id)];
+  const messages = sources.flatMap((source) => ("role" in source ? { ...source, text: redact(source.text) } : []));
+  if (summary.depth === 0) return summariseMessages(messages, session.worktree);
+  const children = sources.filter((source) => "kind" in source);
+  return summariseSummaries(children.map((child) => summariseAfresh(store, session, child, redact)));
+}
+
+/** For messages with nothing to quote. */
+function callsIn(messages: Spoken[]): string {
+  const tools = new Set(messages.filter(({ role }) => role === "tool").map(({ text }) => /^\S{0,60}/.exec(text)?.[0]));
+  return tools.size ? `Calls: ${[...tools].slice(0, CALLS_NAMED).join(", ")}` : NO_SUMMARY;
+}

@@ -1,0 +1,80 @@
+// What happened in a session, in lcm's own terms. A hook payload and a transcript record both become an Activity,
+// and nothing past that point knows the client's formats.
+
+export type Activity = Prompt | ToolCall;
+
+/** Where and when something happened. */
+export interface Occasion {
+  sessionId: string;
+  /** Set inside a subagent. */
+  agentId?: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+  /** The shell's folder at that moment. */
+  cwd?: string;
+  /** The hook that reports such activity, even when it was read from a transcript. */
+  hook: string;
+}
+
+/** A message that a person sent. Notifications, scheduled prompts and subagents' tasks are never prompts. */
+export interface Prompt extends Occasion {
+  kind: "prompt";
+  /** Without what the client marked as pasted or added itself. */
+  text: string;
+  /** The name of the slash command that was typed. Such a prompt has no text. */
+  command?: string;
+  /** The session has no terminal, so it may be a script. */
+  headless: boolean;
+}
+
+export interface ToolCall extends Occasion {
+  kind: "tool";
+  id: string;
+  action: Action;
+  outcome: Outcome;
+}
+
+export type Action =
+  | CommandAction
+  | FileAction
+  | { type: "question"; answers: { question: string; answer: string }[] }
+  | { type: "enter-plan" }
+  | { type: "propose-plan"; plan: string }
+  | { type: "mcp"; name: string; namesSensitivePath?: boolean }
+  | { type: "skill"; name: string }
+  | { type: "other" };
+
+export interface CommandAction {
+  type: "command";
+  powershell?: true;
+  command: string;
+  /** The branch that the client saw a commit land on. */
+  branch?: string;
+}
+
+export type FileOperation = "read" | "edit" | "write" | "glob" | "grep";
+
+export interface FileAction {
+  type: "file";
+  operation: FileOperation;
+  path: string;
+}
+
+export type Outcome =
+  | { status: "succeeded" }
+  /** It ran and failed. `output` is for the error signature and is never stored. */
+  | { status: "failed"; exitCode?: number; output: string }
+  /** Backgrounded, interrupted, timed out, or its status was hidden. */
+  | { status: "unknown" }
+  /** The user, a permission rule or a hook stopped it. Only the user's own words are `feedback`. */
+  | { status: "refused"; feedback?: string }
+  /** It never ran: bad input, or a sibling call failed. */
+  | { status: "cancelled" };
+
+/** Where a session works. */
+export interface Place {
+  /** The main repository's root, or the folder outside git. */
+  project: string;
+  /** The root of the session's own working tree. */
+  worktree: string;
+}

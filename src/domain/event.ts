@@ -1,0 +1,86 @@
+import type { FileOperation, Outcome } from "./activity.ts";
+
+/** The little that is kept of an activity. All of its text is redacted. */
+export interface Event<Seen extends Observation = Observation> {
+  /** The same however often, and by whichever way, the activity arrives. */
+  key: string;
+  sessionId: string;
+  agentId?: string;
+  at: number;
+  hook: string;
+  /** It comes from a prompt in a session without a terminal. */
+  headless?: boolean;
+  /** The tool call it came from. One call can yield several events. */
+  call?: Call;
+  observation: Seen;
+}
+
+export interface Call {
+  id: string;
+  outcome: Outcome["status"];
+  /** The tool reported success, and the outcome is unknown only because the command hid its status. */
+  piped?: boolean;
+  /** A shell command, without file contents and sensitive paths. */
+  command?: string;
+  powershell?: true;
+  /** The shell's folder, relative to the worktree ("." at its root), or absolute outside it. */
+  directory?: string;
+}
+
+export type Observation =
+  /** `certain` is false for what is only plausibly a standing rule. With `retracts`, it may take one back. */
+  | { type: "rule"; text: string; certain: boolean; retracts?: true }
+  | { type: "role"; text: string }
+  | { type: "decision"; question: string; answer: string }
+  | { type: "plan"; step: "entered" | "approved" | "rejected"; gist?: string }
+  | { type: "error"; exitCode?: number; signature: ErrorSignature; worktree?: string }
+  | { type: "git"; operation: GitOperation; branch?: string; subject?: string; worktree: string }
+  | { type: "env"; manager: string; packages: string[] }
+  | { type: "file"; operation: FileOperation; path: string }
+  | { type: "mcp"; name: string }
+  | { type: "skill"; name: string }
+  | { type: "intent"; intent: Intent }
+  /** A shell command that is nothing else; `Event.call` holds it. */
+  | { type: "command" }
+  /** A prompt in a headless session, without its text. A second one shows that the session is no script. */
+  | { type: "turn" };
+
+export type Observed<Type extends Observation["type"]> = Extract<Observation, { type: Type }>;
+
+type GitOperation = "commit" | "merge" | "rebase" | "switch";
+export type Intent = "investigate" | "implement" | "review" | "refactor";
+
+/** Identifies a failure without any free text from its output. */
+export interface ErrorSignature {
+  /** An identifier such as `ERESOLVE` or "command not found". */
+  name: string;
+  /** Of the normalised error line. */
+  hash: string;
+  /** The fingerprint of the command's own word that the error line names: a program, flag or path. */
+  blamed?: string;
+}
+
+export const PRIORITY: Record<Observation["type"], 1 | 2 | 3> = {
+  rule: 1,
+  decision: 1,
+  plan: 1,
+  error: 1,
+  role: 2,
+  git: 2,
+  env: 2,
+  file: 3,
+  mcp: 3,
+  skill: 3,
+  intent: 3,
+  command: 3,
+  turn: 1,
+};
+
+/** Tier 3 teaches nothing by itself: at most it marks what a session used, and marking that twice changes nothing. */
+export function isRoutine({ observation }: Event): boolean {
+  return PRIORITY[observation.type] === 3;
+}
+
+export function observes<Type extends Observation["type"]>(event: Event, type: Type): event is Event<Observed<Type>> {
+  return event.observation.type === type;
+}

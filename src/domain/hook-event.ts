@@ -1,0 +1,52 @@
+import type { Activity, CommandAction, FileAction, Occasion, ToolCall } from "./activity.ts";
+
+/** A point in a live session at which lcm is called. */
+export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | ToolFinished | Boundary;
+
+export interface LiveOccasion extends Occasion {
+  transcript?: string;
+}
+
+export interface SessionStart extends LiveOccasion {
+  type: "session-start";
+  /** `startup`, `resume`, `compact`, `clear` or `fork`. */
+  source: string;
+}
+
+interface SubagentStart extends LiveOccasion {
+  type: "subagent-start";
+}
+
+export interface PromptSent extends LiveOccasion {
+  type: "prompt";
+  activity: Activity;
+}
+
+/** A command or edit that is about to run. */
+export interface Attempt extends LiveOccasion {
+  type: "attempt";
+  callId: string;
+  action: CommandAction | FileAction;
+}
+
+export interface ToolFinished extends LiveOccasion {
+  type: "tool";
+  call: ToolCall;
+}
+
+export interface Boundary extends LiveOccasion {
+  type: "boundary";
+  cause: "stop" | "interrupt" | "compaction" | "end";
+  /** Prompts that the model has scheduled. They will arrive looking like the user's. */
+  scheduledPrompts: string[];
+}
+
+/** What lcm says at a moment. Usually nothing. */
+export interface Reply {
+  /** For the model. */
+  context?: string;
+  /** For the user. */
+  notice?: string;
+  /** Stops an attempt. lcm never allows one: that is the user's to give. */
+  objection?: { verdict: "deny" | "ask"; reason: string };
+}

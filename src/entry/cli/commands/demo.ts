@@ -1,0 +1,47 @@
+import { type Played, replayDemo } from "../../../app/demo/replay.ts";
+import { REDACTED } from "../../../lib/privacy/spans.ts";
+import { clip } from "../../../lib/text.ts";
+import { defineCommand } from "../command.ts";
+import { hanging, paint, print } from "../output.ts";
+
+const SCREEN_WIDTH = 80;
+const SCENE_WIDTH = 42;
+
+export const command = defineCommand("demo", {
+  group: "setUp",
+  summary: "replay invented sessions through the real pipeline, in a temporary home",
+  examples: [["lcm demo", "changes nothing on this machine"]],
+}).action(() => {
+  const { first, block, next } = replayDemo();
+  print(
+    paint("bold", "In one session (invented, and run through lcm's real hooks)"),
+    ...first.map((scene) => `${sceneLine(scene)}  ${verdictOn(scene)}`),
+    "",
+    paint("bold", "The next session starts with"),
+    ...block.split("\n").map((line) => `  ${paint("cyan", line)}`),
+    "",
+    paint("bold", "And later in that session"),
+    ...next.flatMap((scene) => [
+      sceneLine(scene).trimEnd(),
+      hanging(" ".repeat(9), paint("cyan", lastLineOf(scene.told)), SCREEN_WIDTH),
+    ]),
+    "",
+    "To use it: lcm install",
+  );
+});
+
+function sceneLine({ who, what }: Played): string {
+  return `  ${paint("dim", who.padEnd(5))}  ${clip(what, SCENE_WIDTH).padEnd(SCENE_WIDTH)}`;
+}
+
+function verdictOn({ learned }: Played): string {
+  if (learned.length === 0) return paint("dim", "ignored");
+  const kinds = learned.map(({ kind }) => kind).join(", ");
+  const isRedacted = learned.some(({ text }) => text.includes(REDACTED));
+  return paint("green", `learned: ${kinds}`) + (isRedacted ? paint("yellow", ", redacted") : "");
+}
+
+/** The message itself, without the tags and the preface around it. */
+function lastLineOf(told: string): string {
+  return told.split("\n").findLast((line) => !line.startsWith("</")) ?? "";
+}

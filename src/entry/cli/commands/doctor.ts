@@ -1,0 +1,27 @@
+import { diagnose, diagnosisLines } from "../../../app/doctor/doctor.ts";
+import { Home } from "../../../lib/home.ts";
+import { folderNamed, locate } from "../../../store/project/identity.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { paint, print, printJson } from "../output.ts";
+
+const COLOURS = { pass: "green", warn: "yellow", fail: "red" } as const;
+
+export const command = defineCommand("doctor", {
+  group: "health",
+  summary: "check that lcm is wired in, learning and sound",
+  examples: [
+    ["lcm doctor", "changes nothing; exits 1 on a failure"],
+    ["lcm doctor --fix", "after a database was damaged"],
+  ],
+})
+  .option("--fix", "salvage damaged databases, promote what is waiting and mend file modes")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action(async ({ fix, project = process.cwd(), json }) => {
+    const home = Home.fromEnvironment();
+    // Not `chosenProject`: opening a project may adopt a store.
+    const diagnosis = await diagnose(home, locate(home, folderNamed(home, project)).project, { fix });
+    if (json) printJson(diagnosis);
+    else print(...diagnosisLines(diagnosis, (status, mark) => paint(COLOURS[status], mark)));
+    if (!diagnosis.ok) process.exitCode = 1;
+  });

@@ -1,0 +1,32 @@
+import { lookUp } from "../../../app/curation/lookup.ts";
+import { edit } from "../../../app/curation/rulings.ts";
+import { LcmError } from "../../../lib/errors.ts";
+import { oneLine } from "../../../lib/text.ts";
+import { reportOf } from "../../../store/memory/report.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { isInteractive, nextLine } from "../keyboard.ts";
+import { consequenceLines, doneLine } from "../memory-lines.ts";
+import { print, printJson } from "../output.ts";
+import { chosenProject } from "../projects.ts";
+
+export const command = defineCommand("edit", {
+  group: "curate",
+  summary: "reword a memory",
+  examples: [
+    ["lcm edit 3f2a", "change its text in place"],
+    ['lcm edit 3f2a "Never push to main"', "give the new text"],
+  ],
+})
+  .argument("<id>", "a memory's id, or its start")
+  .argument("[text...]", "the new text")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action(async (id, words, options) => {
+    const found = lookUp(chosenProject(options).project, id);
+    if (words.length === 0 && !isInteractive()) throw new LcmError(`Give the new text: lcm edit ${oneLine(id)} "…"`);
+    const text = words.length ? words.join(" ") : await nextLine("> ", oneLine(found.memory.text));
+    if (words.length === 0 && !text) return print("Not changed.");
+    const { memory, others } = edit(found, text);
+    if (options.json) printJson(reportOf(memory, found.store));
+    else print(doneLine("Edited", memory), ...consequenceLines(others));
+  });

@@ -1,0 +1,26 @@
+import { expansionText, headingOf } from "../../../archive/node-text.ts";
+import { printable } from "../../../lib/text.ts";
+import { findNode } from "../../../search/nodes.ts";
+import { defineCommand, jsonOption, positiveInteger, projectOption } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { chosenProject } from "../projects.ts";
+
+export const command = defineCommand("expand", {
+  group: "look",
+  summary: "show a message in full, or the sources of a summary",
+  examples: [
+    ["lcm expand msg_b41c", "a message, word for word"],
+    ["lcm expand sum_3fa9 --depth 9", "everything under a summary"],
+  ],
+})
+  .argument("<id>", "the id of a summary, a message or a session")
+  .option("--depth <n>", "how many levels of sources; the last level is messages", positiveInteger, 1)
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action((id, options) => {
+    const vertex = findNode(chosenProject(options).project, id);
+    if (options.json) return printJson(vertex.expand(options.depth));
+    print(`${headingOf(vertex.node)}:`, "");
+    for (const piece of expansionText(vertex, options.depth)) process.stdout.write(printable(piece));
+    print("");
+  });

@@ -1,0 +1,29 @@
+import { join, resolve } from "node:path";
+import { exportToAgentsMd } from "../../../app/exchange/agents-md.ts";
+import { exportKnowledge } from "../../../app/exchange/export.ts";
+import { counted, oneLine } from "../../../lib/text.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { printJson, say } from "../output.ts";
+import { chosenProject } from "../projects.ts";
+
+export const command = defineCommand("export", {
+  group: "data",
+  summary: "print memories as JSON, or keep the rules in a section of AGENTS.md",
+  examples: [
+    ["lcm export > shop.json", "for `lcm import-knowledge`"],
+    ["lcm export --agents-md", "rules that a team can commit, and any agent can read"],
+  ],
+})
+  .option("--agents-md [file]", "update one marked section of this file (default: AGENTS.md at the root)")
+  .option("--global", "the memories for every project")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action((options) => {
+    const { project, place } = chosenProject(options);
+    const store = options.global ? project.global : project;
+    if (!options.agentsMd) return printJson(exportKnowledge(store));
+    const file = options.agentsMd === true ? join(place.worktree, "AGENTS.md") : resolve(options.agentsMd);
+    const { rules, changed } = exportToAgentsMd(store, file);
+    if (options.json) printJson({ file, rules, changed });
+    else say(`${oneLine(file)} ${changed ? "now holds" : "already holds"} ${counted(rules, "rule")}.`);
+  });

@@ -1,0 +1,81 @@
+import { collectGarbageEarly } from "../../../app/import/heap.ts";
+import { type ImportPlan, importHistory, planImport } from "../../../app/import/import.ts";
+import type { ImportReport } from "../../../app/import/project-import.ts";
+import { Home } from "../../../lib/home.ts";
+import { counted, oneLine } from "../../../lib/text.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { showProgress } from "../progress.ts";
+import { chosenProject } from "../projects.ts";
+
+const MAX_FAULTS_NAMED = 10;
+
+export const command = defineCommand("import", {
+  group: "setUp",
+  summary: "learn from existing transcripts, and archive them",
+  examples: [
+    ["lcm import", "this project's past sessions"],
+    ["lcm import --all", "every project's"],
+    ["lcm import ~/backup/projects", "transcripts kept elsewhere; each goes to its own project"],
+  ],
+})
+  .argument("[paths...]", "transcripts, or folders that hold some")
+  .option("--all", "every project's transcripts")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action(async (paths, options) => {
+    collectGarbageEarly();
+    const home = Home.fromEnvironment();
+    const plan = planImport(home, paths.length ? paths : undefined);
+    const isForOneProject = !options.all && (paths.length === 0 || options.project !== undefined);
+    const only = isForOneProject ? chosenProject(options).project.path : undefined;
+    const chosen = plan.transcripts.filter(({ project }) => only === undefined || project === only);
+
+    const progress = showProgress(
+      "Importing",
+      chosen.reduce((sum, { bytes }) => sum + bytes, 0),
+    );
+    const report = await importHistory(home, chosen, progress.update);
+    progress.end();
+    if (plan.unreadable.length) process.exitCode = 1;
+    if (options.json) return printJson({ ...report, empty: plan.empty.length, unreadable: plan.unreadable });
+    print(...(chosen.length ? summary(report, only) : nothingFound(plan, only)), ...faults(plan, report, only));
+  });
+
+function summary(report: ImportReport, only: string | undefined): string[] {
+  const { files, projects, sessions, messages, events, learned, candidates } = report;
+  const read = `Read ${counted(files, "transcript")} of ${counted(projects.length, "project")}`;
+  if (messages + events === 0) return [`${read}: nothing new.`];
+  return [
+    `${read}: archived ${counted(messages, "message")} from ${counted(sessions, "session")}.`,
+    `Learned ${counted(learned, "memory", "memories")} and ${counted(candidates, "candidate")}.`,
+    `See them with: lcm list${only ? "" : " --all-projects"}`,
+  ];
+}
+
+function nothingFound({ transcripts }: ImportPlan, only: string | undefined): string[] {
+  if (transcripts.length === 0) return ["No transcripts found."];
+  const others = counted(transcripts.length, "transcript");
+  return [
+    `No transcripts of ${oneLine(only ?? "")} found. \`lcm import --all\` reads the ${others} of other projects.`,
+  ];
+}
+
+function faults({ empty, unreadable }: ImportPlan, { badLines }: ImportReport, only: string | undefined): string[] {
+  const named = [
+    ...unreadable.map(({ reason }) => reason),
+    ...badLines.map(({ file, offset, fault }) => `${file}, at byte ${offset}: ${fault}`),
+  ];
+  const skipped = [
+    !only && empty.length && `${counted(empty.length, "file")} with no conversation`,
+    unreadable.length && counted(unreadable.length, "unreadable file"),
+    badLines.length && counted(badLines.length, "bad line"),
+  ].filter(Boolean);
+  if (skipped.length === 0) return [];
+  const more = named.length > MAX_FAULTS_NAMED ? [`  and ${named.length - MAX_FAULTS_NAMED} more`] : [];
+  return [
+    `Skipped ${skipped.join(", ")}.`,
+    ...named.slice(0, MAX_FAULTS_NAMED).map((line) => `  ${oneLine(line)}`),
+    ...more,
+  ];
+}

@@ -1,0 +1,59 @@
+import { Option } from "@commander-js/extra-typings";
+import { copiesOf, othersCopies } from "../../../app/curation/purge.ts";
+import { carryOut, planPurge, planPurgeOfAll, requireNamed, storesIn } from "../../../app/curation/purge-plan.ts";
+import { LcmError } from "../../../lib/errors.ts";
+import { counted, oneLine } from "../../../lib/text.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { confirmed, isInteractive } from "../keyboard.ts";
+import { print, printJson, say } from "../output.ts";
+import { chosenProject, chosenProjectAsItIs } from "../projects.ts";
+
+export const command = defineCommand("purge", {
+  group: "curate",
+  summary: "erase this project's data, one session's, or everything",
+  examples: [
+    ["lcm purge --session 5f1c", "one session, and what was learned from it"],
+    ["lcm purge", "this project, after asking"],
+    ["lcm purge --all --yes", "every project and the global rules, without asking"],
+  ],
+})
+  .option("--session <id>", "only this session")
+  .addOption(new Option("--all", "every project, and the global rules").conflicts(["session", "project"]))
+  .option("-y, --yes", "do not ask")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action(async (options) => {
+    const { project } = options.session === undefined ? chosenProjectAsItIs(options) : chosenProject(options);
+    if (options.project !== undefined) requireNamed(project, options.project);
+    const plan = options.all ? planPurgeOfAll(project.home) : planPurge(project, options.session);
+    const { projects, sessionId } = plan;
+    const stores = storesIn(plan);
+    const whole = options.all
+      ? `all of lcm's data (${counted(stores, "store")})`
+      : `all data of ${oneLine(project.path)}`;
+    const what = sessionId ? `session ${oneLine(sessionId)}` : whole;
+    const copies = projects.flatMap(copiesOf).length;
+    const also = copies ? `, with ${counted(copies, "backup or damaged file")}` : "";
+
+    if (!options.yes && stores) {
+      if (!isInteractive()) throw new LcmError(`This erases ${what}${also} for good. Pass --yes to go ahead.`);
+      if (!(await confirmed(`Erase ${what}${also}? This cannot be undone.`))) return say("Nothing was erased.");
+    }
+    carryOut(plan);
+
+    const { transcripts, predecessor } = othersCopies(project.home, options.all ? undefined : projects);
+    if (options.json)
+      return printJson({
+        projects: projects.map(({ path }) => path),
+        sessionId,
+        notErased: [transcripts, ...predecessor],
+      });
+    say(stores ? `Erased ${what}${also}. No import will bring it back.` : "lcm has stored nothing here.");
+    const global = !options.all && project.global.exists ? project.global.memories.find.count() : 0;
+    if (global) say(`${counted(global, "memory", "memories")} for every project stayed: see \`lcm list --global\`.`);
+    say("These copies are not lcm's, and are left as they are:");
+    print(
+      `  Claude Code's transcripts: ${transcripts}`,
+      ...predecessor.map((file) => `  The predecessor's database: ${file}`),
+    );
+  });

@@ -1,0 +1,78 @@
+import { lift } from "../../../app/curation/lift.ts";
+import { type ReviewItem, reviewQueue } from "../../../app/curation/review.ts";
+import { confirm, edit, forget } from "../../../app/curation/rulings.ts";
+import { why } from "../../../app/curation/why.ts";
+import { oneLine } from "../../../lib/text.ts";
+import { reportOf } from "../../../store/memory/report.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { isInteractive, nextKey, nextLine } from "../keyboard.ts";
+import { consequenceLines, doneLine, memoryLine } from "../memory-lines.ts";
+import { hanging, paint, print, printJson, say } from "../output.ts";
+import { chosenProject } from "../projects.ts";
+import { sourceLines } from "../provenance-lines.ts";
+
+type Choice = [key: string, label: string, act: (item: ReviewItem) => string[] | Promise<string[]>];
+
+const SKIP: Choice = ["s", "skip", () => ["Skipped."]];
+
+const CHOICES: Record<ReviewItem["proposal"], Choice[]> = {
+  confirm: [
+    ["y", "keep", (item) => [doneLine("Confirmed", item.memory), ...consequenceLines(confirm(item).others)]],
+    ["n", "forget", (item) => [doneLine("Forgot", forget(item).memory)]],
+    ["e", "edit and keep", rewordAndKeep],
+    SKIP,
+  ],
+  lift: [
+    ["y", "lift to every project", (item) => [doneLine("Lifted to every project as", lift(item))]],
+    ["n", "not now", () => ["Left as it is."]],
+    SKIP,
+  ],
+};
+
+export const command = defineCommand("review", {
+  group: "curate",
+  summary: "go through what waits for your word, one key at a time",
+  examples: [["lcm review", "y keeps, n forgets, e edits, s skips, q quits"]],
+})
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action(async (options) => {
+    const queue = reviewQueue(chosenProject(options).project);
+    const reports = queue.map(({ memory, store, proposal, reason }) => ({
+      ...reportOf(memory, store),
+      proposal,
+      reason,
+    }));
+    if (options.json) return printJson(reports);
+    if (queue.length === 0) return say("Nothing to review.");
+    if (!isInteractive()) {
+      for (const report of reports) print(memoryLine(report), hanging("  ", report.reason));
+      return say("\nRun `lcm review` in a terminal, or use `lcm confirm ID`, `lcm forget ID` and `lcm lift ID`.");
+    }
+    for (const [index, item] of queue.entries()) {
+      if (!(await ask(item, `${index + 1} of ${queue.length}`))) return;
+    }
+    say("\nThat was all.");
+  });
+
+/** False when the user quits. */
+async function ask(item: ReviewItem, position: string): Promise<boolean> {
+  const choices = CHOICES[item.proposal];
+  const keys = [...choices, ["q", "quit"] as const].map(([key, label]) => `${paint("bold", key)} ${label}`);
+  say(`\n${paint("dim", position)}  ${paint("cyan", item.memory.kind)}`, paint("bold", oneLine(item.memory.text)));
+  print(...sourceLines(why(item), 1), hanging("  ", item.reason), hanging("  ", keys.join("   ")));
+  for (let key = await nextKey(); key !== "q"; key = await nextKey()) {
+    const act = choices.find(([choice]) => choice === key)?.[2];
+    if (!act) continue;
+    print(...(await act(item)));
+    return true;
+  }
+  return false;
+}
+
+async function rewordAndKeep(item: ReviewItem): Promise<string[]> {
+  const text = await nextLine("> ", oneLine(item.memory.text));
+  if (!text) return ["Skipped."];
+  const { memory, others } = edit(item, text);
+  return [doneLine("Edited", memory), ...consequenceLines(others)];
+}

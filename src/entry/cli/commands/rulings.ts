@@ -1,0 +1,73 @@
+// The commands that take ids and rule on each.
+import type { Command } from "@commander-js/extra-typings";
+import { globalTwinsOf, lift } from "../../../app/curation/lift.ts";
+import { lookUp } from "../../../app/curation/lookup.ts";
+import { confirm, forget, pin, type Ruled, unpin } from "../../../app/curation/rulings.ts";
+import { shortId } from "../../../domain/memory.ts";
+import type { Recalled } from "../../../recall/recalled.ts";
+import { reportOf } from "../../../store/memory/report.ts";
+import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
+import { consequenceLines, doneLine } from "../memory-lines.ts";
+import { complain, print, printJson } from "../output.ts";
+import { chosenProject } from "../projects.ts";
+
+type Options = { project?: string; json?: true };
+
+function ruling(name: string, summary: string, ...examples: Example[]): Command<[string[]], Options> {
+  return defineCommand(name, { group: "curate", summary, examples })
+    .argument("<ids...>", "memories' ids, or their starts")
+    .addOption(projectOption())
+    .addOption(jsonOption());
+}
+
+function ruleOn(
+  ids: string[],
+  options: Options,
+  verb: string,
+  apply: (found: Recalled) => Ruled,
+  global = false,
+): void {
+  const { project } = chosenProject(options);
+  // All are looked up first, so that one bad id changes nothing.
+  const results = ids.map((id) => lookUp(project, id)).map((found) => ({ store: found.store, ...apply(found) }));
+  if (options.json) printJson(results.map(({ memory, store }) => reportOf(memory, global ? store.global : store)));
+  else print(...results.flatMap(({ memory, others }) => [doneLine(verb, memory), ...consequenceLines(others)]));
+}
+
+export const confirmCommand = ruling("confirm", "vouch for a candidate, an imported rule or a superseded memory", [
+  "lcm confirm 3f2a",
+  "it is active from now on",
+]).action((ids, options) => ruleOn(ids, options, "Confirmed", confirm));
+
+export const forgetCommand = ruling(
+  "forget",
+  "take a memory out of recall, search and checks for good",
+  ["lcm forget 3f2a", "it stays gone after a re-import"],
+  ["lcm forget 3f2a --restore", "and what it replaced holds again"],
+)
+  .option("--restore", "bring back what it superseded")
+  .action((ids, options) =>
+    ruleOn(ids, options, "Forgot", (found) => {
+      for (const { id } of globalTwinsOf(found)) {
+        complain(`The same still holds in every project. To forget that too: lcm forget ${shortId(id)}`);
+      }
+      return forget(found, options);
+    }),
+  );
+
+export const pinCommand = ruling("pin", "keep a memory in every session's block, however old", [
+  "lcm pin 3f2a",
+  "pinned memories come first",
+]).action((ids, options) => ruleOn(ids, options, "Pinned", pin));
+
+export const unpinCommand = ruling("unpin", "let a pinned memory age again", [
+  "lcm unpin 3f2a",
+  "undo `lcm pin`",
+]).action((ids, options) => ruleOn(ids, options, "Unpinned", unpin));
+
+export const liftCommand = ruling("lift", "make a rule hold in every project", [
+  "lcm lift 3f2a",
+  "a project's own rule still wins",
+]).action((ids, options) =>
+  ruleOn(ids, options, "Lifted to every project as", (found) => ({ memory: lift(found), others: [] }), true),
+);

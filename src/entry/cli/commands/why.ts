@@ -1,0 +1,21 @@
+import { lookUp, requireStanding } from "../../../app/curation/lookup.ts";
+import { why } from "../../../app/curation/why.ts";
+import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { chosenProject } from "../projects.ts";
+import { provenanceLines } from "../provenance-lines.ts";
+
+export const command = defineCommand("why", {
+  group: "look",
+  summary: "show a memory's sources, history and outcomes",
+  examples: [["lcm why 3f2a", "the start of an id is enough"]],
+})
+  .argument("<id>", "a memory's id, or its start")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action((id, options) => {
+    const found = lookUp(chosenProject(options).project, id);
+    requireStanding(found.memory, ["active", "candidate", "superseded"]);
+    if (options.json) printJson(why(found));
+    else print(...provenanceLines(why(found)));
+  });

@@ -1,0 +1,38 @@
+import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
+import { VERSION } from "../../lib/installation.ts";
+import { createRedactor } from "../../lib/privacy/redact.ts";
+import { printable } from "../../lib/text.ts";
+import { examples, GROUPS } from "./command.ts";
+
+const FILES = import.meta.glob<Record<string, CommandUnknownOpts>>("./commands/*.ts", { eager: true });
+
+/** The `lcm` command, made of every command that a file in `commands/` exports. */
+export function createProgram(): CommandUnknownOpts {
+  const program = new Command("lcm")
+    .description("A memory for Claude Code that learns by watching.")
+    .version(VERSION)
+    .helpCommand(false)
+    .showHelpAfterError("Run with --help to see the options.")
+    .addHelpText(
+      "after",
+      examples([
+        ["lcm demo", "see it work, on invented sessions"],
+        ["lcm install", "wire it into Claude Code"],
+        ["lcm import", "learn from this project's past sessions"],
+        ["lcm list", "what it remembers here"],
+        ['lcm search "sales tax"', "find the exact words again"],
+      ]),
+    );
+  const commands = Object.values(FILES).flatMap(Object.values<CommandUnknownOpts>);
+  for (const group of Object.values(GROUPS)) {
+    for (const command of commands) if (command.helpGroup() === group) program.addCommand(command);
+  }
+  redactUsageErrors(program);
+  return program;
+}
+
+/** Commander quotes a wrong argument back, and it may be a secret. */
+function redactUsageErrors(command: CommandUnknownOpts): void {
+  command.configureOutput({ outputError: (message, write) => write(printable(createRedactor([])(message))) });
+  command.commands.forEach(redactUsageErrors);
+}

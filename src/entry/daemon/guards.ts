@@ -1,0 +1,46 @@
+import { timingSafeEqual } from "node:crypto";
+import type { Context, MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { DAEMON_HOST } from "../../lib/daemon-link.ts";
+import { MAX_HTTP_BODY_BYTES } from "../../lib/limits.ts";
+import { sha256 } from "../../lib/text.ts";
+import { refusalPage } from "../dashboard/server/pages.ts";
+
+/** Any web page can send requests to a local port, under its own origin or a name that it has pointed here. */
+export function ownOriginOnly(port: number): MiddlewareHandler {
+  const hosts = [`${DAEMON_HOST}:${port}`, `localhost:${port}`];
+  return async (c, next) => {
+    const host = c.req.header("host")?.toLowerCase() ?? "";
+    const origin = c.req.header("origin");
+    if (!hosts.includes(host)) return c.json({ error: `The Host header must be ${hosts[0]}.` }, 403);
+    if (origin !== undefined && !hosts.some((own) => origin === `http://${own}`)) {
+      return c.json({ error: "Requests from other origins are refused." }, 403);
+    }
+    return next();
+  };
+}
+
+/** Hashes have one length, so the comparison's time says nothing about the secret. */
+export function isSecret(given: string, secret: string): boolean {
+  return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(secret)));
+}
+
+export function bearerOnly(...accepted: string[]): MiddlewareHandler {
+  return async (c, next) => {
+    const given = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1] ?? "";
+    return accepted.some((secret) => isSecret(given, secret)) ? next() : refuse(c);
+  };
+}
+
+/** Tells a browser, or a program, how to get in. */
+export function refuse(c: Context): Response | Promise<Response> {
+  c.header("WWW-Authenticate", "Bearer");
+  if (c.req.header("accept")?.includes("text/html")) return c.html(refusalPage(), 401);
+  const error = "Send the token in daemon.token as `Authorization: Bearer <token>`. For the dashboard, run `lcm ui`.";
+  return c.json({ error }, 401);
+}
+
+export const smallBodiesOnly: MiddlewareHandler = bodyLimit({
+  maxSize: MAX_HTTP_BODY_BYTES,
+  onError: (c) => c.json({ error: `The body is over the limit of ${MAX_HTTP_BODY_BYTES / 2 ** 20} MiB.` }, 413),
+});

@@ -1,0 +1,29 @@
+import type { Span } from "../../../lib/language/matcher.ts";
+import { createMatcher } from "../../../lib/language/matcher.ts";
+import { termFinder, termsOf } from "../../../lib/language/query.ts";
+import { queryTerms } from "../../../lib/language/search-terms.ts";
+import { printable } from "../../../lib/text.ts";
+
+/** Stored text, and where a search matched it. Spans are in order of their start, and may overlap. */
+export interface Marked {
+  text: string;
+  highlights: Span[];
+}
+
+/** Makes a function that marks a search's words in a text, in the forms that the index would find. */
+export function marker(query: string, { isUnfinished = false } = {}): (text: string) => Marked {
+  const terms = termsOf(query);
+  const last = queryTerms(query).slice(-1);
+  if (isUnfinished && last.length) terms.push({ forms: [last], open: true, emphasis: 1 });
+  const find = termFinder(terms);
+  const spansIn = (text: string): Span[] => {
+    if (terms.length) return find(text).map(({ span }) => span);
+    // Symbols alone, such as `=>`, are searched for as they are.
+    const literal = query && createMatcher(query).find(text);
+    return literal ? [literal] : [];
+  };
+  return (stored) => {
+    const text = printable(stored);
+    return { text, highlights: spansIn(text).sort((a, b) => a[0] - b[0]) };
+  };
+}

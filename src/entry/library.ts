@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import type { Check } from "../app/doctor/check.ts";
+import { type Diagnosis, diagnose } from "../app/doctor/doctor.ts";
+import { type Stats, statsOf } from "../app/doctor/stats.ts";
+import { openProject } from "../app/import/open-project.ts";
+import { takeOver } from "../app/predecessor/take-over.ts";
+import type { Description, Expansion } from "../archive/nodes.ts";
+import { storeNote } from "../learn/note.ts";
+import { NO_DEADLINE } from "../lib/clock.ts";
+import { Home } from "../lib/home.ts";
+import { findNode } from "../search/nodes.ts";
+import type { SearchOptions } from "../search/options.ts";
+import { type Found, grep, search } from "../search/search.ts";
+import { type MemoryReport, reportOf } from "../store/memory/report.ts";
+import type { Project } from "../store/project/project.ts";
+
+export { LcmError } from "../lib/errors.ts";
+export type { Check, Description, Diagnosis, Expansion, Found, MemoryReport, SearchOptions, Stats };
+
+/** A project's memory. Its methods do what the MCP tools of the same names do, through the same code. */
+export interface ProjectMemory {
+  /** The project's root. */
+  readonly path: string;
+  /** Ranked search over memories, messages and summaries. */
+  search(query: string, options?: SearchOptions): Found;
+  /** A literal match, or with `regex` a pattern. */
+  grep(pattern: string, options?: SearchOptions & { regex?: boolean }): Found;
+  /** A summary or the start of a message, with the ids above and below it. The start of an id will do. */
+  describe(nodeId: string): Description;
+  /** A message in full, or a summary with `depth` levels of its sources; the last level is messages. */
+  expand(nodeId: string, options?: { depth?: number }): Expansion;
+  /** Stores a note. It is recalled by relevance, and never becomes a check. */
+  store(text: string, options?: { tags?: string[] }): MemoryReport;
+  /** Counts of memories, events and messages. */
+  stats(): Stats;
+  /** The checks of `lcm doctor`, for every project in the data folder. It changes nothing. */
+  doctor(): Promise<Diagnosis>;
+  close(): void;
+}
+
+/**
+ * Opens the memory of the project that a folder belongs to. `home` is lcm's data folder.
+ *
+ * @example
+ * const memory = openMemory("/work/shop");
+ * console.log(memory.search("which database").promoted);
+ * memory.close();
+ */
+export function openMemory(folder: string = process.cwd(), options: { home?: string } = {}): ProjectMemory {
+  const { project } = openProject(options.home ? new Home(options.home) : Home.fromEnvironment(), resolve(folder));
+  takeOver(project, NO_DEADLINE, [resolve(folder)]);
+  const current = (): Project => {
+    project.refresh();
+    return project;
+  };
+  return {
+    path: project.path,
+    search: (query, searchOptions) => search(current(), query, searchOptions),
+    grep: (pattern, grepOptions) => grep(current(), pattern, grepOptions),
+    describe: (nodeId) => findNode(current(), nodeId).describe(),
+    expand: (nodeId, { depth = 1 } = {}) => findNode(current(), nodeId).expand(depth),
+    store: (text, { tags } = {}) => reportOf(storeNote(current(), { text, tags, voice: "model" }).memory, project),
+    stats: () => statsOf([current()]),
+    doctor: () => diagnose(project.home, project.path),
+    close: () => project.close(),
+  };
+}

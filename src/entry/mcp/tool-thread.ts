@@ -1,0 +1,52 @@
+import { Worker } from "node:worker_threads";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { messageOf } from "../../lib/errors.ts";
+import { bundlePath } from "../../lib/installation.ts";
+import { allowOptimising } from "./heap.ts";
+
+export interface ToolRequest {
+  id: number;
+  name: string;
+  input: unknown;
+}
+
+/** The server's end of the worker thread. It starts on first use, and again if it has died. */
+export class ToolThread {
+  private worker: Worker | undefined;
+  private lastId = 0;
+  private answered: Promise<unknown> = Promise.resolve();
+  private readonly waiting = new Map<number, (result: CallToolResult) => void>();
+
+  constructor(private readonly folder: string) {}
+
+  call(name: string, input: unknown): Promise<CallToolResult> {
+    this.worker ??= this.start();
+    const request: ToolRequest = { id: ++this.lastId, name, input };
+    this.worker.postMessage(request);
+    const answer = new Promise<CallToolResult>((resolve) => this.waiting.set(request.id, resolve));
+    this.answered = this.answered.then(() => answer);
+    return answer;
+  }
+
+  /** Settles once every call so far has been answered. */
+  idle(): Promise<unknown> {
+    return this.answered;
+  }
+
+  private start(): Worker {
+    allowOptimising();
+    const worker = new Worker(bundlePath("worker.mjs"), { workerData: { folder: this.folder } });
+    worker.on("message", ({ id, result }: { id: number; result: CallToolResult }) => this.settle(id, result));
+    worker.on("error", (error) => {
+      this.worker = undefined;
+      const text = `lcm's tools stopped (${messageOf(error)}). Try again, or run \`lcm doctor\`.`;
+      for (const id of this.waiting.keys()) this.settle(id, { isError: true, content: [{ type: "text", text }] });
+    });
+    return worker;
+  }
+
+  private settle(id: number, result: CallToolResult): void {
+    this.waiting.get(id)?.(result);
+    this.waiting.delete(id);
+  }
+}

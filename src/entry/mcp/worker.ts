@@ -1,0 +1,41 @@
+// The model's tools run on this thread, so that a long search never holds up a hook in the same server.
+
+import { parentPort, workerData } from "node:worker_threads";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { openProject } from "../../app/import/open-project.ts";
+import { takeOver } from "../../app/predecessor/take-over.ts";
+import { deadlineIn } from "../../lib/clock.ts";
+import { LcmError, messageOf } from "../../lib/errors.ts";
+import { Home } from "../../lib/home.ts";
+import type { Project } from "../../store/project/project.ts";
+import { safeLogError } from "../../store/project/safe-log-error.ts";
+import type { ToolRequest } from "./tool-thread.ts";
+import { TOOLS } from "./tools.ts";
+
+/** The model waits this long at most for the predecessor's archive. The next call reads on. */
+const TAKEOVER_MS = 5000;
+
+const home = Home.fromEnvironment();
+let project: Project | undefined;
+
+async function answer({ name, input }: ToolRequest): Promise<CallToolResult> {
+  try {
+    const tool = TOOLS.find((candidate) => candidate.name === name);
+    if (!tool)
+      throw new LcmError(`There is no such tool. The tools are ${TOOLS.map((known) => known.name).join(", ")}.`);
+    project ??= openProject(home, workerData.folder).project;
+    project.refresh();
+    if (project.isPaused) throw new LcmError("The user has paused lcm. `lcm resume` starts it again.");
+    // A diagnosis changes nothing.
+    if (name !== "lcm_doctor") takeOver(project, deadlineIn(TAKEOVER_MS), [workerData.folder]);
+    const { text, data } = await tool.call(project, input);
+    return { content: [{ type: "text", text }], structuredContent: data && { ...data } };
+  } catch (error) {
+    if (!(error instanceof LcmError)) safeLogError(error, { home, project, origin: name });
+    return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
+  }
+}
+
+parentPort?.on("message", async (request: ToolRequest) => {
+  parentPort?.postMessage({ id: request.id, result: await answer(request) });
+});

@@ -1,0 +1,49 @@
+import type * as Re2 from "re2js";
+import { LcmError, messageOf } from "../errors.ts";
+import { literalPattern } from "../text.ts";
+
+/** Where something starts and ends in a text, in UTF-16 units. */
+export type Span = [start: number, end: number];
+
+export interface Matcher {
+  /** The first match. */
+  find(text: string): Span | undefined;
+}
+
+/** Matches in any letter case: literally, or with `regex` as a pattern that runs in linear time. */
+export function createMatcher(pattern: string, { regex = false }: { regex?: boolean } = {}): Matcher {
+  return regex ? patternMatcher(pattern) : literalMatcher(pattern);
+}
+
+function literalMatcher(literal: string): Matcher {
+  const escaped = new RegExp(literalPattern(literal), "iu");
+  return {
+    find(text) {
+      const match = escaped.exec(text);
+      return match ? [match.index, match.index + match[0].length] : undefined;
+    },
+  };
+}
+
+function patternMatcher(pattern: string): Matcher {
+  const compiled = compile(pattern);
+  return {
+    find(text) {
+      const match = compiled.matcher(text);
+      return match.find() ? [match.start(), match.end()] : undefined;
+    },
+  };
+}
+
+function compile(pattern: string): Re2.RE2JS {
+  const { RE2JS }: typeof Re2 = require("re2js");
+  try {
+    // As in grep, ^ and $ hold at each line. `(?-i)` makes letter case count.
+    return RE2JS.compile(pattern, RE2JS.MULTILINE | RE2JS.CASE_INSENSITIVE);
+  } catch (error) {
+    throw new LcmError(
+      `The pattern ${JSON.stringify(pattern)} is not valid (${messageOf(error)}). ` +
+        "Use RE2 syntax, which has no lookaround or backreferences, or search for it as literal text.",
+    );
+  }
+}

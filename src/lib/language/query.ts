@@ -1,0 +1,138 @@
+import { memoize } from "../memoize.ts";
+import type { Span } from "./matcher.ts";
+import { isHalfPair, matchPhrase, normalised, queryTerms, wordsIn } from "./search-terms.ts";
+import { stem } from "./stem.ts";
+import { STOP_WORDS, VAGUE_WORDS } from "./stop-words.ts";
+import { formsOf } from "./word-forms.ts";
+
+/** Something that a query asks for: a word in any of its forms, or words in a row such as a path. */
+export interface Term {
+  /** Any of these runs of words is a match. The first is what was typed. */
+  forms: string[][];
+  /** Whether the last word may be the start of a longer one. */
+  open: boolean;
+  /** What it counts for, whatever its rarity: 1, or less for a vague word. */
+  emphasis: number;
+}
+
+/** Where a term was met in a text. */
+export interface Occurrence {
+  /** Its index among the terms. */
+  term: number;
+  /** Which word of the text it starts at. */
+  position: number;
+  span: Span;
+  /** False for another form of the word than the one typed, unless it is only its plural. */
+  asTyped: boolean;
+}
+
+const MAX_WORDS = 22;
+/** An index walks the matches of each word in a phrase, however common, so phrases are the dearest terms. */
+const MAX_PHRASES = 2;
+const MAX_PHRASE_WORDS = 24;
+const SHORTEST_WORD_START = 4;
+const REMEMBERED_WORDS = 5000;
+const VAGUE = 0.3;
+/** Text in quotes, or between spaces. */
+const CHUNK = /"[^"]*"|`[^`]*`|\S+/g;
+const CONTRACTION = /['’](?:s|t|d|m|ll|re|ve)\b/gi;
+
+const knownKeyOf = memoize(keyOf, REMEMBERED_WORDS);
+
+/** The terms of a query, in its order. Stop words count only when there is nothing else. */
+export function termsOf(query: string): Term[] {
+  const all = queryTerms(query);
+  const telling = all.filter((word) => !STOP_WORDS.has(word));
+  const vague = new Set(VAGUE_WORDS.map(stem));
+  const words = (telling.length > 0 ? telling : all).map((word): Term => {
+    const forms = [word, ...formsOf(word).filter((form) => stem(form) !== stem(word))];
+    const emphasis = forms.some((form) => vague.has(stem(form))) ? VAGUE : 1;
+    return { forms: forms.map((form) => [form]), open: isHalfPair(word), emphasis };
+  });
+  const joined = (query.replace(CONTRACTION, "").match(CHUNK) ?? []).flatMap((chunk) => phraseOf(chunk) ?? []);
+  const distinct = new Map(
+    [...mostTelling(words, MAX_WORDS), ...mostTelling(joined, MAX_PHRASES)].map((term) => [
+      term.forms.flat().map(keyOf).sort().join(" "),
+      term,
+    ]),
+  );
+  return [...distinct.values()];
+}
+
+/** A text's words in a row as one term, if it has several. */
+export function phraseOf(text: string): Term | undefined {
+  const all = wordsIn(normalised(text));
+  // `loadUser` is indexed whole and then in parts. The parts alone also find `load_user` and `reloadUserList`.
+  const leadsItsParts = all[0] !== undefined && all[0].start === all[1]?.start;
+  const words = all.slice(Number(leadsItsParts), MAX_PHRASE_WORDS).map((word) => word.text);
+  if (words.length < 2) return undefined;
+  return { forms: [words], open: isHalfPair(words.at(-1) ?? ""), emphasis: 1 };
+}
+
+/** The FTS5 expression for a term. */
+export function expressionOf({ forms, open }: Term): string {
+  return `(${forms.map((words) => matchPhrase(words, open)).join(" OR ")})`;
+}
+
+/** Asks an index for a term. A word that it does not know may be the start of one: `kuber`, or a commit's first digits. */
+export function lookUp(term: Term, matching: (expression: string) => number[]): Term & { matches: number[] } {
+  const matches = matching(expressionOf(term));
+  const [word = "", ...others] = term.forms.flat();
+  const mayBeWordStart = !term.open && others.length === 0 && word.length >= SHORTEST_WORD_START;
+  return matches.length === 0 && mayBeWordStart ? lookUp({ ...term, open: true }, matching) : { ...term, matches };
+}
+
+/** Makes a function that finds the terms in a text as the index would, in order. */
+export function termFinder(terms: Term[]): (text: string) => Occurrence[] {
+  const patterns = terms.flatMap(({ forms, open }, term) =>
+    forms.map((words) => ({ term, open, keys: words.map(keyOf) })),
+  );
+  // Stemming is the cost here, and it keeps a word's first letter.
+  const initials = new Set(patterns.flatMap(({ keys }) => keys.map((key) => key.charAt(0))));
+  const cachedKey = (word: string): string => (word < "\x80" && !initials.has(word.charAt(0)) ? "" : knownKeyOf(word));
+
+  return (text) => {
+    const words = wordsIn(text);
+    const found = words.map((word) => cachedKey(word.text));
+    const occurrences: Occurrence[] = [];
+    for (const [position, { start }] of words.entries()) {
+      if (found[position] === "") continue;
+      for (const { term, keys, open } of patterns) {
+        const last = words[position + keys.length - 1];
+        if (!last || !startsAt(found, position, keys, open)) continue;
+        const half = open && isHalfPair(keys.at(-1) ?? "") ? keys.at(-1) : undefined;
+        const asTyped = open || keys.length > 1 || singular(last.text) === singular(terms[term]?.forms[0]?.[0] ?? "");
+        occurrences.push({ term, position, span: [start, half ? last.start + half.length : last.end], asTyped });
+      }
+    }
+    return occurrences;
+  };
+}
+
+function startsAt(found: string[], position: number, keys: string[], open: boolean): boolean {
+  return keys.every((key, offset) => {
+    const word = found[position + offset];
+    return open && offset === keys.length - 1 ? word?.startsWith(key) : word === key;
+  });
+}
+
+function singular(word: string): string {
+  return word.replace(/s$/, "");
+}
+
+/** What a word shares with its inflections and its spellings without accents. */
+function keyOf(word: string): string {
+  return stem(
+    word
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize("NFC"),
+  );
+}
+
+/** Keeps a long query affordable. Without counting them, the longer words are the likelier to be rare. */
+function mostTelling(terms: Term[], count: number): Term[] {
+  const promise = ({ forms, emphasis }: Term): number => emphasis * (forms[0]?.join("").length ?? 0);
+  const kept = new Set(terms.toSorted((a, b) => promise(b) - promise(a)).slice(0, count));
+  return terms.filter((term) => kept.has(term));
+}

@@ -1,0 +1,60 @@
+import { wordList } from "../text.ts";
+
+/**
+ * How firmly a name marks its value as a credential. A password may be any word; a token has some length; and a name
+ * that often means something else (`key`, `auth`) counts only beside a value that looks random.
+ */
+export type Marking = "password" | "token" | "doubtful";
+
+/** Every name that marks a credential holds one of these. */
+export const NAME_KEYWORDS = wordList("key token secret pass pwd _pw credential creds auth _pat salt pepper mnemonic");
+
+const oneOf = (list: string): RegExp => new RegExp(`^(?:${wordList(list).join("|")})$`);
+
+const PASSWORD =
+  /(?:password|passwd|passphrase|passcode|passwort)$|^(?:(?:db|pg|ssh|smtp|mysql|admin|root|store|key|require|user)?(?:pass|pwd)|pw|mnemonic)$/;
+const TOKEN = /(?:token|secret|apikey)$|^(?:access|secret|private|priv|master|app|auth|license)key$/;
+const DOUBTFUL = oneOf("key keys tokens secrets passwords credentials? creds auth pat salt pepper");
+
+/** Before "key": it unlocks something. */
+const UNLOCKING = oneOf(`api secret access private priv master signing encryption crypto decryption auth license licence
+  client app application account service admin deploy subscription webhook hmac jwt aes shared write role consumer`);
+/** Before "key", "token" or "pass": it is no credential. */
+const HARMLESS = oneOf(`primary foreign sort partition cache storage public pub publishable idempotency hot shortcut
+  row column object map dict lookup group query translation meta ctrl alt shift routing dedupe? unique index state
+  next page continuation cancel cancellation eos bos pad unk sep cls mask start end stop design color max min num per
+  first second single render shadow compiler lint tests? is has no`);
+/** After the credential word: the value is a fact about the credential, or where to find it. */
+const DESCRIBING = oneOf(`counts? files? path dir url uri endpoint names? type kind id ids arn ref length len size limit
+  max min usage used budget cost ttl expiry expires expiration lifetime timeout field header param prefix suffix label
+  format pattern regex policy rules? mode method provider source env var enabled required error message stdin fd cmd
+  command helper index rate at in algorithm version code reset strength input prompt hint store domain host port user`);
+/** After the credential word: it is still the credential. */
+const VARIANT = oneOf(
+  "value val raw plain b64 base64 base hex string str data old new prod production dev staging live",
+);
+
+function wordsOf(name: string): string[] {
+  return name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
+}
+
+export function isEnvironmentName(name: string): boolean {
+  return /^[A-Z_][A-Z0-9_]*$/.test(name);
+}
+
+export function markingOf(name: string): Marking | undefined {
+  // npm's name for a login in base64.
+  if (name === "_auth") return "token";
+  const parts = wordsOf(name);
+  const at = parts.findLastIndex((part) => PASSWORD.test(part) || TOKEN.test(part) || DOUBTFUL.test(part));
+  const [word, before = "", after] = [parts[at], parts[at - 1], parts.slice(at + 1)];
+  if (word === undefined || after.some((part) => DESCRIBING.test(part))) return undefined;
+  if (HARMLESS.test(before) && /^(?:keys?|tokens?|pass)$/.test(word)) {
+    return /^tests?$/.test(before) ? (word === "token" ? "token" : "doubtful") : undefined;
+  }
+  const isEnvironment = isEnvironmentName(name);
+  if (!isEnvironment && !after.every((part) => VARIANT.test(part))) return "doubtful";
+  if (PASSWORD.test(word)) return "password";
+  if (TOKEN.test(word) || (word === "key" && UNLOCKING.test(before))) return "token";
+  return isEnvironment && after.length === 0 && /^(?:key|pat|auth|credentials?)$/.test(word) ? "token" : "doubtful";
+}

@@ -1,0 +1,68 @@
+import { wordList } from "../text.ts";
+import { operandsOf } from "./options.ts";
+import type { Invocation } from "./script.ts";
+
+interface Install {
+  manager: string;
+  /** As written. None when it installs what the project declares. */
+  packages: string[];
+}
+
+/** Each manager's subcommands that install. */
+const INSTALLERS = new Map<string, string[]>([
+  ["npm", ["install", "i", "add", "ci"]],
+  ["pnpm", ["install", "i", "add"]],
+  ["yarn", ["install", "add", "global add"]],
+  ["bun", ["install", "i", "add"]],
+  ["deno", ["install", "add"]],
+  ["pip", ["install"]],
+  ["pipx", ["install"]],
+  ["pipenv", ["install", "sync"]],
+  ["uv", ["add", "sync", "pip install", "pip sync", "tool install"]],
+  ["poetry", ["add", "install", "sync"]],
+  ["pdm", ["add", "install", "sync"]],
+  ["conda", ["install"]],
+  ["mamba", ["install"]],
+  ["micromamba", ["install"]],
+  ["brew", ["install"]],
+  ["apt", ["install"]],
+  ["apt-get", ["install"]],
+  ["dnf", ["install"]],
+  ["yum", ["install"]],
+  ["apk", ["add"]],
+  ["winget", ["install"]],
+  ["choco", ["install"]],
+  ["scoop", ["install"]],
+  ["cargo", ["add", "install"]],
+  ["go", ["get", "install", "mod download"]],
+  ["gem", ["install"]],
+  ["bundle", ["install", "add"]],
+  ["composer", ["install", "require"]],
+  ["mix", ["deps.get"]],
+  ["dotnet", ["add package", "restore"]],
+  ["dart", ["pub add", "pub get"]],
+  ["flutter", ["pub add", "pub get"]],
+  ["pod", ["install"]],
+  ["mise", ["install"]],
+]);
+
+const VALUED_OPTIONS =
+  wordList(`-r --requirement -c --constraint --channel -e --editable -i --index --index-url --extra-index-url
+  --find-links --trusted-host --target -t --prefix --registry --filter -F --features --workspace -C --dir --cwd --directory
+  --project --package -p --python --group -G --extra --optional --with --without --only -n --name --version -v --git
+  --branch --tag --rev --path --source --omit --include --loglevel --cache --cache-dir --root -o --timeout --proxy
+  --token --password --otp`);
+const INERT_OPTIONS = ["--help", "-h", "--dry-run"];
+
+export function installOf({ program, args }: Invocation): Install | undefined {
+  const manager = program.replace(/^pip[\d.]+$/, "pip");
+  const subcommands = INSTALLERS.get(manager);
+  if (!subcommands || args.some((arg) => INERT_OPTIONS.includes(arg))) return undefined;
+  if (manager === "yarn" && args.length === 0) return { manager, packages: [] };
+  // npm's -w names a workspace; pnpm's stands alone.
+  const operands = operandsOf(args, manager === "npm" ? [...VALUED_OPTIONS, "-w"] : VALUED_OPTIONS);
+  const words = subcommands
+    .map((subcommand) => subcommand.split(" "))
+    .find((parts) => parts.every((part, index) => operands[index] === part));
+  return words && { manager, packages: operands.slice(words.length) };
+}

@@ -1,0 +1,59 @@
+import { isoOf } from "../lib/clock.ts";
+import type { Matcher, Span } from "../lib/language/matcher.ts";
+import { snippetOf } from "../lib/language/snippet.ts";
+import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
+import { type Filter, type Hit, overlaps } from "./hit.ts";
+
+interface Entry extends Pick<Hit, "id" | "role"> {
+  at: number;
+  text: string;
+}
+
+/** What matches, by session from the last active one: its messages from the newest, then its summaries. */
+export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter): Hit[] {
+  const { limit, scope } = filter;
+  const hits: Hit[] = [];
+  for (const session of archive.sessions(filter.sessionId)) {
+    if (!overlaps(filter, session.startedAt, session.endedAt)) continue;
+    const collect = (entries: Iterable<Entry>): void => {
+      for (const { id, role, at, text, span } of lastMatches(entries, matcher, limit - hits.length)) {
+        hits.push({
+          id,
+          sessionId: session.id,
+          role,
+          at: isoOf(at),
+          ...snippetOf(text, [span]),
+          score: 1,
+        });
+      }
+    };
+    if (scope !== "summaries") collect(messagesOf(archive, session, filter));
+    if (scope !== "messages" && hits.length < limit) collect(summariesOf(archive, session, filter));
+    if (hits.length >= limit) break;
+  }
+  return hits;
+}
+
+/** The last `count` entries that match, the last first. */
+function lastMatches(entries: Iterable<Entry>, matcher: Matcher, count: number): (Entry & { span: Span })[] {
+  const matches: (Entry & { span: Span })[] = [];
+  for (const entry of entries) {
+    const span = matcher.find(entry.text);
+    if (span) matches.push({ ...entry, span });
+    if (matches.length > count) matches.shift();
+  }
+  return matches.reverse();
+}
+
+function* messagesOf(archive: Archive, session: ArchivedSession, filter: Filter): Generator<Entry> {
+  for (const message of archive.messages(session.id)) if (overlaps(filter, message.at)) yield message;
+}
+
+function summariesOf(archive: Archive, session: ArchivedSession, filter: Filter): Entry[] {
+  const rows = archive.db.all<Entry & { startedAt: number }>(
+    `SELECT id, 'summary' AS role, started_at AS startedAt, ended_at AS at, text FROM summaries
+     WHERE session = ? ORDER BY ref`,
+    session.ref,
+  );
+  return rows.filter((row) => overlaps(filter, row.startedAt, row.at));
+}

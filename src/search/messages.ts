@@ -1,0 +1,87 @@
+// Ranked search in two steps: the index picks a shortlist, and reading its text decides the order.
+
+import { isoOf } from "../lib/clock.ts";
+import { createMatcher } from "../lib/language/matcher.ts";
+import { periodsIn } from "../lib/language/periods.ts";
+import { queryTerms } from "../lib/language/search-terms.ts";
+import { snippetOf } from "../lib/language/snippet.ts";
+import type { Archive } from "../store/archive/archive.ts";
+import { grepArchive } from "./grep.ts";
+import type { Filter, Hit } from "./hit.ts";
+import { type Candidate, passagesAt, summariesAt } from "./ranking/candidates.ts";
+import { Collection } from "./ranking/collection.ts";
+import { gatherEvidence } from "./ranking/evidence.ts";
+import { type Reading, reader } from "./ranking/reading.ts";
+import { scoreSessions } from "./ranking/sessions.ts";
+import { mostPromising, promisingSummaries, prospects } from "./ranking/shortlist.ts";
+import { REPEAT_FACTOR, ROLE_FACTOR } from "./ranking/weights.ts";
+
+type Scored = Candidate & Reading;
+
+/** How many are read in the first round. Each further round, which only a deep page needs, doubles the total. */
+const FIRST_PASSAGES = 200;
+const FIRST_SUMMARIES = 20;
+
+/** The messages and summaries that best answer a query, best first. */
+export function searchArchive(archive: Archive, query: string, filter: Filter): Hit[] {
+  // Symbols alone, such as `=>`, are not in the index.
+  if (queryTerms(query).length === 0)
+    return query.trim() ? grepArchive(archive, createMatcher(query.trim()), filter) : [];
+
+  const found = new Map<string, Scored>();
+  for (const round of rounds(archive, query, filter, found)) {
+    for (const hit of spreadOverSessions(round)) found.set(hit.id, hit);
+    if (found.size >= filter.limit) break;
+  }
+  return [...found.values()].slice(0, filter.limit).map(toHit);
+}
+
+/** Each round scores the next most promising, less what is `found`: one huge message can fill many rounds. */
+function* rounds(
+  { db }: Archive,
+  query: string,
+  filter: Filter,
+  found: ReadonlyMap<string, Scored>,
+): Generator<Scored[]> {
+  const collection = Collection.of(db, filter);
+  const evidence = gatherEvidence(collection, query);
+  const sessionScores = scoreSessions(collection, evidence.terms, periodsIn(query, Date.now()));
+  const sessions = filter.scope === "summaries" ? [] : prospects(evidence, sessionScores);
+  const summaries = filter.scope === "messages" ? [] : promisingSummaries(collection, evidence);
+  const read = reader(query, evidence, collection.characters / collection.passages || 1);
+  const scored = (candidate: Candidate, context: number): Scored => {
+    const { score, spans } = read(candidate.text);
+    return { spans, score: (score + context) * ROLE_FACTOR[candidate.role], ...candidate };
+  };
+
+  for (let done = 0, next = 1; ; done = next, next *= 2) {
+    const shortlist = mostPromising(sessions, next * FIRST_PASSAGES).slice(done * FIRST_PASSAGES);
+    const refs = summaries.slice(done * FIRST_SUMMARIES, next * FIRST_SUMMARIES);
+    if (shortlist.length + refs.length === 0) return;
+    const contexts = new Map(shortlist.map(({ place, context }) => [place, context]));
+    const passages = [...passagesAt(db, [...contexts.keys()])].filter(([, { id }]) => !found.has(id));
+    yield [
+      ...passages.map(([place, passage]) => scored(passage, contexts.get(place) ?? 0)),
+      ...summariesAt(db, refs).map((summary) => scored(summary, sessionScores.get(summary.session) ?? 0)),
+    ];
+  }
+}
+
+/** Best first, with each message once, and with a session's later hits marked down. */
+function spreadOverSessions(hits: Scored[]): Scored[] {
+  const bestFirst = (a: Scored, b: Scored): number => b.score - a.score || b.at - a.at;
+  const repeats = new Map<number, number>();
+  const spread = new Map<string, Scored>();
+  for (const hit of hits.toSorted(bestFirst)) {
+    if (spread.has(hit.id)) continue;
+    const earlier = repeats.get(hit.session) ?? 0;
+    repeats.set(hit.session, earlier + 1);
+    spread.set(hit.id, { ...hit, score: hit.score * REPEAT_FACTOR ** earlier });
+  }
+  return [...spread.values()].sort(bestFirst);
+}
+
+function toHit({ id, sessionId, role, at, text, spans, score }: Scored): Hit {
+  const rounded = Number(score.toPrecision(4));
+  return { id, sessionId, role, at: isoOf(at), ...snippetOf(text, spans), score: rounded };
+}

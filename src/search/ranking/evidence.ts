@@ -1,0 +1,86 @@
+// What the index alone says about a query, within a fixed budget whatever the archive's size.
+
+import { rarity } from "../../lib/language/bm25.ts";
+import { expressionOf, lookUp, phraseOf, type Term, termsOf } from "../../lib/language/query.ts";
+import { sessionAt } from "../../store/archive/passages.ts";
+import type { Collection } from "./collection.ts";
+
+export interface FoundTerm extends Term {
+  /** Passages that have it. For a common term, only some of them. */
+  places: number[];
+  /** How many passages have it: an estimate, for a common term. */
+  holders: number;
+  /** How many passages of each session have it. Empty for a common term, which tells no sessions apart. */
+  sessions: Map<number, number>;
+  /** Its emphasis, times how well it marks a subject. */
+  strength: number;
+  /** Its strength, times its rarity among passages. */
+  weight: number;
+}
+
+export interface Evidence {
+  terms: FoundTerm[];
+  /** The weight of all the terms. */
+  total: number;
+  /** The whole query as words in a row, and the passages that may have it. */
+  phrase?: Term;
+  phrasePlaces: number[];
+}
+
+/** How many matches one query reads, shared among its terms. */
+const MATCH_BUDGET = 30_000;
+const MAX_MATCHES_OF_A_TERM = 10_000;
+const MAX_EXACT_MATCHES = 150;
+const RAREST_WORDS = 4;
+const FEW_SUSPECTS = 50;
+
+export function gatherEvidence(collection: Collection, query: string): Evidence {
+  const asked = termsOf(query);
+  const limit = Math.min(MAX_MATCHES_OF_A_TERM, Math.floor(MATCH_BUDGET / asked.length));
+  const terms = asked.map((term) => weighed(collection, term, isWord(term) ? limit : MAX_EXACT_MATCHES));
+
+  // Common words were read only in part, so the passages where the rarest ones meet are asked for by themselves.
+  const rarest = terms
+    .filter(isWord)
+    .toSorted((a, b) => a.holders - b.holders)
+    .slice(0, RAREST_WORDS);
+  const meetings =
+    rarest.length > 0 ? collection.passagesMatching(rarest.map(expressionOf).join(" AND "), MAX_EXACT_MATCHES) : [];
+  for (const term of rarest) if (term.holders > term.places.length) term.places = term.places.concat(meetings);
+
+  // Asking for a phrase walks the matches of each of its words, however common; a few suspects are cheaper to read.
+  const phrase = phraseOf(query);
+  const phrasePlaces = phrase && meetings.length > FEW_SUSPECTS ? placesOf(phrase, terms, collection) : meetings;
+  return { terms, total: terms.reduce((sum, term) => sum + term.weight, 0), phrase, phrasePlaces };
+}
+
+/** A query that is one path or name has been asked for already, as a term. */
+function placesOf(phrase: Term, terms: FoundTerm[], collection: Collection): number[] {
+  const expression = expressionOf(phrase);
+  const asked = terms.find((term) => expressionOf(term) === expression);
+  return asked?.places ?? collection.passagesMatching(expression, MAX_EXACT_MATCHES);
+}
+
+function weighed(collection: Collection, asked: Term, limit: number): FoundTerm {
+  const { matches: places, ...term } = lookUp(asked, (expression) => collection.passagesMatching(expression, limit));
+  const sessions = new Map<number, number>();
+  const cutAt = places[limit - 1];
+  if (cutAt !== undefined) {
+    const holders = (limit * collection.passages) / collection.passagesFrom(cutAt);
+    const weight = term.emphasis * rarity(holders, collection.passages);
+    return { ...term, places, holders, sessions, strength: term.emphasis, weight };
+  }
+
+  const holders = places.length;
+  for (const place of places) sessions.set(sessionAt(place), (sessions.get(sessionAt(place)) ?? 0) + 1);
+  // A subject comes up again and again in the sessions that have it at all; an incidental word does not.
+  const recurrence = Math.min(4, (holders + 1) / (sessions.size + 1));
+  const strength = term.emphasis * recurrence ** 0.25;
+  // One long session may hold most passages, and that must not make its subject worthless.
+  const rare = Math.max(rarity(holders, collection.passages), rarity(sessions.size, collection.sessions.size));
+  return { ...term, places, holders, sessions, strength, weight: strength * rare };
+}
+
+function isWord({ forms }: Term): boolean {
+  return forms[0]?.length === 1;
+}

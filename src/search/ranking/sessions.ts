@@ -1,0 +1,36 @@
+import { DAY_MS } from "../../lib/clock.ts";
+import { rarity, saturated } from "../../lib/language/bm25.ts";
+import type { Period } from "../../lib/language/periods.ts";
+import type { Collection, SessionSize } from "./collection.ts";
+import type { FoundTerm } from "./evidence.ts";
+import { SESSION_BM25, WEIGHT } from "./weights.ts";
+
+/** People speak of a thing in the days after it, too. */
+const AFTERMATH_MS = 7 * DAY_MS;
+
+/** How far each session, by ref, is about the terms (BM25 over whole sessions) and at the dates. */
+export function scoreSessions(collection: Collection, terms: FoundTerm[], periods: Period[]): Map<number, number> {
+  const { sessions } = collection;
+  const scores = new Map<number, number>();
+  const add = (ref: number, score: number): void => void scores.set(ref, (scores.get(ref) ?? 0) + score);
+
+  const averageLength = collection.characters / sessions.size;
+  for (const term of terms) {
+    const weight = WEIGHT.session * term.strength * rarity(term.sessions.size, sessions.size);
+    for (const [ref, count] of term.sessions) {
+      add(ref, weight * saturated(count, (sessions.get(ref)?.characters ?? 0) / averageLength, SESSION_BM25));
+    }
+  }
+
+  if (periods.length === 0) return scores;
+  const timely = [...sessions].map(([ref, session]) => ({ ref, fit: timeliness(session, periods) }));
+  const holders = timely.reduce((sum, { fit }) => sum + fit, 0);
+  for (const { ref, fit } of timely) add(ref, WEIGHT.date * fit * rarity(holders, sessions.size));
+  return scores;
+}
+
+function timeliness({ startedAt, endedAt }: SessionSize, periods: Period[]): number {
+  const within = (slack: number): boolean => periods.some(([from, to]) => endedAt >= from && startedAt < to + slack);
+  if (within(0)) return 1;
+  return within(AFTERMATH_MS) ? 0.5 : 0;
+}

@@ -1,0 +1,124 @@
+// Picks the passages and summaries that are worth reading, from the index alone.
+
+import { expressionOf } from "../../lib/language/query.ts";
+import { memoize } from "../../lib/memoize.ts";
+import { sessionAt } from "../../store/archive/passages.ts";
+import type { Collection } from "./collection.ts";
+import type { Evidence } from "./evidence.ts";
+import { WEIGHT } from "./weights.ts";
+
+interface Prospect {
+  place: number;
+  /** The score that comes from its neighbours and its session. */
+  context: number;
+  /** A guess at its whole score. */
+  promise: number;
+}
+
+/** How many passages on each side are neighbours. */
+const REACH = 2;
+/** How many matches among summaries one query reads, shared among its terms. */
+const SUMMARY_BUDGET = 3000;
+/** A set of terms is a bit mask, whose last bit stands for the whole phrase. */
+const BITS = 32;
+const PHRASE_BIT = 30;
+
+/** Every passage that has a term, by session, the last archived first. */
+export function prospects(evidence: Evidence, sessionScores: Map<number, number>): Prospect[][] {
+  const { places, masks } = merged(evidence);
+  const weightOf = maskWeigher(evidence);
+  const everyTerm = 2 ** evidence.terms.length - 1;
+  const sessions: Prospect[][] = [];
+  let session = { ref: -1, score: 0, prospects: [] as Prospect[] };
+  for (let index = places.length - 1; index >= 0; index--) {
+    const [place = 0, mask = 0] = [places[index], masks[index]];
+    if (sessionAt(place) !== session.ref) {
+      session = { ref: sessionAt(place), score: sessionScores.get(sessionAt(place)) ?? 0, prospects: [] };
+      sessions.push(session.prospects);
+    }
+    let around = 0;
+    for (let other = Math.max(index - REACH, 0); other <= index + REACH && other < places.length; other++) {
+      if (Math.abs((places[other] ?? 0) - place) <= REACH) around |= masks[other] ?? 0;
+    }
+    const context = session.score + WEIGHT.neighbours * weightOf(around & ~mask);
+    const complete = (mask & everyTerm) === everyTerm ? WEIGHT.complete : 0;
+    const exact = mask >> PHRASE_BIT ? WEIGHT.exact : 0;
+    session.prospects.push({ place, context, promise: context + weightOf(mask) + (complete + exact) * evidence.total });
+  }
+  return sessions;
+}
+
+/** The `count` most promising. A larger count only adds to the end, so that pages never overlap. */
+export function mostPromising(sessions: Prospect[][], count: number): Prospect[] {
+  const leading = best(sessions, count, (session) => session.reduce((most, { promise }) => Math.max(most, promise), 0));
+  const spread = leading.flatMap((session) =>
+    best(session, count, ({ promise }) => promise).map((prospect, rank) => ({
+      prospect,
+      // Gentler than in the results: among a session's equals, only reading them shows the best.
+      turn: prospect.promise / (1 + rank / 20),
+    })),
+  );
+  return best(spread, count, ({ turn }) => turn).map(({ prospect }) => prospect);
+}
+
+/** The refs of the summaries that have a term, those with the most weight first. */
+export function promisingSummaries(collection: Collection, { terms, phrase, total }: Evidence): number[] {
+  const promises = new Map<number, number>();
+  const limit = Math.ceil(SUMMARY_BUDGET / terms.length);
+  const matching = memoize((expression) => collection.summariesMatching(expression, limit), Infinity);
+  for (const term of phrase ? [...terms, { ...phrase, weight: total }] : terms) {
+    for (const ref of matching(expressionOf(term))) {
+      promises.set(ref, (promises.get(ref) ?? 0) + term.weight);
+    }
+  }
+  return [...promises].sort((a, b) => b[1] - a[1]).map(([ref]) => ref);
+}
+
+/** The places that have any term, in order, each with its set of terms. */
+function merged({ terms, phrasePlaces }: Evidence): { places: number[]; masks: number[] } {
+  const lists = [...terms.map(({ places }, bit) => ({ places, bit })), { places: phrasePlaces, bit: PHRASE_BIT }];
+  const entries = new Float64Array(lists.reduce((sum, list) => sum + list.places.length, 0));
+  let filled = 0;
+  for (const { places, bit } of lists) for (const place of places) entries[filled++] = place * BITS + bit;
+
+  const places: number[] = [];
+  const masks: number[] = [];
+  for (const entry of entries.sort()) {
+    const place = Math.floor(entry / BITS);
+    const mask = 1 << (entry - place * BITS);
+    if (places.at(-1) === place) masks.push((masks.pop() ?? 0) | mask);
+    else {
+      places.push(place);
+      masks.push(mask);
+    }
+  }
+  return { places, masks };
+}
+
+function maskWeigher({ terms }: Evidence): (mask: number) => number {
+  const known = new Map<number, number>();
+  return (mask) => {
+    let weight = known.get(mask);
+    if (weight === undefined) {
+      weight = terms.reduce((sum, term, bit) => sum + ((mask >> bit) & 1) * term.weight, 0);
+      known.set(mask, weight);
+    }
+    return weight;
+  };
+}
+
+/** The `count` items of highest value, in order; equals keep their order. Only those are sorted as objects. */
+function best<Item>(items: Item[], count: number, value: (item: Item) => number): Item[] {
+  if (items.length === 1) return items;
+  const values = items.map(value);
+  const cutoff = items.length > count ? (new Float64Array(values).sort().at(-count) ?? 0) : -Infinity;
+  const kept: { item: Item; value: number }[] = [];
+  for (const [index, item] of items.entries()) {
+    const value = values[index] ?? 0;
+    if (value >= cutoff) kept.push({ item, value });
+  }
+  return kept
+    .sort((a, b) => b.value - a.value)
+    .slice(0, count)
+    .map(({ item }) => item);
+}

@@ -1,0 +1,63 @@
+import { FTS_TOKENIZER } from "../../lib/language/search-terms.ts";
+import { UNINDEXED_KEY_BITS } from "./message-id.ts";
+
+const INDEX_OPTIONS = `text, content = '', tokenize = '${FTS_TOKENIZER}'`;
+
+/** SQL for a passage's `stamp`, from parameters for its `at`, `states_nothing` and `role`. */
+export const STAMP_SQL = "? << 4 | (? << 3) | ?";
+
+/** Times are milliseconds since the epoch. `passages.ts` explains passages and their places. */
+export const ARCHIVE_TABLES = `
+CREATE TABLE sessions (
+  ref INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  worktree TEXT,
+  headless INTEGER NOT NULL DEFAULT 0,
+  -- These describe the passages that have been indexed.
+  started_at INTEGER,
+  ended_at INTEGER,
+  messages INTEGER NOT NULL DEFAULT 0,
+  passages INTEGER NOT NULL DEFAULT 0,
+  characters INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX sessions_by_worktree ON sessions (worktree, ended_at);
+
+-- A message is a row with a key, and the rows without one that follow it.
+CREATE TABLE passages (
+  place INTEGER PRIMARY KEY,
+  key INTEGER,
+  -- Three values in the six bytes that a time takes anyway.
+  stamp INTEGER NOT NULL,
+  at INTEGER AS (stamp >> 4),
+  states_nothing INTEGER AS (stamp >> 3 & 1),
+  role INTEGER AS (stamp & 7),
+  agent_id TEXT,
+  text TEXT NOT NULL
+);
+CREATE INDEX passages_by_key ON passages (key >> ${UNINDEXED_KEY_BITS}) WHERE key IS NOT NULL;
+
+-- Never pruned, so that what was purged stays gone after another import.
+CREATE TABLE deleted_keys (key INTEGER PRIMARY KEY) WITHOUT ROWID;
+
+CREATE VIRTUAL TABLE passage_index USING fts5(${INDEX_OPTIONS}, columnsize = 0);
+
+-- A summary's sources are what starts between its two places: messages for a leaf, else the summaries one depth down.
+CREATE TABLE summaries (
+  ref INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  session INTEGER NOT NULL,
+  depth INTEGER NOT NULL,
+  kind TEXT NOT NULL CHECK (kind IN ('leaf', 'condensed', 'compaction')),
+  author TEXT NOT NULL,
+  declined INTEGER NOT NULL DEFAULT 0,
+  first_place INTEGER NOT NULL,
+  last_place INTEGER NOT NULL,
+  messages INTEGER NOT NULL,
+  started_at INTEGER NOT NULL,
+  ended_at INTEGER NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE INDEX summaries_by_session ON summaries (session, depth, first_place);
+
+CREATE VIRTUAL TABLE summary_index USING fts5(${INDEX_OPTIONS}, contentless_delete = 1);
+`;

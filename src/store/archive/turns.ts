@@ -1,0 +1,94 @@
+import type { ArchivedMessage } from "./archive.ts";
+
+export type Spoken = Pick<ArchivedMessage, "place" | "role" | "text" | "agentId" | "statesNothing">;
+
+/** A request and all that the agent did about it. */
+export interface Turn {
+  /** The place of its first message. */
+  place: number;
+  /** Missing when the turn began before these messages. */
+  prompt?: string;
+  /** The prompt is known to hold no rule or role. */
+  statesNothing?: boolean;
+  /** Whether the prompt broke into the agent's work, as feedback on a refused call does. */
+  cutsIn: boolean;
+  /** A subagent's turn, whose prompt is its task. */
+  delegated: boolean;
+  /** What the user chose when asked, each line a question and its answer. */
+  answers: string[];
+  /** What the agent said, in order. */
+  remarks: string[];
+  /** The files that the agent edited, or set out to: the archive does not know how a call ended. */
+  edits: string[];
+  /** `replied` when the last remark closed the turn. */
+  state: "asked" | "working" | "replied" | "interrupted";
+}
+
+const EDIT_CALL = /^(?:Edit|MultiEdit|NotebookEdit|Write) (.{1,300})$/;
+const INTERRUPTION = "[Request interrupted";
+/** Neither what the client says in the agent's place nor a shrug at a late notification is the reply. */
+const CLIENTS_REMARK = /^(?:API Error|No response requested)/;
+const SHRUG = /\bno (?:further )?action (?:is )?(?:needed|required)\b/i;
+const LONGEST_ASIDE = 500;
+const THANKS =
+  /^(?:(?:great|good|nice|perfect|excellent|awesome|cool|ok|work|job)[ ,.!]{1,3}){0,3}(?:thanks|thank you|thx|cheers|bye)[ .!]{0,4}$/i;
+const GO_AHEAD =
+  /^(?:(?:y|yes|yeah|yep|ok|okay|sure|please|go|go ahead|go on|do it|do that|proceed|continue|sounds good|lgtm)\b[ ,.!]*){1,4}$/i;
+
+export function isQuestionCall({ role, text }: Spoken): boolean {
+  return role === "tool" && text === "AskUserQuestion";
+}
+
+/** Groups messages into turns, in the order that they began. Each agent has turns of its own. */
+export function turnsOf(messages: Spoken[]): Turn[] {
+  const turns: Turn[] = [];
+  const current = new Map<string | undefined, Turn>();
+  let awaitedAnswers = 0;
+
+  for (const message of messages) {
+    const { role, text, place, agentId, statesNothing } = message;
+    const previous = current.get(agentId);
+    const delegated = agentId !== undefined;
+    const isAnswer = role === "user" && awaitedAnswers > 0;
+    // "Yes, go ahead" asks for nothing new.
+    const isPrompt = delegated ? role === "system" && !previous : role === "user" && !isAnswer && !GO_AHEAD.test(text);
+    let turn = previous;
+    if (!turn || isPrompt) {
+      const cutsIn = previous?.state === "working" || previous?.state === "interrupted";
+      const prompt = isPrompt ? text : undefined;
+      turn = { place, prompt, statesNothing, cutsIn, delegated, answers: [], remarks: [], edits: [], state: "asked" };
+      current.set(agentId, turn);
+      turns.push(turn);
+    }
+
+    if (isAnswer) {
+      turn.answers.push(text);
+      awaitedAnswers--;
+    } else if (role === "user" && !isPrompt) {
+      turn.state = "working";
+    } else if (role === "assistant" && !isAside(text, turn)) {
+      turn.remarks.push(text);
+      turn.state = "replied";
+      awaitedAnswers = 0;
+    } else if (role === "tool" && !text.startsWith("!")) {
+      turn.edits.push(...(EDIT_CALL.exec(text)?.slice(1) ?? []));
+      turn.state = "working";
+      awaitedAnswers += Number(isQuestionCall(message));
+    } else if (role === "system" && text.startsWith(INTERRUPTION)) {
+      turn.state = "interrupted";
+      awaitedAnswers = 0;
+    }
+  }
+  return turns.filter((turn) => !asksNothing(turn));
+}
+
+/** A command for the client, such as `/model opus`, or a word of thanks. */
+function asksNothing({ prompt = "", state, edits }: Turn): boolean {
+  if (prompt.startsWith("/")) return state === "asked";
+  return THANKS.test(prompt) && state !== "working" && edits.length === 0;
+}
+
+function isAside(remark: string, { state }: Turn): boolean {
+  if (remark.length > LONGEST_ASIDE) return false;
+  return CLIENTS_REMARK.test(remark) || (state === "replied" && SHRUG.test(remark));
+}

@@ -1,0 +1,155 @@
+import { existsSync, rmSync, type Stats, statSync } from "node:fs";
+import { Database, type Migration } from "./database.ts";
+import { DatabaseFault, explainFault } from "./database-fault.ts";
+import { type DatabaseFile, ensurePrivateFile } from "./database-file.ts";
+import type { LockBudget } from "./lock-budget.ts";
+import { setAside } from "./set-aside.ts";
+
+export interface OpeningSteps {
+  /** Runs for a new file, and again next time if it does not finish. */
+  onCreated?: (db: Database) => void;
+  /** Runs for a file that is new or of an earlier version. If it fails, the file is not migrated. */
+  beforeMigrating?: (db: Database) => void;
+}
+
+export function latestOf(migrations: Migration[]): number {
+  return migrations.at(-1)?.version ?? 0;
+}
+
+/** One of lcm's own databases, open: private, in WAL mode and migrated. It notices what happens to its file. */
+export class StoredDatabase extends Database {
+  private opened: Stats;
+  private walInode: number | undefined;
+
+  /** The one way to open one. */
+  static open(
+    place: DatabaseFile,
+    migrations: Migration[],
+    lockBudget: LockBudget,
+    steps: OpeningSteps = {},
+  ): StoredDatabase {
+    try {
+      if (place.isLost()) setAside(place, lockBudget, () => place.isLost());
+      return place.locked("shared", lockBudget, () => {
+        const db = new StoredDatabase(place, latestOf(migrations), lockBudget);
+        db.prepare(migrations, steps);
+        return db;
+      });
+    } catch (error) {
+      throw explainFault(place.path, error);
+    }
+  }
+
+  private constructor(
+    private readonly place: DatabaseFile,
+    private readonly latestVersion: number,
+    lockBudget: LockBudget,
+  ) {
+    const opened = ensurePrivateFile(place.path);
+    super(place.path, lockBudget);
+    this.opened = opened;
+  }
+
+  /** False once the file has been deleted, replaced, written to or migrated. Opening it again names any fault. */
+  isCurrent(): boolean {
+    return this.isUnwritten() && this.isSound(true);
+  }
+
+  override close(): void {
+    if (!this.isOpen) return;
+    try {
+      // Closed where it lies, an emptied file would take its WAL with it.
+      if (this.place.stats() && this.place.isLost()) setAside(this.place, this.lockBudget, () => this.place.isLost());
+      if (this.isMoved()) this.dropOrphanedWal();
+      else if (!this.isSound()) this.closeUntouched();
+    } catch {
+      // Whoever opens it next meets the same fault.
+    }
+    super.close();
+  }
+
+  protected override commit(): void {
+    const wasUnwritten = this.isUnwritten();
+    super.commit();
+    const now = this.place.stats();
+    // What was committed to a file that another process has just set aside must be written again.
+    if (now?.ino !== this.opened.ino) throw this.damaged("it was replaced while in use");
+    // A commit may end in a checkpoint, and our own writing is no reason to open the file again.
+    if (wasUnwritten) this.opened = now;
+  }
+
+  protected override noted(fault: unknown): unknown {
+    if (fault instanceof DatabaseFault && fault.file === this.file) fault.inode = this.opened.ino;
+    return super.noted(fault);
+  }
+
+  private prepare(migrations: Migration[], { onCreated, beforeMigrating }: OpeningSteps): void {
+    try {
+      if (existsSync(this.place.wal)) this.place.requireHeader();
+      const version = this.version(this.latestVersion);
+      this.exec("PRAGMA journal_mode = WAL");
+      // In WAL mode NORMAL survives any crash of a process; what a power cut takes, the transcript still has.
+      this.exec("PRAGMA synchronous = NORMAL");
+      // A checkpoint syncs, for 10 ms or more. At the default of 1,000 pages, one hook in 150 paid for one.
+      this.exec("PRAGMA wal_autocheckpoint = 4000");
+      if (version < this.latestVersion) {
+        beforeMigrating?.(this);
+        this.migrate(migrations);
+      }
+      if (!existsSync(this.place.witness)) {
+        onCreated?.(this);
+        ensurePrivateFile(this.place.witness);
+      }
+      this.opened = this.place.stats() ?? this.opened;
+      this.walInode = inodeOf(this.place.wal);
+    } catch (error) {
+      this.noted(error);
+      if (this.isSuspect) this.closeUntouched();
+      else super.close();
+      throw error;
+    }
+  }
+
+  private migrate(migrations: Migration[]): void {
+    this.transaction(() => {
+      // Read again under the lock: another process may have got here first.
+      const version = this.version(this.latestVersion);
+      for (const migration of migrations) if (migration.version > version) this.exec(migration.sql);
+      this.exec("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL); DELETE FROM schema_version");
+      this.run("INSERT INTO schema_version (version) VALUES (?)", this.latestVersion);
+    });
+  }
+
+  private isMoved(): boolean {
+    return this.place.stats()?.ino !== this.opened.ino;
+  }
+
+  // A checkpoint writes to it too, but rarely, and nothing else shows that a file was overwritten in place.
+  private isUnwritten(): boolean {
+    const now = this.place.stats();
+    return now?.ino === this.opened.ino && now.size === this.opened.size && now.mtimeMs === this.opened.mtimeMs;
+  }
+
+  private isSound(isUnwritten = this.isUnwritten()): boolean {
+    if (this.isSuspect) return false;
+    try {
+      if (!isUnwritten) this.place.requireHeader();
+      return this.get<{ version: number }>("SELECT version FROM schema_version")?.version === this.latestVersion;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Another file has been moved into this one's place, and our WAL would be applied to it. */
+  private dropOrphanedWal(): void {
+    const isOrphaned = (): boolean => Boolean(this.place.stats()) && inodeOf(this.place.wal) === this.walInode;
+    if (!isOrphaned()) return;
+    this.place.locked("exclusive", this.lockBudget, () => {
+      if (isOrphaned()) for (const suffix of ["-wal", "-shm"]) rmSync(this.file + suffix, { force: true });
+    });
+  }
+}
+
+function inodeOf(file: string): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.ino;
+}

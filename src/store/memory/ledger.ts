@@ -1,0 +1,27 @@
+import type { Database } from "../database/database.ts";
+
+/** A key in hexadecimal, as lcm makes them, is stored as its bytes. */
+const KEY = "coalesce(unhex(?1), ?1)";
+
+/** Which events of tier 1 and 2 have been promoted. It is never pruned, so one counts once however late it comes again. */
+export class Ledger {
+  constructor(private readonly db: Database) {}
+
+  has(key: string): boolean {
+    return this.db.get(`SELECT 1 FROM promoted_keys WHERE key = ${KEY}`, key) !== undefined;
+  }
+
+  /** True when the key is new. */
+  enter(key: string): boolean {
+    return this.db.run(`INSERT OR IGNORE INTO promoted_keys (key) VALUES (${KEY})`, key).changes > 0;
+  }
+
+  /** What was last made of a failure; "" for nothing. */
+  verdict(key: string): string {
+    return this.db.column<string | null>(`SELECT verdict FROM promoted_keys WHERE key = ${KEY}`, key)[0] ?? "";
+  }
+
+  setVerdict(key: string, verdict: string): void {
+    this.db.run(`REPLACE INTO promoted_keys VALUES (${KEY}, ?2)`, key, verdict);
+  }
+}

@@ -1,0 +1,221 @@
+import type { Kind, Memory, Status, Voice } from "../../domain/memory.ts";
+import { matchAny, matchPhrase } from "../../lib/language/search-terms.ts";
+import type { Database, SqlValue } from "../database/database.ts";
+import { hashCue } from "./cues.ts";
+import { MEMORY_COLUMNS, type MemoryRow, memoryFrom } from "./rows.ts";
+
+const MAX_NEAR_TERMS = 24;
+/** BM25 costs a few microseconds for each memory that holds a term. */
+const MAX_RANKED = 400;
+
+export interface MemoryFilter {
+  /** By default, all but forgotten ones. */
+  statuses?: readonly Status[];
+  kinds?: readonly Kind[];
+  /** Each must be present. */
+  tags?: string[];
+  /** Of a source, by prefix. */
+  sessionId?: string;
+  since?: number;
+  until?: number;
+  pinned?: boolean;
+  voice?: Voice;
+  limit?: number;
+  offset?: number;
+}
+
+/** The ways of looking memories up. */
+export class MemoryFinder {
+  /** Terms that too many memories hold. They are the dearest to count, and short of a purge they stay common. */
+  private readonly commonTerms = new Set<string>();
+
+  constructor(private readonly db: Database) {}
+
+  /** The last confirmed first. */
+  all(filter: MemoryFilter = {}): Memory[] {
+    const { sql, values } = conditionsOf(filter);
+    const order = "ORDER BY last_at DESC, ref DESC LIMIT ? OFFSET ?";
+    return this.select(`memories WHERE ${sql} ${order}`, ...values, filter.limit ?? -1, filter.offset ?? 0);
+  }
+
+  count(filter: MemoryFilter = {}): number {
+    const { sql, values } = conditionsOf(filter);
+    return this.db.column<number>(`SELECT count(*) FROM memories WHERE ${sql}`, ...values)[0] ?? 0;
+  }
+
+  /** Those that hold any of the terms, the best by BM25 first. */
+  matching(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
+    return terms.length ? this.indexed(matchAny(terms), "bm25(memory_index), confidence DESC", filter) : [];
+  }
+
+  /** Like `matching`, for a search that is still being typed: the last term may be the start of a word. */
+  matchingSoFar(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
+    if (terms.length === 0) return [];
+    const expression = `${matchAny(terms)} OR ${matchPhrase(terms.slice(-1), true)}`;
+    return this.indexed(expression, "bm25(memory_index), confidence DESC", filter);
+  }
+
+  /** Like `matching`, at a cost that does not grow with the store: only the rarest terms choose what is ranked. */
+  near(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
+    const counted = terms
+      .slice(0, MAX_NEAR_TERMS)
+      .map((term) => ({ term, holders: this.holdersOf(term) }))
+      .filter(({ holders }) => holders > 0)
+      .sort((a, b) => a.holders - b.holders);
+    let ranked = 0;
+    const rare = counted.filter(({ holders }) => {
+      ranked += holders;
+      return ranked < MAX_RANKED;
+    });
+    const best = this.bestByIndex(
+      rare.map(({ term }) => term),
+      filter,
+    );
+    // Words that are each too common can still be rare together.
+    const common = counted.slice(rare.length, rare.length + 3).map(({ term }) => matchAny([term]));
+    const latest = common.length > 1 ? this.indexed(common.join(" AND "), "memory_index.rowid DESC", filter) : [];
+    return [...best, ...latest.filter(({ ref }) => !best.some((memory) => memory.ref === ref))];
+  }
+
+  /** The refs of those whose text matches an FTS5 expression, the last added first. */
+  refsMatching(expression: string, filter: MemoryFilter & { limit: number }): number[] {
+    const { sql, values } = conditionsOf(filter);
+    return this.db.column(
+      `SELECT ref FROM memory_index CROSS JOIN memories ON ref = memory_index.rowid
+       WHERE memory_index MATCH ? AND ${sql} ORDER BY memory_index.rowid DESC LIMIT ?`,
+      expression,
+      ...values,
+      filter.limit,
+    );
+  }
+
+  /** Those whose text passes a test, the last confirmed first. Only they are read in full. */
+  passing(test: (text: string) => boolean, filter: MemoryFilter & { limit: number }): Memory[] {
+    const { sql, values } = conditionsOf(filter);
+    const [texts = "[]"] = this.db.column<string>(
+      `SELECT json_group_array(json_array(ref, text)) FROM memories NOT INDEXED WHERE ${sql}`,
+      ...values,
+    );
+    const refs = (JSON.parse(texts) as [number, string][]).filter(([, text]) => test(text)).map(([ref]) => ref);
+    return this.select(
+      "memories WHERE ref IN (SELECT value FROM json_each(?)) ORDER BY last_at DESC, ref DESC LIMIT ?",
+      JSON.stringify(refs),
+      filter.limit,
+    );
+  }
+
+  /** The best of some scored refs. Among equals, the active come first, then the surest, then the last confirmed. */
+  bestOf(scores: Map<number, number>, limit: number): Memory[] {
+    const least = new Float64Array(scores.values()).sort().at(-limit) ?? 0;
+    return this.select(
+      `(SELECT value ->> 0 AS scored, value ->> 1 AS score FROM json_each(?)) CROSS JOIN memories ON ref = scored
+       ORDER BY score DESC, status = 'active' DESC, confidence DESC, last_at DESC, ref DESC LIMIT ?`,
+      JSON.stringify([...scores].filter(([, score]) => score >= least)),
+      limit,
+    );
+  }
+
+  /** How many there have ever been, which costs no counting. */
+  everStored(): number {
+    return this.db.column<number | null>("SELECT max(ref) FROM memories")[0] ?? 0;
+  }
+
+  /** Those filed under a cue, whatever their status; the last added first. */
+  byCue(cue: string, limit = -1): Memory[] {
+    const sql = "cues CROSS JOIN memories ON ref = memory WHERE cue = ? ORDER BY memory DESC LIMIT ?";
+    return this.select(sql, hashCue(cue), limit);
+  }
+
+  /** The user's own active rules that are filed under any of the cues, the last said first. */
+  rulesByCues(cues: string[]): Memory[] {
+    return this.select(
+      `memories NOT INDEXED WHERE ref IN (SELECT memory FROM json_each(?) CROSS JOIN cues ON cue = value)
+       AND status = 'active' AND kind = 'rule' AND voice = 'user' ORDER BY last_at DESC`,
+      JSON.stringify(cues.map(hashCue)),
+    );
+  }
+
+  /** Those whose id starts with `prefix`, whatever their status. */
+  byId(prefix: string, limit: number): Memory[] {
+    return this.select("memories WHERE id >= ?1 AND id < ?1 || char(0x10ffff) ORDER BY id LIMIT ?2", prefix, limit);
+  }
+
+  /** The active ones of a kind, confirmed since a time and not the model's own, by confidence and then recency. */
+  strongest(kind: Kind, since: number, limit: number): Memory[] {
+    return this.select(
+      `memories INDEXED BY memories_by_standing WHERE status = 'active' AND kind = ? AND last_at >= ? AND voice != 'model'
+       ORDER BY confidence DESC, last_at DESC LIMIT ?`,
+      kind,
+      since,
+      limit,
+    );
+  }
+
+  /** The active one filed under a cue that was confirmed last, if it is among the most recent of its kind. */
+  latest(kind: Kind, cue: string, since: number): Memory[] {
+    return this.select(
+      `memories WHERE ref IN (SELECT ref FROM memories WHERE status = 'active' AND kind = ? AND last_at >= ?
+         ORDER BY last_at DESC LIMIT 500)
+       AND EXISTS (SELECT 1 FROM cues WHERE cue = ? AND memory = ref) ORDER BY last_at DESC, ref DESC LIMIT 1`,
+      kind,
+      since,
+      hashCue(cue),
+    );
+  }
+
+  pinned(): Memory[] {
+    return this.select(
+      "memories INDEXED BY memories_pinned WHERE pinned_at IS NOT NULL AND status = 'active' ORDER BY pinned_at DESC",
+    );
+  }
+
+  private holdersOf(term: string): number {
+    if (this.commonTerms.has(term)) return MAX_RANKED;
+    const sql = `SELECT count(*) FROM (SELECT 1 FROM memory_index WHERE memory_index MATCH ? LIMIT ${MAX_RANKED})`;
+    const [holders = 0] = this.db.column<number>(sql, matchAny([term]));
+    if (holders === MAX_RANKED) this.commonTerms.add(term);
+    return holders;
+  }
+
+  /** Ranks within the index, so that no more memories are read than are returned or filtered out. */
+  private bestByIndex(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
+    if (terms.length === 0) return [];
+    const { sql, values } = conditionsOf(filter);
+    const ranked = `SELECT rowid AS found FROM memory_index WHERE memory_index MATCH ?
+      ORDER BY bm25(memory_index), rowid DESC LIMIT ${MAX_RANKED}`;
+    const from = `(${ranked}) CROSS JOIN memories ON ref = found WHERE ${sql} LIMIT ?`;
+    return this.select(from, matchAny(terms), ...values, filter.limit);
+  }
+
+  private indexed(expression: string, order: string, filter: MemoryFilter & { limit: number }): Memory[] {
+    const { sql, values } = conditionsOf(filter);
+    return this.select(
+      `memory_index CROSS JOIN memories ON ref = memory_index.rowid WHERE memory_index MATCH ? AND ${sql}
+       ORDER BY ${order} LIMIT ? OFFSET ?`,
+      expression,
+      ...values,
+      filter.limit,
+      filter.offset ?? 0,
+    );
+  }
+
+  private select(from: string, ...values: SqlValue[]): Memory[] {
+    return this.db.all<MemoryRow>(`SELECT ${MEMORY_COLUMNS} FROM ${from}`, ...values).map(memoryFrom);
+  }
+}
+
+function conditionsOf(filter: MemoryFilter): { sql: string; values: SqlValue[] } {
+  const { statuses = ["active", "candidate", "superseded"], kinds, tags = [], sessionId, since, until } = filter;
+  const slots = (list: readonly unknown[]): string => list.map(() => "?").join();
+  const conditions: [string, ...SqlValue[]][] = [[`status IN (${slots(statuses)})`, ...statuses]];
+  if (kinds) conditions.push([`memories.kind IN (${slots(kinds)})`, ...kinds]);
+  for (const tag of tags) conditions.push(["EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ?)", tag]);
+  if (sessionId) {
+    conditions.push(["EXISTS (SELECT 1 FROM sources WHERE memory = ref AND instr(session_id, ?) = 1)", sessionId]);
+  }
+  if (since !== undefined) conditions.push(["last_at >= ?", since]);
+  if (until !== undefined) conditions.push(["first_at <= ?", until]);
+  if (filter.voice) conditions.push(["voice = ?", filter.voice]);
+  if (filter.pinned) conditions.push(["ref IN (SELECT ref FROM memories WHERE pinned_at IS NOT NULL)"]);
+  return { sql: conditions.map(([sql]) => sql).join(" AND "), values: conditions.flatMap(([, ...values]) => values) };
+}

@@ -1,0 +1,66 @@
+// The predecessor named a project by the hash of its working directory, so each subfolder and worktree was one.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn, readJsonObject, readText, writePrivateFile } from "../../lib/files.ts";
+import type { Home } from "../../lib/home.ts";
+import { asText } from "../../lib/json.ts";
+import { sha256 } from "../../lib/text.ts";
+import { locate } from "./identity.ts";
+
+/** One of the predecessor's projects. Its files lie where ours would for the same id. */
+export interface FormerProject {
+  id: string;
+  folder: string;
+}
+
+const STORE_NAME = /^([0-9a-f]{64})(?:\.db)?$/;
+
+/** The ids of the stores that lcm has no record of. */
+export function unrecordedIds(home: Home): string[] {
+  const names = [...namesIn(home.projects), ...namesIn(home.events)];
+  const ids = new Set(names.flatMap((name) => STORE_NAME.exec(name)?.[1] ?? []));
+  return [...ids].filter((id) => !existsSync(home.filesOf(id).record));
+}
+
+/** Whose a store is: by its `meta.json`, or by one of `guesses` that has its hash. */
+export function placeFormerProject(
+  home: Home,
+  id: string,
+  guesses: string[],
+): (FormerProject & { project: string }) | undefined {
+  try {
+    const meta = readJsonObject(home.filesOf(id).formerMeta);
+    const folder = asText(meta.cwd) ?? guesses.find((guess) => sha256(guess) === id);
+    const known = folder ?? readText(join(home.folders, id));
+    return known ? { id, folder: known, project: locate(home, known).project } : undefined;
+  } catch {
+    // A folder that cannot be read is some other project's, and must not keep this one from opening.
+    return undefined;
+  }
+}
+
+/** Looks for the former projects of a project's subfolders and worktrees, and notes them. */
+export function findFormerProjects(home: Home, path: string, guesses: string[]): void {
+  for (const id of unrecordedIds(home)) {
+    const former = placeFormerProject(home, id, guesses);
+    if (former?.project === path) noteFormerProject(home, path, former);
+  }
+}
+
+export function noteFormerProject(home: Home, path: string, { id, folder }: FormerProject): void {
+  const noted = notedFolders(home, path);
+  if (id === sha256(path) || id in noted) return;
+  writePrivateFile(home.filesOf(sha256(path)).formerProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
+}
+
+/** A project's own id, then those that have been noted for it. */
+export function formerProjectsOf(home: Home, path: string): FormerProject[] {
+  const noted = Object.entries(notedFolders(home, path)).map(([id, folder]) => ({ id, folder: String(folder) }));
+  // A subfolder may since have become a repository of its own.
+  const others = noted.filter(({ id }) => STORE_NAME.test(id) && !existsSync(home.filesOf(id).record));
+  return [{ id: sha256(path), folder: path }, ...others];
+}
+
+function notedFolders(home: Home, path: string): Record<string, unknown> {
+  return readJsonObject(home.filesOf(sha256(path)).formerProjects);
+}

@@ -1,0 +1,10 @@
+import { BOOKMARK_TABLE } from "../archive/bookmarks.ts";
+import { INHERITED_TABLES } from "../archive/inherited.ts";
+import { ARCHIVE_TABLES } from "../archive/schema.ts";
+import type { Migration } from "../database/database.ts";
+import { MEMORY_TABLES } from "../memory/schema.ts";
+
+/** The main database. Once a version is released its SQL stays as it is, and a change is a new entry. */
+export const MAIN_MIGRATIONS: Migration[] = [
+  { version: 1, sql: MEMORY_TABLES + ARCHIVE_TABLES + BOOKMARK_TABLE + INHERITED_TABLES },
+];

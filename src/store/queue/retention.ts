@@ -1,0 +1,43 @@
+import { DAY_MS, type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
+import { counted } from "../../lib/text.ts";
+import type { Database } from "../database/database.ts";
+import { ERROR_LOG_DAYS, ErrorLog, NOTICE_ORIGIN } from "./error-log.ts";
+import { sqlTime } from "./schema.ts";
+
+const PROCESSED_DAYS = 7;
+const UNPROCESSED_DAYS = 30;
+const MAX_UNPROCESSED = 10_000;
+const MAX_ERRORS = 10_000;
+const SESSION_DAYS = 30;
+/** All the events of an import have had their time at once, and deleting them in one go would take seconds. */
+const BATCH_SIZE = 5000;
+
+/** Removes from the sidecar what has had its time. Dropping an event that was never promoted is logged. */
+export function prune(db: Database, expired: Deadline = NO_DEADLINE): void {
+  const daysAgo = (days: number): number => Date.now() - days * DAY_MS;
+  const oldest = `SELECT event_id FROM events WHERE processed_at < ? LIMIT ${BATCH_SIZE}`;
+  const deleteSome = (): number =>
+    db.run(`DELETE FROM events WHERE event_id IN (${oldest})`, sqlTime(daysAgo(PROCESSED_DAYS))).changes;
+  while (deleteSome() === BATCH_SIZE && !expired());
+
+  db.transaction(() => {
+    db.run("DELETE FROM error_log WHERE created_at < ?", sqlTime(daysAgo(ERROR_LOG_DAYS)));
+    db.run("DELETE FROM error_log WHERE id <= (SELECT max(id) FROM error_log) - ?", MAX_ERRORS);
+    const stale = "SELECT id FROM sessions WHERE seen_at < ?";
+    db.run(`DELETE FROM marks WHERE session_id IN (${stale})`, daysAgo(SESSION_DAYS));
+    db.run(`DELETE FROM sessions WHERE id IN (${stale})`, daysAgo(SESSION_DAYS));
+
+    const expired = db.run(
+      "DELETE FROM events WHERE processed_at IS NULL AND created_at < ?",
+      sqlTime(daysAgo(UNPROCESSED_DAYS)),
+    );
+    const surplus = db.run(
+      `DELETE FROM events WHERE event_id IN (SELECT event_id FROM events WHERE processed_at IS NULL
+       ORDER BY priority = 1 DESC, created_at DESC, event_id DESC LIMIT -1 OFFSET ${MAX_UNPROCESSED})`,
+    );
+    const dropped = expired.changes + surplus.changes;
+    if (dropped === 0) return;
+    const why = `${expired.changes} older than ${UNPROCESSED_DAYS} days, ${surplus.changes} beyond ${counted(MAX_UNPROCESSED, "row")}`;
+    new ErrorLog(db).add(`${NOTICE_ORIGIN}prune`, `Dropped ${counted(dropped, "unprocessed event")}: ${why}.`);
+  });
+}
