@@ -17,7 +17,7 @@ export function growSummaries(archive: Archive, session: ArchivedSession, leafTo
       const last = lastOf(run);
       if (last.place === open?.last) continue;
       store.save(leafOver(run, session));
-      if (last.role === "compaction" && !last.agentId) store.save(clientsSummary(last, session, store));
+      if (last.role === "compaction" && !last.subagentId) store.save(clientsSummary(last, session, store));
     }
 
     for (let depth = 1; ; depth++) {

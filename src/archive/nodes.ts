@@ -12,7 +12,7 @@ export interface MessageNode {
   sessionId: string;
   role: Role;
   /** Set inside a subagent. */
-  agentId?: string;
+  subagentId?: string;
   /** ISO 8601. */
   at: string;
   text: string;
@@ -67,7 +67,7 @@ export class Vertex {
         kind: "message",
         sessionId,
         role: row.role,
-        agentId: row.agentId,
+        subagentId: row.subagentId,
         at: isoOf(row.at),
         text: row.text,
       };

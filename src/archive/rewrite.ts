@@ -37,7 +37,7 @@ export async function rewrite(
   // The user may have added a pattern since these were stored.
   const sources = Array.from(store.sourcesOf(summary, session.id), (source) => {
     if ("role" in source) {
-      return { speaker: `${source.role}${source.agentId ? ", subagent" : ""}`, text: bothEnds(redact(source.text)) };
+      return { speaker: `${source.role}${source.subagentId ? ", subagent" : ""}`, text: bothEnds(redact(source.text)) };
     }
     const text = source.author === LOCAL ? summariseAfresh(store, session, source, redact) : source.text;
     return { speaker: "summary", text: redact(text) };

@@ -30,6 +30,6 @@ function endsBetween(previous: ArchivedMessage, next: ArchivedMessage, fullness:
   // Cut off from what follows, a remark before a call would read as the final reply, and an answer as a request.
   if (previous.role === "assistant" && next.role === "tool") return false;
   if (isQuestionCall(previous) && next.role === "user") return false;
-  const beginsAnew = next.role === "user" || next.agentId !== previous.agentId;
+  const beginsAnew = next.role === "user" || next.subagentId !== previous.subagentId;
   return fullness >= (beginsAnew ? NEARLY_FULL : 1);
 }

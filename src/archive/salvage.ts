@@ -29,14 +29,14 @@ function messagesIn(passages: Row[], sessionId: string): Map<bigint, Omit<Messag
   const messages = new Map<bigint, Omit<Message, "key">>();
   let open: Omit<Message, "key"> | undefined;
   let lastSeen = -1;
-  for (const { place, key, at, role: position, agent_id: agentId, text } of passages) {
+  for (const { place, key, at, role: position, agent_id: subagentId, text } of passages) {
     const role = ROLES[Number(position)];
     if (Number(place) <= lastSeen || !role || typeof text !== "string" || typeof at !== "number") continue;
     // After a gap, a passage without a key belongs to a message that is lost.
     if (place !== lastSeen + 1) open = undefined;
     lastSeen = Number(place);
     if (typeof key === "bigint" || Number.isInteger(key)) {
-      open = { sessionId, agentId: asText(agentId), at, role, text };
+      open = { sessionId, subagentId: asText(subagentId), at, role, text };
       messages.set(BigInt(key as bigint | number), open);
     } else if (open) open.text += text;
   }

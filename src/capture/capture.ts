@@ -53,11 +53,11 @@ function observe(activity: Activity, place: Place): Observation[] {
 }
 
 function eventsOf(activity: Activity, id: string, observations: Observation[], extra: Partial<Event>): Event[] {
-  const { sessionId, agentId, at, hook } = activity;
+  const { sessionId, subagentId, at, hook } = activity;
   return observations.map((observation, index) => ({
     key: fingerprint(id, index),
     sessionId,
-    agentId,
+    subagentId,
     at,
     hook,
     ...extra,

@@ -4,10 +4,10 @@
 export type Activity = Prompt | ToolCall;
 
 /** Where and when something happened. */
-export interface Occasion {
+export interface ActivityContext {
   sessionId: string;
   /** Set inside a subagent. */
-  agentId?: string;
+  subagentId?: string;
   /** Milliseconds since the epoch. */
   at: number;
   /** The shell's folder at that moment. */
@@ -17,7 +17,7 @@ export interface Occasion {
 }
 
 /** A message that a person sent. Notifications, scheduled prompts and subagents' tasks are never prompts. */
-export interface Prompt extends Occasion {
+export interface Prompt extends ActivityContext {
   kind: "prompt";
   /** Without what the client marked as pasted or added itself. */
   text: string;
@@ -27,7 +27,7 @@ export interface Prompt extends Occasion {
   headless: boolean;
 }
 
-export interface ToolCall extends Occasion {
+export interface ToolCall extends ActivityContext {
   kind: "tool";
   id: string;
   action: Action;

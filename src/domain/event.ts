@@ -5,7 +5,7 @@ export interface Event<Seen extends Observation = Observation> {
   /** The same however often, and by whichever way, the activity arrives. */
   key: string;
   sessionId: string;
-  agentId?: string;
+  subagentId?: string;
   at: number;
   hook: string;
   /** It comes from a prompt in a session without a terminal. */

@@ -1,40 +1,40 @@
-import type { Activity, CommandAction, FileAction, Occasion, ToolCall } from "./activity.ts";
+import type { Activity, ActivityContext, CommandAction, FileAction, ToolCall } from "./activity.ts";
 
 /** A point in a live session at which lcm is called. */
 export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | ToolFinished | Boundary;
 
-export interface LiveOccasion extends Occasion {
+export interface HookContext extends ActivityContext {
   transcript?: string;
 }
 
-export interface SessionStart extends LiveOccasion {
+export interface SessionStart extends HookContext {
   type: "session-start";
   /** `startup`, `resume`, `compact`, `clear` or `fork`. */
   source: string;
 }
 
-interface SubagentStart extends LiveOccasion {
+interface SubagentStart extends HookContext {
   type: "subagent-start";
 }
 
-export interface PromptSent extends LiveOccasion {
+export interface PromptSent extends HookContext {
   type: "prompt";
   activity: Activity;
 }
 
 /** A command or edit that is about to run. */
-export interface Attempt extends LiveOccasion {
+export interface Attempt extends HookContext {
   type: "attempt";
   callId: string;
   action: CommandAction | FileAction;
 }
 
-export interface ToolFinished extends LiveOccasion {
+export interface ToolFinished extends HookContext {
   type: "tool";
   call: ToolCall;
 }
 
-export interface Boundary extends LiveOccasion {
+export interface Boundary extends HookContext {
   type: "boundary";
   cause: "stop" | "interrupt" | "compaction" | "end";
   /** Prompts that the model has scheduled. They will arrive looking like the user's. */

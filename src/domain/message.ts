@@ -13,7 +13,7 @@ export interface Message {
   key: string;
   sessionId: string;
   /** Set inside a subagent. */
-  agentId?: string;
+  subagentId?: string;
   /** Milliseconds since the epoch. */
   at: number;
   role: Role;

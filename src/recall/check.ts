@@ -19,7 +19,7 @@ type Roots = [string, ...string[]];
 const BUDGET = 300;
 
 /** Marks the rules that an agent has been stopped by. A subagent has not seen what another was told. */
-const toldMark = ({ agentId = "" }: Attempt): string => `denied:${agentId}`;
+const toldMark = ({ subagentId = "" }: Attempt): string => `denied:${subagentId}`;
 /** Marks the calls that were denied, so that one delivered twice is not taken for insisting. */
 const DENIED_CALL = "denied-call";
 

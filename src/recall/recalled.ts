@@ -1,4 +1,4 @@
-import type { Occasion } from "../domain/activity.ts";
+import type { ActivityContext } from "../domain/activity.ts";
 import type { Event } from "../domain/event.ts";
 import type { Memory } from "../domain/memory.ts";
 import { mayOverrule } from "../learn/compare.ts";
@@ -20,9 +20,9 @@ export interface Recollection {
 }
 
 /** A context is a session's main agent since its last compaction, or one of its subagents. */
-type Context = Pick<Occasion, "sessionId" | "agentId">;
+type Context = Pick<ActivityContext, "sessionId" | "subagentId">;
 
-const shownMark = ({ agentId = "" }: Context): string => `shown:${agentId}`;
+const shownMark = ({ subagentId = "" }: Context): string => `shown:${subagentId}`;
 
 /** Looks in each store that holds here. A global memory gives way to the project's own word on the matter. */
 export function recallFrom(project: Project, lookUp: (store: Project) => Memory[]): Recalled[] {
@@ -61,7 +61,7 @@ export function forgetShown(project: Project, context: Context): void {
 export function noteShown(project: Project, context: Context, shown: Recalled[]): void {
   const ids = shown.map(({ memory }) => memory.id);
   project.sidecar.marks.add(context.sessionId, shownMark(context), ids);
-  const occasion = fingerprint(context.sessionId, context.agentId ?? "");
+  const occasion = fingerprint(context.sessionId, context.subagentId ?? "");
   for (const store of new Set(shown.map((item) => item.store))) {
     store.transaction(() => {
       for (const { memory } of shown.filter((item) => item.store === store)) {

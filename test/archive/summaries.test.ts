@@ -20,7 +20,7 @@ describe("the DAG", () => {
   );
   const message = fc.record({
     role: fc.constantFrom(...ROLES, "user", "assistant", "assistant", "tool"),
-    agentId: fc.constantFrom(undefined, undefined, undefined, "a1"),
+    subagentId: fc.constantFrom(undefined, undefined, undefined, "a1"),
     text,
     endsBatch: fc.boolean(),
   });
@@ -57,7 +57,7 @@ describe("the DAG", () => {
         expect(spoken(messagesUnder(root))).toEqual(spoken(messages));
 
         const tree = summariesUnder(root);
-        const compactions = messages.filter(({ role, agentId }) => role === "compaction" && !agentId);
+        const compactions = messages.filter(({ role, subagentId }) => role === "compaction" && !subagentId);
         expect(handedOut.size).toBe(tree.length + compactions.length);
         for (const id of handedOut) {
           const vertex = Vertex.find(archive, id);
@@ -140,7 +140,7 @@ describe("the DAG", () => {
 describe("the local summariser", () => {
   const summaryOf = (...lines) =>
     summariseMessages(
-      lines.map(([role, text, agentId], place) => ({ role, text, agentId, place })),
+      lines.map(([role, text, subagentId], place) => ({ role, text, subagentId, place })),
       "/shop",
     );
 

@@ -1,5 +1,5 @@
 import type { Outcome } from "../../domain/activity.ts";
-import type { Boundary, HookEvent, LiveOccasion } from "../../domain/hook-event.ts";
+import type { Boundary, HookContext, HookEvent } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { asArray, asObject, asText, isObject, type JsonObject, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
@@ -20,10 +20,10 @@ export function parseHookEvent(payload: unknown): HookEvent | undefined {
   const hook = asText(payload.hook_event_name);
   const sessionId = asText(payload.session_id);
   if (!hook || !sessionId) throw new LcmError("The hook's payload lacks hook_event_name or session_id.");
-  const occasion: LiveOccasion = {
+  const occasion: HookContext = {
     hook,
     sessionId,
-    agentId: asText(payload.agent_id),
+    subagentId: asText(payload.agent_id),
     cwd: asText(payload.cwd),
     transcript: asText(payload.transcript_path),
     at: Date.now(),
@@ -49,7 +49,7 @@ export function parseHookEvent(payload: unknown): HookEvent | undefined {
   return cause && { ...occasion, type: "boundary", cause, scheduledPrompts };
 }
 
-function toolMoment(payload: JsonObject, occasion: LiveOccasion): HookEvent | undefined {
+function toolMoment(payload: JsonObject, occasion: HookContext): HookEvent | undefined {
   const input = asObject(payload.tool_input);
   const response = asObject(payload.tool_response);
   const action = actionOf(asText(payload.tool_name) ?? "", input, response);

@@ -1,4 +1,4 @@
-import type { Activity, Occasion } from "../../domain/activity.ts";
+import type { Activity, ActivityContext } from "../../domain/activity.ts";
 import { INJECTED_TAGS, NOTICE_PREFIX } from "../../domain/injected.ts";
 import { fingerprint } from "../../lib/text.ts";
 import { leadingTag, withoutElements } from "./markup.ts";
@@ -25,8 +25,8 @@ export function isHeadless(entrypoint: string | undefined): boolean {
 }
 
 /** What a user's turn amounts to; nothing when no person wrote it. */
-export function activityOfPrompt(turn: string, occasion: Occasion, headless: boolean): Activity | undefined {
-  if (occasion.agentId || isMachineText(turn)) return undefined;
+export function activityOfPrompt(turn: string, occasion: ActivityContext, headless: boolean): Activity | undefined {
+  if (occasion.subagentId || isMachineText(turn)) return undefined;
   const text = withoutElements(turn, ["pasted_content", "task-notification", ...ADDED_TAGS]).trim();
   if (text.startsWith(APPROVED_PLAN) && !headless) {
     const action = { type: "propose-plan", plan: text.slice(APPROVED_PLAN.length).trim() } as const;

@@ -1,7 +1,7 @@
 import { capture } from "../../capture/capture.ts";
 import type { Activity, Place } from "../../domain/activity.ts";
 import type { Event } from "../../domain/event.ts";
-import type { LiveOccasion } from "../../domain/hook-event.ts";
+import type { HookContext } from "../../domain/hook-event.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { noteShown, type Recollection } from "../../recall/recalled.ts";
 import { isFault } from "../../store/database/database-fault.ts";
@@ -22,7 +22,7 @@ export class HookCall {
     readonly place: Place,
     /** The folder that the session started in. */
     readonly folder: string,
-    private readonly occasion: LiveOccasion,
+    private readonly occasion: HookContext,
   ) {}
 
   /** False while the user's redaction patterns are unknown. The transcripts fill the gap afterwards. */

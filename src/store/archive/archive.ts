@@ -63,7 +63,7 @@ export class Archive {
         message.at,
         Number(message.statesNothing === true),
         role,
-        message.agentId,
+        message.subagentId,
         text,
       );
       key = null;
@@ -214,5 +214,5 @@ export class Archive {
 
 function messageFrom(row: PassageRow, id: string, sessionId: string): ArchivedMessage {
   const { place, at, text } = row;
-  return { id, place, sessionId, agentId: row.agentId ?? undefined, at, role: ROLES[row.role] as Role, text };
+  return { id, place, sessionId, subagentId: row.subagentId ?? undefined, at, role: ROLES[row.role] as Role, text };
 }

@@ -14,12 +14,12 @@ CREATE TABLE takeover_marks (part TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT 
 /** The predecessor's times are when it read a message, cut to the second. */
 const SECOND_MS = 1000;
 
-type Said = Pick<Message, "at" | "text" | "agentId">;
+type Said = Pick<Message, "at" | "text" | "subagentId">;
 
 /** Whether a transcript's messages reach back to the first one that the predecessor kept of that session. */
 export function reachesBackTo(opening: Said, transcript: Iterable<Said>): boolean {
-  for (const { at, text, agentId } of transcript) {
-    if (!agentId && (at < opening.at + SECOND_MS || text === opening.text)) return true;
+  for (const { at, text, subagentId } of transcript) {
+    if (!subagentId && (at < opening.at + SECOND_MS || text === opening.text)) return true;
   }
   return false;
 }

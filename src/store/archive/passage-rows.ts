@@ -7,7 +7,7 @@ export interface PassageRow {
   id: string | null;
   at: number;
   role: number;
-  agentId: string | null;
+  subagentId: string | null;
   text: string;
 }
 
@@ -22,7 +22,7 @@ export function* passagesBetween(
 ): Generator<PassageRow> {
   for (let next = from, limit = firstPageRows; ; limit = PAGE_ROWS) {
     const rows = db.all<PassageRow>(
-      `SELECT place, ${MESSAGE_ID_SQL} AS id, at, role, agent_id AS agentId, text
+      `SELECT place, ${MESSAGE_ID_SQL} AS id, at, role, agent_id AS subagentId, text
        FROM passages WHERE place BETWEEN ? AND ? ORDER BY place LIMIT ${limit}`,
       next,
       to,

@@ -1,6 +1,6 @@
 import type { ArchivedMessage } from "./archive.ts";
 
-export type Spoken = Pick<ArchivedMessage, "place" | "role" | "text" | "agentId" | "statesNothing">;
+export type Spoken = Pick<ArchivedMessage, "place" | "role" | "text" | "subagentId" | "statesNothing">;
 
 /** A request and all that the agent did about it. */
 export interface Turn {
@@ -46,9 +46,9 @@ export function turnsOf(messages: Spoken[]): Turn[] {
   let awaitedAnswers = 0;
 
   for (const message of messages) {
-    const { role, text, place, agentId, statesNothing } = message;
-    const previous = current.get(agentId);
-    const delegated = agentId !== undefined;
+    const { role, text, place, subagentId, statesNothing } = message;
+    const previous = current.get(subagentId);
+    const delegated = subagentId !== undefined;
     const isAnswer = role === "user" && awaitedAnswers > 0;
     // "Yes, go ahead" asks for nothing new.
     const isPrompt = delegated ? role === "system" && !previous : role === "user" && !isAnswer && !GO_AHEAD.test(text);
@@ -57,7 +57,7 @@ export function turnsOf(messages: Spoken[]): Turn[] {
       const cutsIn = previous?.state === "working" || previous?.state === "interrupted";
       const prompt = isPrompt ? text : undefined;
       turn = { place, prompt, statesNothing, cutsIn, delegated, answers: [], remarks: [], edits: [], state: "asked" };
-      current.set(agentId, turn);
+      current.set(subagentId, turn);
       turns.push(turn);
     }
 

@@ -4,8 +4,8 @@ import type { Database } from "../database/database.ts";
 import { isoTime, sqlTime } from "./schema.ts";
 
 /** A session's main agent, or one of its subagents. Each has its own sequence of tool calls. */
-export function laneOf({ sessionId, agentId }: { sessionId: string; agentId?: string }): string {
-  return agentId ? `${sessionId}/${agentId}` : sessionId;
+export function laneOf({ sessionId, subagentId }: { sessionId: string; subagentId?: string }): string {
+  return subagentId ? `${sessionId}/${subagentId}` : sessionId;
 }
 
 /** Whether something read back from disk can be queued. */

@@ -1,4 +1,4 @@
-import type { Action, Occasion } from "../../../domain/activity.ts";
+import type { Action, ActivityContext } from "../../../domain/activity.ts";
 import type { Message, Role } from "../../../domain/message.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import { fingerprint } from "../../../lib/text.ts";
@@ -18,7 +18,7 @@ interface OpenCall {
   offset: number;
 }
 
-type Stamp = Omit<Occasion, "hook"> & { key: string };
+type Stamp = Omit<ActivityContext, "hook"> & { key: string };
 
 /** Turns one transcript's records, in file order, into entries. It pairs each tool call with its result. */
 export class TranscriptReader {
@@ -59,9 +59,9 @@ export class TranscriptReader {
     // File order is the true order; timestamps sometimes run backwards.
     const stated = Date.parse(asText(record.timestamp) ?? "");
     this.lastAt = stated > 0 ? Math.max(stated, this.lastAt ?? 0) : (this.lastAt ?? this.fallback.at);
-    const agentId = record.isSidechain === true ? (asText(record.agentId) ?? "subagent") : undefined;
-    const key = asText(record.uuid) ?? fingerprint(sessionId, agentId ?? "", offset);
-    return { key, sessionId, agentId, at: this.lastAt, cwd: asText(record.cwd) };
+    const subagentId = record.isSidechain === true ? (asText(record.agentId) ?? "subagent") : undefined;
+    const key = asText(record.uuid) ?? fingerprint(sessionId, subagentId ?? "", offset);
+    return { key, sessionId, subagentId, at: this.lastAt, cwd: asText(record.cwd) };
   }
 
   /** A prompt that was sent while a turn was running appears nowhere else. */
@@ -110,6 +110,6 @@ export class TranscriptReader {
   }
 }
 
-function stamped({ key, sessionId, agentId, at }: Stamp, role: Role, text: string): Message {
-  return { key, sessionId, agentId, at, role, text };
+function stamped({ key, sessionId, subagentId, at }: Stamp, role: Role, text: string): Message {
+  return { key, sessionId, subagentId, at, role, text };
 }
