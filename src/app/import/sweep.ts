@@ -2,6 +2,7 @@ import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import type { Project } from "../../store/project/project.ts";
+import { runUpkeep } from "../upkeep.ts";
 import { catchUpOnOthers } from "./catch-up.ts";
 
 const COUNTS = ["promoted", "skipped", "correlated", "errors"] as const;
@@ -28,6 +29,7 @@ export function sweep(projects: Iterable<Project>, expired: Deadline = NO_DEADLI
     if (!project.exists) continue;
     try {
       if (!project.settings.unreadable) catchUpOnOthers(project, undefined, expired);
+      runUpkeep(project, expired);
       addCounts(total, promote(project, expired));
     } catch (error) {
       if (!(error instanceof DatabaseFault)) throw error;

@@ -12,6 +12,7 @@ import { register } from "../../../store/project/registry.ts";
 import { prune } from "../../../store/queue/retention.ts";
 import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
 import { takeOver } from "../../predecessor/take-over.ts";
+import { startUpkeep } from "../../upkeep.ts";
 import type { HookCall } from "../hook-call.ts";
 
 /** The model's first request waits for this hook, so each kind of backlog gets only so long. */
@@ -34,6 +35,7 @@ export function onSessionStart(hook: HookCall, moment: SessionStart): Reply {
     hook.step(() => catchUpOnOthers(project, session.id, expired));
     hook.step(() => catchUp(project, session, expired));
   }
+  hook.step(() => startUpkeep(project));
   const takeover = hook.step(() => takeOver(project, deadlineIn(BACKLOG_MS)));
   const promotion = hook.step(() => promote(project, deadlineIn(BACKLOG_MS)));
   if (!takeover?.hasQueue) hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));

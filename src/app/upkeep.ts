@@ -1,0 +1,36 @@
+// Work that nobody waits for, such as rebuilding an index after an upgrade. A session start does a little of it, which
+// is enough for most stores, and leaves the rest to a process of its own.
+import { spawn } from "node:child_process";
+import { parse } from "node:path";
+import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
+import { launcherPath } from "../lib/installation.ts";
+import type { Project } from "../store/project/project.ts";
+
+/**
+ * Works until it is done or the deadline has passed, and returns true when nothing is left. It runs at every session
+ * start, so it must find out cheaply that there is nothing to do. It may be killed, and may run in two processes at once.
+ */
+type Chore = (store: Project, expired: Deadline) => boolean;
+
+const CHORES: Chore[] = [];
+const HOOK_SHARE_MS = 300;
+
+/** Returns true when nothing is left to do. */
+export function runUpkeep(project: Project, expired: Deadline = NO_DEADLINE): boolean {
+  return CHORES.every((chore) => project.stores.every((store) => chore(store, expired)));
+}
+
+/** Does a hook's share of the upkeep, and starts `lcm promote` in the background if that was not all. */
+export function startUpkeep(project: Project): void {
+  if (runUpkeep(project, deadlineIn(HOOK_SHARE_MS))) return;
+  const { root } = project.home;
+  const child = spawn(process.execPath, [launcherPath(), "promote", "--project", project.path], {
+    cwd: parse(root).root,
+    env: { ...process.env, LCM_HOME: root },
+    detached: true,
+    windowsHide: true,
+    stdio: "ignore",
+  });
+  // If it cannot start, the next session start tries again.
+  child.on("error", () => {}).unref();
+}
