@@ -4,12 +4,14 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, onTestFinished } from "vitest";
+import { runInHost } from "./host.ts";
 
 export const LAUNCHER = fileURLToPath(new URL("../../lcm.mjs", import.meta.url));
+const CLOCK = fileURLToPath(new URL("clock.cjs", import.meta.url));
+/** These commands serve until they are stopped, or start a process that does. */
+const SERVERS = ["mcp", "daemon", "ui"];
 
 /** A scratch home with one project in it, and the ways to run lcm there. It is removed when the test ends. */
 export function sandbox() {
@@ -40,13 +42,20 @@ export function sandbox() {
   const project = folder("shop");
   const optionsFor = (options) => ({ cwd: project, ...options, env: { ...env, ...options.env } });
 
-  /** Runs a command, and returns `{ status, stdout, stderr }`. */
-  function attempt(args, options = {}) {
-    return spawnSync(process.execPath, [LAUNCHER, ...args], {
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-      ...optionsFor(options),
-    });
+  /** The arguments of `spawn` for a real process. */
+  function commandFor(args, { now, ...options }) {
+    if (now === undefined) return [process.execPath, [LAUNCHER, ...args], optionsFor(options)];
+    const withClock = { ...options, env: { ...options.env, TEST_CLOCK: String(now) } };
+    return [process.execPath, ["--require", CLOCK, LAUNCHER, ...args], optionsFor(withClock)];
+  }
+
+  /**
+   * Runs a command, and returns `{ status, stdout, stderr }`. The options are `cwd`, `env`, `input`, `now` (the time at
+   * which lcm's clock starts) and `realProcess` (start Node and the launcher, and do not use the shared host).
+   */
+  function attempt(args, { realProcess = SERVERS.includes(args[0]), ...options } = {}) {
+    if (!realProcess) return runInHost([LAUNCHER, ...args], optionsFor(options));
+    return spawnSync(...commandFor(args, { encoding: "utf8", maxBuffer: 2 ** 28, ...options }));
   }
 
   /** Runs a command that must succeed, and returns what it printed. */
@@ -68,6 +77,9 @@ export function sandbox() {
   /** Starts `lcm mcp` under the SDK's client. Its `hook` sends a payload the warm way. */
   async function mcp(options = {}) {
     const { cwd = project } = options;
+    // Loaded here, since most test files never need it.
+    const { Client } = await import("@modelcontextprotocol/client");
+    const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
     const transport = new StdioClientTransport({
       command: process.execPath,
       args: [LAUNCHER, "mcp"],
@@ -100,7 +112,7 @@ export function sandbox() {
     json,
     hook,
     mcp,
-    spawn: (args, options = {}) => spawn(process.execPath, [LAUNCHER, ...args], optionsFor(options)),
+    spawn: (args, options = {}) => spawn(...commandFor(args, options)),
     configure: (config) => write(join(data, "config.json"), config),
     memories: (status = "active", options = {}) => json(["list", "--status", status], options),
     sidecarFile: (path = project) => join(data, "events", `${idOf(path)}.db`),
