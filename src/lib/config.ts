@@ -1,5 +1,7 @@
-import { readText } from "./files.ts";
-import { isObject } from "./json.ts";
+import { visit } from "jsonc-parser";
+import { messageOf } from "./errors.ts";
+import { readUserText } from "./files.ts";
+import { asObject, isObject } from "./json.ts";
 import { parseJsonc } from "./jsonc.ts";
 
 class Setting<T> {
@@ -67,15 +69,42 @@ export interface LoadedConfig {
 }
 
 export function loadConfig(file: string): LoadedConfig {
-  const text = readText(file);
+  let text = "";
+  let unreadable: string | undefined;
+  try {
+    text = readUserText(file) ?? "";
+  } catch (error) {
+    unreadable = messageOf(error);
+  }
   const { value, fault } = text ? parseJsonc(text, { allowEmptyContent: true }) : { value: undefined };
+  if (fault) {
+    const advice = fault.code === "InvalidEscapeCharacter" ? "; in JSON, write each backslash twice" : "";
+    unreadable = `${file} cannot be parsed (${fault.code} on line ${fault.line}${advice})`;
+  }
   const problems: string[] = [];
   const config = resolve(SETTINGS, value, "", problems) as Config;
-  if (fault) return { config, problems, unreadable: `${file} cannot be parsed (${fault.code} on line ${fault.line})` };
+  config.security.sensitivePatterns = findConfiguredPatterns(text).map(({ pattern }) => pattern);
 
   // Falling back to "no patterns" would store what the user meant to hide.
   const unsafe = problems.find((problem) => /^(security|The top level)/.test(problem));
-  return { config, problems, unreadable: unsafe && `${file}: ${unsafe}` };
+  return { config, problems, unreadable: unreadable ?? (unsafe && `${file}: ${unsafe}`) };
+}
+
+/**
+ * The redaction patterns in the text of `config.json`, with their offsets. To overlook one would be a leak, so they
+ * count wherever their key stands, however it is capitalised, when it is repeated, and in a file with a syntax error.
+ */
+export function findConfiguredPatterns(text: string): { pattern: string; offset: number }[] {
+  const found: { pattern: string; offset: number }[] = [];
+  if (!text) return found;
+  visit(text, {
+    onLiteralValue(value, offset, _length, _line, _column, getPath) {
+      if (!value || !/(^|\.)sensitive[_-]?patterns?(\.\d+)?$/i.test(getPath().join("."))) return;
+      // JSON reads "\b" as a backspace, but whoever writes it in a pattern means a word boundary.
+      found.push({ pattern: String(value).replaceAll("\b", "\\b"), offset });
+    },
+  });
+  return found;
 }
 
 function resolve(shape: object, given: unknown, path: string, problems: string[]): unknown {
@@ -89,7 +118,16 @@ function resolve(shape: object, given: unknown, path: string, problems: string[]
   return Object.fromEntries(
     Object.entries(shape).map(([key, inner]) => [
       key,
-      resolve(inner, isObject(given) ? given[key] : undefined, path ? `${path}.${key}` : key, problems),
+      resolve(inner, readKey(given, key), path ? `${path}.${key}` : key, problems),
     ]),
   );
+}
+
+/** The docs name settings with dots, so `{ "a.b": 1 }` means `{ "a": { "b": 1 } }`. */
+function readKey(given: unknown, key: string): unknown {
+  const object = asObject(given);
+  const dotted = Object.keys(object).filter((name) => name.startsWith(`${key}.`));
+  if (dotted.length === 0) return object[key];
+  const inner = Object.fromEntries(dotted.map((name) => [name.slice(key.length + 1), object[name]]));
+  return { ...asObject(object[key]), ...inner };
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   existsSync,
   linkSync,
@@ -11,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { threadId } from "node:worker_threads";
-import { codeOf } from "./errors.ts";
+import { codeOf, LcmError } from "./errors.ts";
 import { asObject, type JsonObject, parseJson } from "./json.ts";
 
 export function makePrivateFolder(folder: string): void {
@@ -48,6 +49,13 @@ function throughDraft(file: string, content: string, publish: (draft: string, fi
 /** A file's text without its BOM, or undefined when there is no such file. */
 export function readText(file: string): string | undefined {
   return ifPresent(file, () => new TextDecoder().decode(readFileSync(file)));
+}
+
+/** Like `readText`, for a file that a person saved. Another encoding is refused, since it would be misread silently. */
+export function readUserText(file: string): string | undefined {
+  const bytes = ifPresent(file, () => readFileSync(file));
+  if (!bytes || (isUtf8(bytes) && !bytes.includes(0))) return bytes && new TextDecoder().decode(bytes);
+  throw new LcmError(`${file} is not UTF-8 text (it may be UTF-16 or Windows-1252). Save it as UTF-8.`);
 }
 
 /** The object in a JSON file; an empty one when the file is missing or holds anything else. */

@@ -33,7 +33,7 @@ export function searchArchive(archive: Archive, query: string, filter: Filter): 
     for (const hit of spreadOverSessions(round)) found.set(hit.id, hit);
     if (found.size >= filter.limit) break;
   }
-  return [...found.values()].slice(0, filter.limit).map(toHit);
+  return [...found.values()].slice(0, filter.limit).map((hit) => toHit(withoutCutMatch(archive, hit)));
 }
 
 /** Each round scores the next most promising, less what is `found`: one huge message can fill many rounds. */
@@ -79,6 +79,12 @@ function spreadOverSessions(hits: Scored[]): Scored[] {
     spread.set(hit.id, { ...hit, score: hit.score * REPEAT_FACTOR ** earlier });
   }
   return [...spread.values()].sort(bestFirst);
+}
+
+/** A passage may hold only part of what a user's pattern hides in its message. The message is then shown instead. */
+function withoutCutMatch(archive: Archive, hit: Scored): Scored {
+  const [message] = archive.db.currentMask() && hit.role !== "summary" ? archive.messagesWithPrefix(hit.id) : [];
+  return message && !message.text.includes(hit.text) ? { ...hit, text: message.text, spans: [] } : hit;
 }
 
 function toHit({ id, sessionId, role, at, text, spans, score }: Scored): Hit {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
@@ -63,7 +63,6 @@ describe("patterns", () => {
     ["falcon(", "missing closing )"],
     ["falcon(?!ry)", "lookahead"],
     [".*", "most ordinary text"],
-    ["/falcon/i", "(?i)"],
     [" ", "empty"],
     ["x".repeat(1001), "1,000"],
   ])("are refused with the cause (%#)", (pattern, cause) => {
@@ -90,6 +89,99 @@ describe("patterns", () => {
     const file = lcm.configure("{ oops");
     expect(lcm.attempt(["sensitive", "add", "--global", "falcon"]).stderr).toContain("cannot be parsed");
     expect(readFileSync(file, "utf8")).toBe("{ oops");
+  });
+});
+
+describe("patterns as people save them", () => {
+  test.each([
+    ["a dotted key", '{ "security.sensitivePatterns": ["Falconridge"] }', "Falconridge"],
+    ["no section", '{ "SensitivePatterns": ["Falconridge"] }', "Falconridge"],
+    ["a repeated section", '{ "security": { "sensitivePatterns": ["Falconridge"] }, "security": {} }', "Falconridge"],
+    ["a single backslash before b", '{ "security": { "sensitivePatterns": ["\\bFalconridge\\b"] } }', "Falconridge"],
+    ["slashes", { security: { sensitivePatterns: ["/Falcon\\w+/"] } }, "Falconridge"],
+    ["slashes and flags", { security: { sensitivePatterns: ["/falconridge/gi"] } }, "FALCONRIDGE"],
+    ["a path", { security: { sensitivePatterns: ["/srv/see/"] } }, "/srv/see/"],
+    ["composed letters", { security: { sensitivePatterns: ["Z[üö]rich.서울"] } }, "Zürich-서울".normalize("NFD")],
+    ["decomposed letters", { security: { sensitivePatterns: ["Zürich".normalize("NFD")] } }, "Zürich"],
+  ])("work, and can be removed, with %s", (_, config, text) => {
+    const lcm = sandbox();
+    lcm.configure(config);
+    expect(redacted(lcm, `cafe\u0301 see ${text} now`)).toBe("cafe\u0301 see [REDACTED] now");
+    lcm.run(["sensitive", "remove", "1"]);
+    expect(lcm.json(["sensitive", "list"])).toEqual([]);
+  });
+
+  test.each([
+    ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le"), "Save it as UTF-8"],
+    ["UTF-16 without a BOM", (text) => Buffer.from(text, "utf16le").swap16(), "Save it as UTF-8"],
+    ["Windows-1252", (text) => Buffer.from(text, "latin1"), "Save it as UTF-8"],
+  ])("hold up capture and name the cause in %s", (_, encode, cause) => {
+    const lcm = sandbox();
+    for (const [file, text] of [
+      [patternsFile(lcm), "Zürich\r\n"],
+      [join(lcm.data, "config.json"), '{ "security": { "sensitivePatterns": ["Zürich"] } }'],
+    ]) {
+      writeFileSync(lcm.write(file, ""), encode(text));
+      expect(lcm.hook(session().start()).systemMessage).toContain(cause);
+      lcm.hook(session().prompt("Always deploy to Zürich."));
+      expect(lcm.filesHolding("deploy to")).toEqual([]);
+      expect(lcm.attempt(["doctor"]).stdout).toContain(cause);
+      lcm.write(file, "");
+    }
+  });
+});
+
+describe("a new pattern", () => {
+  test.each([
+    ["added here", (lcm) => lcm.run(["sensitive", "add", "Falconridge"])],
+    ["added everywhere", (lcm) => lcm.run(["sensitive", "add", "--global", "Falconridge"])],
+    ["saved by hand beside a broken one", (lcm) => lcm.write(patternsFile(lcm), "oops(\nFalconridge\n")],
+  ])("%s hides stored text in every output at once", async (how, addPattern) => {
+    const lcm = sandbox();
+    const server = await lcm.mcp();
+    const past = transcript(lcm.folder("past"), { cwd: lcm.project })
+      .user("Tune the gears of Falconridge today. Never use npm, because Falconridge forbids it.")
+      .assistant(`${"Gears turn. ".repeat(40)}and so on: Falconridge is tuned.`);
+    lcm.run(["import", past.file]);
+    lcm.run(["store", "--global", "Always greet Falconridge politely."]);
+    await server.call("lcm_store", { text: "The gears of Falconridge need whale oil", tags: ["Falconridge"] });
+    lcm.hook(session().prompt("Always use tabs for Falconridge."));
+    const ids = lcm.memories().map(({ id }) => id);
+    const nodes = lcm.json(["grep", "gears"]).episodic.map(({ id }) => id);
+
+    addPattern(lcm);
+    const live = session();
+    const outputs = [
+      await server.hook(live.start()),
+      await server.hook(live.attempt("Bash", { command: "npm install" })),
+      await server.call("lcm_search", { query: "gears falcon" }),
+      await server.call("lcm_expand", { nodeId: nodes.at(-1), depth: 9 }),
+      ...[["list"], ["search", "greet"], ["grep", "gears"]].map((args) => lcm.json(args)),
+      ...ids.map((id) => lcm.json(["why", id])),
+      lcm.run(["expand", nodes[0]]),
+    ];
+    if (!how.includes("broken")) {
+      outputs.push(lcm.json(["export"]), await server.hook(session().prompt("Never use tabs for Falconridge.")));
+    }
+    for (const output of outputs.map((value) => JSON.stringify(value))) {
+      expect(output).toContain("[REDACTED]");
+      expect(output).not.toContain("Falc");
+    }
+    expect(lcm.run(["describe", nodes[0]])).not.toContain("Falc");
+  });
+
+  test("hides a match that was cut short or split in two, and its removal loses nothing", () => {
+    const lcm = sandbox();
+    const past = transcript(lcm.folder("past"), { cwd: lcm.project });
+    lcm.run(["import", past.user(`Look: <<${"plum7 ".repeat(600)}>> done`).assistant("Almonds.").file]);
+    lcm.run(["store", "The plan was to move Project Her…"]);
+    lcm.write(patternsFile(lcm), "<<.*>>\nProject Heron\n");
+    expect(lcm.memories()).toMatchObject([{ text: "The plan was to move [REDACTED]" }]);
+    const { episodic } = lcm.json(["search", "done", "--scope", "messages"]);
+    expect(episodic).toMatchObject([{ snippet: "Look: [REDACTED] done" }]);
+    expect(lcm.run(["expand", episodic[0].id])).not.toContain("plum7");
+    lcm.write(patternsFile(lcm), "");
+    expect(lcm.run(["expand", episodic[0].id])).toContain("plum7");
   });
 });
 

@@ -1,6 +1,6 @@
-import type { JSONPath } from "jsonc-parser";
+import { findNodeAtOffset, type JSONPath } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
-import { loadConfig } from "../../lib/config.ts";
+import { findConfiguredPatterns, loadConfig } from "../../lib/config.ts";
 import { LcmError, messageOf } from "../../lib/errors.ts";
 import { makePrivateFolder, readText } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
@@ -63,9 +63,6 @@ export function removePattern(project: Project, given: string, onlyGlobal: boole
 function requireUsable(pattern: string): void {
   requireText("pattern", pattern, MAX_QUERY_CHARACTERS);
   if (/[\r\n]/.test(pattern.trim())) throw new LcmError("A pattern is one line. Write \\n for a line break.");
-  if (/^\/.+\/(?:g|i|gi|ig)$/.test(pattern)) {
-    throw new LcmError("Give the pattern without slashes and flags. Start it with (?i) to ignore case.");
-  }
   const hidden = compilePattern(pattern)(ORDINARY_TEXT).reduce((sum, { start, end }) => sum + end - start, 0);
   if (hidden > ORDINARY_TEXT.length / 2) {
     throw new LcmError("That pattern matches most ordinary text, so lcm would remember nothing. Make it narrower.");
@@ -83,7 +80,7 @@ function described(pattern: string, scope: Scope): UserPattern {
 
 function globalPatterns(home: Home): string[] {
   const { config, unreadable } = loadConfig(home.config);
-  if (unreadable) throw new LcmError(`${unreadable}. Mend that file first.`);
+  if (unreadable) throw new LcmError(`Mend this first: ${unreadable}`);
   return config.security.sensitivePatterns;
 }
 
@@ -102,6 +99,9 @@ function appendAt(text: string, path: JSONPath, value: unknown, key?: string): s
 }
 
 function withoutPattern(text: string, pattern: string): string {
-  const item = nodeAt(text, CONFIG_PATH)?.children?.find(({ value }) => value === pattern);
+  const entry = findConfiguredPatterns(text).find((known) => known.pattern === pattern);
+  const root = nodeAt(text, []);
+  const node = entry && root && findNodeAtOffset(root, entry.offset);
+  const item = node?.parent?.type === "property" ? node.parent : node;
   return item ? withoutPattern(remove(text, item), pattern) : text;
 }

@@ -44,12 +44,16 @@ function scrubQueue(project: Project, result: Scrubbed): void {
   for (const log of [home.fallbackLog, home.olderFallbackLog]) result.otherRecords += scrubLines(log, redact);
   result.otherRecords += scrubSpool(files.spool, redact);
   if (!existsSync(files.sidecar)) return;
-  result.otherRecords += scrubSidecar(project.sidecar.db, redact);
-  leaveNoTrace(project.sidecar.db);
+  const { db } = project.sidecar;
+  result.otherRecords += db.unmasked(() => scrubSidecar(db, redact));
+  leaveNoTrace(db);
 }
 
 function scrubMain(project: Project, result: Scrubbed): void {
-  if (!existsSync(project.files.database)) return;
+  if (existsSync(project.files.database)) project.archive.db.unmasked(() => scrubStores(project, result));
+}
+
+function scrubStores(project: Project, result: Scrubbed): void {
   const { redact, memories, archive } = project;
   project.transaction(() => {
     result.otherRecords += scrubEvidence(memories, redact);

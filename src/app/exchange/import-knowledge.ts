@@ -6,7 +6,7 @@ import { cleanNote } from "../../learn/note.ts";
 import { settle } from "../../learn/settle.ts";
 import { NO_SESSION } from "../../learn/standing.ts";
 import { LcmError } from "../../lib/errors.ts";
-import { readText } from "../../lib/files.ts";
+import { readUserText } from "../../lib/files.ts";
 import { asObject, type JsonObject, parseJson } from "../../lib/json.ts";
 import { parseJsonc } from "../../lib/jsonc.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
@@ -78,7 +78,7 @@ function documentIn(file: string): unknown {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw refusal(file, "there is no such file");
   if (stats.size > MAX_FILE_BYTES) throw refusal(file, "it is over the limit of 256 MiB");
-  const text = readText(file) ?? "";
+  const text = readUserText(file) ?? "";
   const document = parseJson(text);
   if (document !== undefined) return document;
   // The second parser is slower, but takes a file that was edited by hand and says where it is wrong.

@@ -22,8 +22,58 @@ function patternHint(pattern: string): string {
   return `${characters.slice(0, Math.min(6, Math.floor(characters.length / 3))).join("")}…`;
 }
 
+type Finder = (text: string) => Span[];
+
 /** A finder for one of the user's patterns, which are in JavaScript's syntax and run in linear time. */
-export function compilePattern(pattern: string): (text: string) => Span[] {
+export function compilePattern(pattern: string): Finder {
+  if ([...pattern].length > MAX_QUERY_CHARACTERS) throw refusal(pattern, "it is over the limit of 1,000 characters");
+  const finders = listReadings(pattern.normalize()).map(createFinder);
+  const find: Finder = (text) => finders.flatMap((finder) => finder(text));
+  return (text) => {
+    const composed = text.normalize();
+    return composed === text ? find(text) : [...find(text), ...mapToOriginal(text, find(composed))];
+  };
+}
+
+/**
+ * Finds what is left of a match in text that was shortened before the pattern existed, as in "Project Her…". It knows
+ * only the plain text that the pattern starts with, and needs four characters of it.
+ */
+export function compileCutPattern(pattern: string): Finder {
+  const source = listReadings(pattern.normalize()).at(-1) ?? "";
+  const [, flags = "", start = ""] = /^(\(\?[ims]+\))?(?:\\b|\^)?((?:\\\W|[^$()*+.?[\\^{|]){4,60})/u.exec(source) ?? [];
+  if (!start) return () => [];
+  const characters = start.match(/\\?./gsu) ?? [];
+  const rest = characters.slice(4).reduceRight((inner, character) => `(?:${character}${inner})?`, "\\S*");
+  let find: Finder | undefined;
+  return (text) => {
+    if (!text.includes("…")) return [];
+    find ??= createFinder(`${flags}${characters.slice(0, 4).join("")}${rest}…`);
+    return find(text);
+  };
+}
+
+/** `/falcon/i` is probably a regular expression in slashes, but it could be a path, so both readings are hidden. */
+function listReadings(pattern: string): string[] {
+  const [, source, flags = ""] = /^\/(.+)\/(g?i?m?s?u?|ig)$/s.exec(pattern) ?? [];
+  if (!source || (!flags && /(?<!\\)\//.test(source))) return [pattern];
+  const modes = flags.replace(/[gu]/g, "");
+  return [pattern, modes ? `(?${modes})${source}` : source];
+}
+
+/** Turns spans in the composed form of a text (NFC, where "ü" is one character) into spans in the text itself. */
+function mapToOriginal(text: string, spans: Span[]): Span[] {
+  if (spans.length === 0) return spans;
+  const offsets: number[] = [];
+  // A letter with its accents, or a Korean syllable.
+  for (const { 0: cluster, index } of text.matchAll(/.[\p{M}\u1160-\u11ff]*/gsu)) {
+    for (let count = cluster.normalize().length; count > 0; count--) offsets.push(index);
+  }
+  const mapped = spans.map(({ start, end }) => ({ start: offsets[start] ?? 0, end: offsets[end] ?? text.length }));
+  return mapped.filter(({ start, end }) => end > start);
+}
+
+function createFinder(pattern: string): Finder {
   const compiled = compile(pattern);
   return (text) => {
     const spans: Span[] = [];
@@ -48,7 +98,6 @@ function processorTime(): number {
 }
 
 function compile(pattern: string): RE2JS {
-  if ([...pattern].length > MAX_QUERY_CHARACTERS) throw refusal(pattern, "it is over the limit of 1,000 characters");
   // Loading the engine takes 12 ms, which only those who have patterns should pay.
   const { RE2JS } = require("re2js") as typeof import("re2js");
   try {

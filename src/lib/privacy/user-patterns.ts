@@ -1,6 +1,6 @@
 // A project's `sensitive-patterns.txt`: one pattern a line, with blank lines and `#` comments.
 
-import { readText, writePrivateFile } from "../files.ts";
+import { readUserText, writePrivateFile } from "../files.ts";
 
 export function readPatterns(file: string): string[] {
   const lines = linesOf(file).map((line) => line.trim());
@@ -13,7 +13,7 @@ export function asLine(pattern: string): string {
 }
 
 export function appendPattern(file: string, pattern: string): void {
-  const text = (readText(file) ?? "").trimEnd();
+  const text = (readUserText(file) ?? "").trimEnd();
   writePrivateFile(file, text ? `${text}\n${pattern}\n` : `${pattern}\n`);
 }
 
@@ -23,5 +23,5 @@ export function deletePattern(file: string, pattern: string): void {
 }
 
 function linesOf(file: string): string[] {
-  return (readText(file) ?? "").split(/\r\n?|\n/);
+  return (readUserText(file) ?? "").split(/\r\n?|\n/);
 }

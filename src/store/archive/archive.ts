@@ -127,11 +127,11 @@ export class Archive {
     let message: ArchivedMessage | undefined;
     for (const row of passagesBetween(this.db, Math.max(firstPlace(session), after + 1), lastPlace(session))) {
       if (row.id !== null) {
-        if (message) yield message;
+        if (message) yield this.masked(message);
         message = messageFrom(row, row.id, sessionId);
       } else if (message) message.text += row.text;
     }
-    if (message) yield message;
+    if (message) yield this.masked(message);
   }
 
   /** At most two, which is enough to tell that a prefix is ambiguous. */
@@ -159,7 +159,13 @@ export class Archive {
       else if (message && row.id === null) message.text += row.text;
       else break;
     }
-    return message;
+    return message && this.masked(message);
+  }
+
+  /** Masks a whole message, since a match may lie across two of its passages. */
+  private masked(message: ArchivedMessage): ArchivedMessage {
+    const mask = this.db.currentMask();
+    return mask ? { ...message, text: mask(message.text) } : message;
   }
 
   /** Deletes a session's messages and summaries; `leaveNoTrace` then erases them. Returns their ids, which stay barred. */

@@ -56,12 +56,13 @@ function indexedPassages(db: Database, session: number): number {
 // A session's places have no gaps, so a page is a range of them.
 function* searchableTexts(db: Database, from: number, to: number): Generator<[place: number, text: string]> {
   for (let next = from; next <= to; next += PAGE_ROWS) {
-    const texts = db.all<{ text: string }>(
+    // `column` applies no mask, and the index must be given the stored words.
+    const texts = db.column<string>(
       "SELECT text FROM passages WHERE place BETWEEN ? AND ? ORDER BY place",
       next,
       Math.min(next + PAGE_ROWS - 1, to),
     );
-    for (const [offset, { text }] of texts.entries()) yield [next + offset, searchable(text)];
+    for (const [offset, text] of texts.entries()) yield [next + offset, searchable(text)];
     if (texts.length < PAGE_ROWS) return;
   }
 }

@@ -13,7 +13,7 @@ export interface PassageRow {
 
 const PAGE_ROWS = 256;
 
-/** The passages from one place to another, in order, read a page at a time. */
+/** The passages from one place to another, in order, read a page at a time. The caller joins and masks them. */
 export function* passagesBetween(
   db: Database,
   from: number,
@@ -21,11 +21,13 @@ export function* passagesBetween(
   firstPageRows = PAGE_ROWS,
 ): Generator<PassageRow> {
   for (let next = from, limit = firstPageRows; ; limit = PAGE_ROWS) {
-    const rows = db.all<PassageRow>(
-      `SELECT place, ${MESSAGE_ID_SQL} AS id, at, role, agent_id AS subagentId, text
+    const rows = db.unmasked(() =>
+      db.all<PassageRow>(
+        `SELECT place, ${MESSAGE_ID_SQL} AS id, at, role, agent_id AS subagentId, text
        FROM passages WHERE place BETWEEN ? AND ? ORDER BY place LIMIT ${limit}`,
-      next,
-      to,
+        next,
+        to,
+      ),
     );
     yield* rows;
     const last = rows[limit - 1];

@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import type { Redact } from "../../lib/privacy/redact.ts";
 import { DatabaseFault, explainFault, isFault } from "./database-fault.ts";
 import { LockBudget } from "./lock-budget.ts";
 
@@ -20,6 +21,11 @@ export class Database {
   protected isSuspect = false;
   /** How many transactions have begun, so that a store can tell when what it remembers may be stale. */
   transactions = 0;
+  /**
+   * Gives the user's current redaction patterns, which `get` and `all` apply to every column named `text`, `detail`,
+   * `message` or `tags`. So a new pattern hides stored text from all readers at once, before any of them shortens it.
+   */
+  currentMask: () => Redact | undefined = () => undefined;
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
 
@@ -46,16 +52,28 @@ export class Database {
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.guarded(() => this.prepared(sql).get(...values.map(bindable)));
+    const row = this.guarded(() => this.prepared(sql).get(...values.map(bindable)));
+    return row && this.masked([row])[0];
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.guarded(() => this.prepared(sql).all(...values.map(bindable)));
+    return this.masked(this.guarded(() => this.prepared(sql).all(...values.map(bindable))));
   }
 
-  /** The first column of every row. */
+  /** The first column of every row, exactly as it is stored: no mask is applied. */
   column<Value>(sql: string, ...values: SqlValue[]): Value[] {
-    return this.all<object>(sql, ...values).map((row) => Object.values(row)[0]);
+    return this.unmasked(() => this.all<object>(sql, ...values)).map((row) => Object.values(row)[0]);
+  }
+
+  /** Lets `work` read text as it is stored, which it needs in order to erase or re-index it. */
+  unmasked<T>(work: () => T): T {
+    const { currentMask } = this;
+    this.currentMask = () => undefined;
+    try {
+      return work();
+    } finally {
+      this.currentMask = currentMask;
+    }
   }
 
   /** Passes each distinct text in a column through `change`. Returns how many rows that altered. */
@@ -135,6 +153,16 @@ export class Database {
   protected noted(fault: unknown): unknown {
     if (isFault(fault, "damaged") || isFault(fault, "newer")) this.isSuspect = true;
     return fault;
+  }
+
+  private masked<Row>(rows: Row[]): Row[] {
+    const mask = rows.length > 0 && this.currentMask();
+    if (!mask) return rows;
+    for (const row of rows as Record<string, unknown>[]) {
+      for (const name of ["text", "detail", "message"]) if (typeof row[name] === "string") row[name] = mask(row[name]);
+      if (typeof row.tags === "string") row.tags = JSON.stringify(JSON.parse(row.tags).map(mask));
+    }
+    return rows;
   }
 
   // A delete in FTS5 can leave a last row id past 2^53, which the binding refuses to return as a number.

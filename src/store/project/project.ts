@@ -55,6 +55,8 @@ export class Project {
     readonly home: Home,
     readonly path: string,
     readonly lockBudget = new LockBudget(LOCK_BUDGET_MS),
+    /** The project from which the global store is read. Its patterns hide the global memories' text too. */
+    private readonly reader?: Project,
   ) {
     this.id = sha256(path);
     this.files = home.filesOf(this.id);
@@ -147,7 +149,7 @@ export class Project {
 
   /** The store of rules that hold in every project. */
   get global(): Project {
-    this.openGlobal ??= new Project(this.home, GLOBAL, this.lockBudget);
+    this.openGlobal ??= new Project(this.home, GLOBAL, this.lockBudget, this);
     return this.openGlobal;
   }
 
@@ -227,6 +229,8 @@ export class Project {
 
   private open(file: DatabaseFile, migrations: Migration[], steps: OpeningSteps): StoredDatabase {
     if (!this.exists) register(this.home, this.path);
-    return StoredDatabase.open(file, migrations, this.lockBudget, steps);
+    const db = StoredDatabase.open(file, migrations, this.lockBudget, steps);
+    db.currentMask = () => (this.reader ?? this).settings.mask;
+    return db;
   }
 }

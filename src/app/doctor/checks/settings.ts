@@ -15,19 +15,27 @@ export function settingsChecks(home: Home, here: string): Check[] {
   const badValues = problems
     .filter((problem) => !unreadable?.includes(problem))
     .map((problem) => warn(`${problem}, so its default is used.`, `Correct it in ${home.config}.`));
-  const aboutConfig = unreadable ? [fail(`${unreadable}.`, WAITS), ...badValues] : badValues;
+  const aboutConfig = unreadable ? [fail(unreadable.replace(/\.?$/, "."), WAITS), ...badValues] : badValues;
 
   // Those that the predecessor kept for subfolders are among them.
   const patternFiles = namesIn(home.projects).map((id) => home.filesOf(id).patterns);
   const broken = [
     ...brokenPatterns(home.config, config.security.sensitivePatterns),
-    ...patternFiles.flatMap((file) => brokenPatterns(file, readPatterns(file))),
+    ...patternFiles.flatMap(brokenPatternsInFile),
   ];
   return checksOf("Settings", {
     config: aboutConfig.length ? aboutConfig : pass("Every value is valid."),
     patterns: broken.length ? broken : pass("Every redaction pattern compiles."),
     paused: pauses(home, here),
   });
+}
+
+function brokenPatternsInFile(file: string): Finding[] {
+  try {
+    return brokenPatterns(file, readPatterns(file));
+  } catch (error) {
+    return [fail(messageOf(error), WAITS)];
+  }
 }
 
 function brokenPatterns(file: string, patterns: string[]): Finding[] {

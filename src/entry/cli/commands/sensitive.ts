@@ -37,12 +37,14 @@ command
     const scope = options.global ? "global" : "project";
     const hasStored = options.global ? knownProjects(project.home).length > 0 : project.exists;
     const text = await argumentOrInput(given);
-    const pattern = options.literal ? literalPattern(text) : text;
+    const pattern = options.literal ? literalPattern(text).replace(/^\//, "\\/") : text;
     const isNew = addPattern(project, pattern, scope);
     print(`${isNew ? "Added" : "Already redacting"} ${shownPattern(pattern)} for ${WHERE[scope]}.`);
     if (options.scrub || (hasStored && (await wantsScrub()))) scrubAndReport(project, scope);
     else if (hasStored) {
-      print(`What is already stored is unchanged. To erase it there too: ${scrubCommand(scope, options.project)}`);
+      print(
+        `It is hidden in what is already stored, but still on disk. To erase it: ${scrubCommand(scope, options.project)}`,
+      );
     }
   });
 
@@ -74,7 +76,9 @@ command
   .addOption(projectOption())
   .action((given, options) => {
     const { pattern, scope } = removePattern(chosenProjectAsItIs(options).project, given, options.global ?? false);
-    print(`Removed ${shownPattern(pattern)} for ${WHERE[scope]}. What it has redacted stays redacted.`);
+    print(
+      `Removed ${shownPattern(pattern)} for ${WHERE[scope]}. What was stored or scrubbed while it held stays redacted.`,
+    );
   });
 
 command
