@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseHookEvent } from "../../src/agents/claude-code/payload.ts";
+import { DEFAULT_AGENT } from "../../src/agents/index.ts";
 import { capture } from "../../src/capture/capture.ts";
 import type { Event } from "../../src/domain/event.ts";
 import type { Project } from "../../src/store/project/project.ts";
@@ -38,11 +38,11 @@ function eventsIn({ path, redact }: Project, count: number): Event[] {
   while (events.length < count) {
     const payloads = new Payloads(random.uuid(), path);
     for (const { prompt, calls } of random.several(TURNS_A_SESSION, () => turn(random, path))) {
-      for (const moment of [payloads.prompt(prompt), ...calls.map((call) => payloads.after(call))].map(
-        parseHookEvent,
+      for (const event of [payloads.prompt(prompt), ...calls.map((call) => payloads.after(call))].map((payload) =>
+        DEFAULT_AGENT.hooks.parse({ ...payload }, {}),
       )) {
-        assert(moment?.type === "prompt" || moment?.type === "tool");
-        const activity = moment.type === "prompt" ? moment.activity : moment.call;
+        assert(event?.type === "prompt" || event?.type === "tool");
+        const activity = event.type === "prompt" ? event.activity : event.call;
         at += 1000;
         events.push(...capture({ ...activity, at }, { project: path, worktree: path }, redact));
       }

@@ -1,3 +1,4 @@
+import { ORIGINAL_AGENT } from "../domain/activity.ts";
 import type { Message } from "../domain/message.ts";
 import { asText } from "../lib/json.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
@@ -36,7 +37,7 @@ function messagesIn(passages: Row[], sessionId: string): Map<bigint, Omit<Messag
     if (place !== lastSeen + 1) open = undefined;
     lastSeen = Number(place);
     if (typeof key === "bigint" || Number.isInteger(key)) {
-      open = { sessionId, subagentId: asText(subagentId), at, role, text };
+      open = { agent: ORIGINAL_AGENT, sessionId, subagentId: asText(subagentId), at, role, text };
       messages.set(BigInt(key as bigint | number), open);
     } else if (open) open.text += text;
   }

@@ -17,9 +17,9 @@ const EXTRACTORS = Object.values(import.meta.glob<{ extract: Extractor }>("./ext
 /** The events that an activity yields, redacted and ready to be written. */
 export function capture(activity: Activity, place: Place, redact: Redact): Event[] {
   if (activity.kind === "prompt") return promptEvents({ ...activity, text: redact(activity.text) }, place);
-  if (isOwnAction(activity.action)) return [];
-  const action = redactedAction(activity.action, redact);
-  return toolEvents({ ...activity, action, outcome: redactedOutcome(activity.outcome, redact) }, place, redact);
+  if (activity.actions.some(isOwnAction)) return [];
+  const actions = activity.actions.map((action) => redactedAction(action, redact));
+  return toolEvents({ ...activity, actions, outcome: redactedOutcome(activity.outcome, redact) }, place, redact);
 }
 
 function promptEvents(prompt: Prompt, place: Place): Event[] {
@@ -30,10 +30,11 @@ function promptEvents(prompt: Prompt, place: Place): Event[] {
 }
 
 function toolEvents(toolCall: ToolCall, place: Place, redact: Redact): Event[] {
-  const { id, action, outcome, cwd } = toolCall;
+  const { id, outcome, cwd } = toolCall;
+  const action = toolCall.actions.find((candidate) => candidate.type === "command");
   const call: Call = { id, outcome: outcome.status };
   const observations = observe(toolCall, place);
-  if (action.type === "command") {
+  if (action) {
     call.command = clip(maskCommand(action.command), MAX_COMMAND_LENGTH);
     if (action.powershell) call.powershell = true;
     call.directory = cwd && redact(relativeTo(place, cwd));
@@ -53,9 +54,10 @@ function observe(activity: Activity, place: Place): Observation[] {
 }
 
 function eventsOf(activity: Activity, id: string, observations: Observation[], extra: Partial<Event>): Event[] {
-  const { sessionId, subagentId, at, hook } = activity;
+  const { agent, sessionId, subagentId, at, hook } = activity;
   return observations.map((observation, index) => ({
     key: fingerprint(id, index),
+    agent,
     sessionId,
     subagentId,
     at,

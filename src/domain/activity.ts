@@ -3,14 +3,19 @@
 
 export type Activity = Prompt | ToolCall;
 
+/** The agent of whatever was stored before lcm worked with several. */
+export const ORIGINAL_AGENT = "claude-code";
+
 /** Where and when something happened. */
 export interface ActivityContext {
+  /** The id of the agent whose session this is. */
+  agent: string;
   sessionId: string;
   /** Set inside a subagent. */
   subagentId?: string;
   /** Milliseconds since the epoch. */
   at: number;
-  /** The shell's folder at that moment. */
+  /** The shell's folder at that time. */
   cwd?: string;
   /** The hook that reports such activity, even when it was read from a transcript. */
   hook: string;
@@ -30,7 +35,8 @@ export interface Prompt extends ActivityContext {
 export interface ToolCall extends ActivityContext {
   kind: "tool";
   id: string;
-  action: Action;
+  /** Usually one, but a patch touches several files. At most one is a command. */
+  actions: Action[];
   outcome: Outcome;
 }
 
@@ -40,6 +46,7 @@ export type Action =
   | { type: "question"; answers: { question: string; answer: string }[] }
   | { type: "enter-plan" }
   | { type: "propose-plan"; plan: string }
+  /** `name` is `mcp__<server>__<tool>`, however the agent spells it. */
   | { type: "mcp"; name: string; namesSensitivePath?: boolean }
   | { type: "skill"; name: string }
   | { type: "other" };
@@ -77,4 +84,17 @@ export interface Place {
   project: string;
   /** The root of the session's own working tree. */
   worktree: string;
+}
+
+/** An activity's actions of one type. A prompt has none. */
+export function findActions<Type extends Action["type"]>(
+  activity: Activity,
+  type: Type,
+): Extract<Action, { type: Type }>[] {
+  if (activity.kind !== "tool") return [];
+  return activity.actions.filter((action): action is Extract<Action, { type: Type }> => action.type === type);
+}
+
+export function hasSucceeded(activity: Activity): boolean {
+  return activity.kind === "tool" && activity.outcome.status === "succeeded";
 }

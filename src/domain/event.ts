@@ -4,6 +4,8 @@ import type { FileOperation, Outcome } from "./activity.ts";
 export interface Event<Seen extends Observation = Observation> {
   /** The same however often, and by whichever way, the activity arrives. */
   key: string;
+  /** The id of the agent whose session this is. */
+  agent: string;
   sessionId: string;
   subagentId?: string;
   at: number;

@@ -4,6 +4,9 @@ import type { Activity, ActivityContext, CommandAction, FileAction, ToolCall } f
 export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | ToolFinished | Boundary;
 
 export interface HookContext extends ActivityContext {
+  /** The folder that the session started in, if the client tells. `cwd` may have left it. */
+  startFolder?: string;
+  /** The location of the session's transcript, for the agent's `history`. */
   transcript?: string;
 }
 
@@ -26,7 +29,7 @@ export interface PromptSent extends HookContext {
 export interface Attempt extends HookContext {
   type: "attempt";
   callId: string;
-  action: CommandAction | FileAction;
+  actions: (CommandAction | FileAction)[];
 }
 
 export interface ToolFinished extends HookContext {
@@ -41,7 +44,7 @@ export interface Boundary extends HookContext {
   scheduledPrompts: string[];
 }
 
-/** What lcm says at a moment. Usually nothing. */
+/** What lcm answers to a hook event. Usually nothing. */
 export interface Reply {
   /** For the model. */
   context?: string;

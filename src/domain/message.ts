@@ -11,6 +11,8 @@ export type Role = "user" | "assistant" | "tool" | "output" | "system" | "compac
 export interface Message {
   /** The same wherever this message is met again, as in a forked session. */
   key: string;
+  /** The id of the agent whose session this is. */
+  agent: string;
   sessionId: string;
   /** Set inside a subagent. */
   subagentId?: string;

@@ -1,5 +1,6 @@
 import { readSync, writeSync } from "node:fs";
 import { isInstalledInSettings } from "../agents/claude-code/settings/installed.ts";
+import { getAgentFromArguments } from "../agents/index.ts";
 import { handOverDone } from "../app/hooks/hand-over.ts";
 import { HookRunner } from "../app/hooks/hook-runner.ts";
 import { codeOf } from "../lib/errors.ts";
@@ -12,7 +13,7 @@ export async function main(head: Buffer): Promise<void> {
   const bytes = await readInput(head);
   // Beside `lcm install` the plugin stands down, or everything would be said twice.
   if (process.argv.includes("--plugin") && isInstalledInSettings()) return;
-  const runner = new HookRunner(Home.fromEnvironment(), process.env.CLAUDE_PROJECT_DIR || undefined);
+  const runner = new HookRunner(Home.fromEnvironment(), getAgentFromArguments(process.argv));
   const reply = runner.answer(() => {
     if (!bytes) throw payloadTooLarge();
     return parseJson(new TextDecoder().decode(bytes));

@@ -23,20 +23,26 @@ const toldMark = ({ subagentId = "" }: Attempt): string => `denied:${subagentId}
 /** Marks the calls that were denied, so that one delivered twice is not taken for insisting. */
 const DENIED_CALL = "denied-call";
 
-export function breachesBy(project: Project, { action, cwd, sessionId }: Attempt, roots: Roots): Recalled[] {
+export function breachesBy(project: Project, { actions, cwd, sessionId }: Attempt, roots: Roots): Recalled[] {
   if (!project.config.checks.enabled) return [];
-  const steps = stepsOf(action, { cwd: cwd ?? roots[0], roots });
+  const steps = actions.flatMap((action) => stepsOf(action, { cwd: cwd ?? roots[0], roots }));
   return judge(project, sessionId, steps).filter(({ verdict }) => verdict === "breaks");
 }
 
 /** The first attempt is denied, so that the agent corrects itself. If it insists, the user decides. */
-export function objectionTo(project: Project, attempt: Attempt, breaches: Recalled[]): Reply["objection"] {
+export function objectionTo(
+  project: Project,
+  attempt: Attempt,
+  breaches: Recalled[],
+  canAsk: boolean,
+): Reply["objection"] {
   const untold = firstUntold(project, attempt, breaches);
   const memory = (untold ?? breaches[0])?.memory;
   if (!memory) return undefined;
   const day = dayOf(memory.lastAt);
-  if (untold) {
-    const advice = "Follow that rule. If the task cannot be done without this, repeat it and the user will be asked.";
+  if (untold || !canAsk) {
+    const wayOut = canAsk ? "repeat it and the user will be asked" : "ask the user";
+    const advice = `Follow that rule. If the task cannot be done without this, ${wayOut}.`;
     return { verdict: "deny", reason: quoting(memory, `stopped. On ${day} the user said:`, advice) };
   }
   const undo = `To drop the rule: lcm forget ${shortId(memory.id)}`;
@@ -56,7 +62,7 @@ export function noteObjection(project: Project, attempt: Attempt, breaches: Reca
 export function countCompliance(project: Project, call: ToolCall, roots: Roots): void {
   const { status } = call.outcome;
   if (status === "refused" || status === "cancelled") return;
-  const steps = stepsOf(call.action, { cwd: call.cwd ?? roots[0], roots }, true);
+  const steps = call.actions.flatMap((action) => stepsOf(action, { cwd: call.cwd ?? roots[0], roots }, true));
   // Of a line that failed, only the first command is known to have run.
   const ran = status === "failed" ? steps.filter(({ commands }) => commands[0]?.program !== "cd").slice(0, 1) : steps;
   for (const { memory, store, verdict } of judge(project, call.sessionId, ran)) {

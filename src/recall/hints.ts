@@ -27,7 +27,7 @@ const LABELS = {
 const KINDS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 
 /** Up to three memories that clearly bear on a prompt and are new to its context. Usually nothing. */
-export function hints(project: Project, prompt: Prompt, folders: string[]): Recollection | undefined {
+export function hints(project: Project, prompt: Prompt, readInstructions: () => string): Recollection | undefined {
   const asked = subjectOf(prompt.text);
   const scores = new Map<string, number>();
   const relevant = recallFrom(project, ({ memories }) =>
@@ -41,7 +41,7 @@ export function hints(project: Project, prompt: Prompt, folders: string[]): Reco
       }),
   ).sort((a, b) => (scores.get(b.memory.id) ?? 0) - (scores.get(a.memory.id) ?? 0));
 
-  const isTold = toldAlready(folders);
+  const isTold = toldAlready(readInstructions);
   const envelope = new Envelope("lcm-recall", "From earlier sessions, and perhaps relevant:", BUDGET);
   const shown: Recalled[] = [];
   for (const item of relevant) {

@@ -33,8 +33,8 @@ const SECTIONS: Section[] = [
 ];
 
 /** The `<learned-insights>` block for a session in a worktree; nothing when there is nothing to say. */
-export function insights(project: Project, worktree: string, folder = worktree): Recollection | undefined {
-  return withToldAlready(project, [worktree, folder], (isTold) => blockOf(project, worktree, isTold));
+export function insights(project: Project, worktree: string, readInstructions = () => ""): Recollection | undefined {
+  return withToldAlready(project, readInstructions, (isTold) => blockOf(project, worktree, isTold));
 }
 
 function blockOf(project: Project, worktree: string, isTold: (memory: Memory) => boolean): Recollection | undefined {

@@ -1,4 +1,3 @@
-import { instructionsIn } from "../agents/claude-code/instructions.ts";
 import type { Memory } from "../domain/memory.ts";
 import { VERSION } from "../lib/installation.ts";
 import { fingerprint } from "../lib/text.ts";
@@ -10,12 +9,12 @@ import type { Project } from "../store/project/project.ts";
 const ANSWERS = ["instructions", "told"] as const;
 const MAX_ANSWERS = 1000;
 
-/** Tells which memories CLAUDE.md or AGENTS.md, in these folders, has told the model already. */
-export function toldAlready(folders: string[]): (memory: Memory) => boolean {
+/** Tells which memories the agent's own instruction files have told the model already. */
+export function toldAlready(readInstructions: () => string): (memory: Memory) => boolean {
   let says: ((text: string) => boolean) | undefined;
   return (memory) => {
     if (!isAdvice(memory)) return false;
-    says ??= alreadySays(instructionsIn(folders));
+    says ??= alreadySays(readInstructions());
     return says(memory.text);
   };
 }
@@ -26,11 +25,11 @@ export function toldAlready(folders: string[]): (memory: Memory) => boolean {
  */
 export function withToldAlready<T>(
   project: Project,
-  folders: string[],
+  readInstructions: () => string,
   work: (isTold: (memory: Memory) => boolean) => T,
 ): T {
-  const document = instructionsIn(folders);
-  if (!document || !project.exists) return work(toldAlready(folders));
+  const document = readInstructions();
+  if (!document || !project.exists) return work(toldAlready(() => document));
   const edition = fingerprint(VERSION, document);
   const known = new Set(spared(() => project.sidecar.marks.all(...ANSWERS)));
   const found: string[] = [];

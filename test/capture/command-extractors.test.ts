@@ -9,7 +9,7 @@ const place = { project: "/home/dev/shop", worktree: "/home/dev/shop" };
 const failed = { status: "failed", exitCode: 1, output: "boom" };
 
 function ran(command, outcome = { status: "succeeded" }) {
-  return { kind: "tool", id: "1", sessionId: "s", at: 0, hook: "", action: { type: "command", command }, outcome };
+  return { kind: "tool", id: "1", sessionId: "s", at: 0, hook: "", actions: [{ type: "command", command }], outcome };
 }
 
 describe("git", () => {

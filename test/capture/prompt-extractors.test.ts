@@ -6,7 +6,7 @@ import { extract as rule } from "../../src/capture/extractors/rule.ts";
 const place = { project: "/home/dev/shop", worktree: "/home/dev/shop" };
 const occasion = { sessionId: "s", at: 0, hook: "" };
 const prompt = (text) => ({ ...occasion, kind: "prompt", text, headless: false });
-const call = (outcome) => ({ ...occasion, kind: "tool", id: "1", action: { type: "other" }, outcome });
+const call = (outcome) => ({ ...occasion, kind: "tool", id: "1", actions: [{ type: "other" }], outcome });
 const refusal = (feedback) => call({ status: "refused", feedback });
 
 describe("rule", () => {

@@ -6,7 +6,7 @@ import { findFix } from "../../src/fixes/find-fix.ts";
 const worktree = "C:\\Users\\ana\\shop";
 
 function eventOf(action, outcome = { status: "succeeded" }) {
-  const call = { kind: "tool", id: "1", sessionId: "s", at: 0, hook: "", cwd: worktree, action, outcome };
+  const call = { kind: "tool", id: "1", sessionId: "s", at: 0, hook: "", cwd: worktree, actions: [action], outcome };
   return capture(call, { project: worktree, worktree }, (text) => text)[0];
 }
 

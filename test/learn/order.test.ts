@@ -9,7 +9,7 @@ import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const says = (text, headless = false) => ({ kind: "prompt", text, headless });
-const does = (action, outcome = { status: "succeeded" }) => ({ kind: "tool", action, outcome });
+const does = (action, outcome = { status: "succeeded" }) => ({ kind: "tool", actions: [action], outcome });
 const runs = (command, outcome = undefined) => does({ type: "command", command }, outcome);
 const answers = (answer) => does({ type: "question", answers: [{ question: "Which database?", answer }] });
 
@@ -68,7 +68,9 @@ test("any order or repetition of the same events gives the same memories", () =>
           at: 1.7e12 + index * 1000,
           hook: "PostToolUse",
         };
-        return { events: capture({ ...ACTIVITIES[activity], ...occasion }, place, (text) => text) };
+        return {
+          events: capture({ ...ACTIVITIES[activity], ...occasion, agent: "claude-code" }, place, (text) => text),
+        };
       });
       const scrambled = [...inOrder, ...inOrder]
         .map((delivery, index) => ({ ...delivery, rank: shuffle[index][0], thenPromote: shuffle[index][1] }))

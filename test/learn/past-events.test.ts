@@ -10,7 +10,7 @@ import { reportOf } from "../../src/store/memory/report.ts";
 import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
-const does = (action, outcome = { status: "succeeded" }) => ({ kind: "tool", action, outcome });
+const does = (action, outcome = { status: "succeeded" }) => ({ kind: "tool", actions: [action], outcome });
 const runs = (command, outcome = undefined) => does({ type: "command", command }, outcome);
 const lacks = (program) => runs(program, { status: "failed", exitCode: 127, output: `${program}: command not found` });
 
@@ -34,7 +34,7 @@ function setUp() {
     eventsOf: (activities, sessionOf = (_index) => "s") =>
       activities.flatMap((activity, index) => {
         const occasion = { id: `call-${index}`, sessionId: sessionOf(index), at: 1.7e12 + index, hook: "PostToolUse" };
-        return capture({ ...activity, ...occasion }, place, (text) => text);
+        return capture({ ...activity, ...occasion, agent: "claude-code" }, place, (text) => text);
       }),
   };
 }

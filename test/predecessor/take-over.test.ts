@@ -115,7 +115,7 @@ test.each([2, 3])("a sidecar of version %i is backed up even by a tool hook, and
   expect(query(backup, "SELECT version, (SELECT count(*) FROM events) AS events FROM schema_version")).toEqual([
     { version, events: 26 },
   ]);
-  expect(query(old.sidecar, "SELECT version FROM schema_version")).toEqual([{ version: 4 }]);
+  expect(query(old.sidecar, "SELECT version FROM schema_version")).toEqual([{ version: 5 }]);
   expect(box.filesHolding("Coupons apply")).toEqual([old.database]);
 });
 

@@ -1,12 +1,13 @@
 import { onTestFinished, vi } from "vitest";
+import { DEFAULT_AGENT } from "../../src/agents/index.ts";
 import { HookRunner } from "../../src/app/hooks/hook-runner.ts";
 import { Home } from "../../src/lib/home.ts";
 
 /** The hooks of a sandbox's project in this process, for tests that send hundreds of payloads or set the clock. */
-export function hooksInProcess(box, folder = box.project) {
+export function hooksInProcess(box, folder = box.project, extraEnv = {}) {
   for (const name of ["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR"]) vi.stubEnv(name, box.env[name]);
-  vi.stubEnv("CLAUDE_CODE_ENTRYPOINT", "cli");
-  const runner = new HookRunner(new Home(box.data), folder);
+  const env = { CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_PROJECT_DIR: folder, ...extraEnv };
+  const runner = new HookRunner(new Home(box.data), DEFAULT_AGENT, env);
   onTestFinished(() => {
     runner.close();
     vi.unstubAllEnvs();

@@ -9,7 +9,7 @@ const IMPORTS_AGENTS_FILE = /@[./]{0,9}AGENTS\.md/;
 const MAX_BYTES = 256 * 1024;
 
 /** The text of the instruction files that the client loads from the given folders, and of the user's own. */
-export function instructionsIn(folders: string[]): string {
+export function readInstructions(folders: string[]): string {
   const distinct = [...new Set(folders)];
   const agents = textOf(distinct.map((folder) => join(folder, "AGENTS.md")));
   return [textOf([...claudeFilesIn(distinct), usersFile()]), agents && loadsAgentsFile(distinct) ? agents : ""].join(

@@ -25,15 +25,15 @@ export function isHeadless(entrypoint: string | undefined): boolean {
 }
 
 /** What a user's turn amounts to; nothing when no person wrote it. */
-export function activityOfPrompt(turn: string, occasion: ActivityContext, headless: boolean): Activity | undefined {
-  if (occasion.subagentId || isMachineText(turn)) return undefined;
+export function activityOfPrompt(turn: string, context: ActivityContext, headless: boolean): Activity | undefined {
+  if (context.subagentId || isMachineText(turn)) return undefined;
   const text = withoutElements(turn, ["pasted_content", "task-notification", ...ADDED_TAGS]).trim();
   if (text.startsWith(APPROVED_PLAN) && !headless) {
     const action = { type: "propose-plan", plan: text.slice(APPROVED_PLAN.length).trim() } as const;
-    const id = fingerprint(occasion.sessionId, text);
-    return { ...occasion, kind: "tool", id, action, outcome: { status: "succeeded" } };
+    const id = fingerprint(context.sessionId, text);
+    return { ...context, kind: "tool", id, actions: [action], outcome: { status: "succeeded" } };
   }
   const command = SLASH_COMMAND.exec(text)?.[1];
   const ownWords = command ? "" : text.replace(NOTICE_LINE, "").trim();
-  return { kind: "prompt", text: ownWords, command, headless, ...occasion };
+  return { kind: "prompt", text: ownWords, command, headless, ...context };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DEFAULT_AGENT } from "../../agents/index.ts";
 import type { Memory } from "../../domain/memory.ts";
 import { Home } from "../../lib/home.ts";
 import { asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
@@ -29,7 +30,7 @@ export function replayDemo(): Replay {
   // The user's own CLAUDE.md and the terminal that they run this in must not change what the demo shows.
   Object.assign(process.env, { CLAUDE_CONFIG_DIR: scratch, CLAUDE_CODE_ENTRYPOINT: "cli" });
   const home = new Home(join(scratch, "home"));
-  const hooks = new HookRunner(home, folder);
+  const hooks = new HookRunner(home, DEFAULT_AGENT, {});
   const { project } = openProject(home, folder);
 
   const send = (session_id: string, payload: JsonObject): string => {

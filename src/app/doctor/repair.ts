@@ -1,4 +1,4 @@
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { salvageArchive } from "../../archive/salvage.ts";
 import { salvageMemories } from "../../learn/salvage.ts";
 import { LcmError } from "../../lib/errors.ts";
@@ -95,6 +95,6 @@ function rereadTranscripts({ home, path, sidecarFile }: Project): number {
   const own = planImport(home).transcripts.filter(({ project }) => project === path);
   return importTranscripts(
     home,
-    own.filter(({ file }) => statSync(file).mtimeMs >= since),
+    own.filter(({ modifiedAt }) => modifiedAt >= since),
   ).files;
 }

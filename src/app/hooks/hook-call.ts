@@ -1,3 +1,4 @@
+import type { Agent } from "../../agents/agent.ts";
 import { capture } from "../../capture/capture.ts";
 import type { Activity, Place } from "../../domain/activity.ts";
 import type { Event } from "../../domain/event.ts";
@@ -18,11 +19,12 @@ export class HookCall {
   private readonly logged = new Set<string>();
 
   constructor(
+    readonly agent: Agent,
     readonly project: Project,
     readonly place: Place,
     /** The folder that the session started in. */
     readonly folder: string,
-    private readonly occasion: HookContext,
+    private readonly context: HookContext,
   ) {}
 
   /** False while the user's redaction patterns are unknown. The transcripts fill the gap afterwards. */
@@ -35,7 +37,10 @@ export class HookCall {
     return [this.place.worktree, this.place.project, this.folder];
   }
 
-  /** The error fence. A step that fails is logged and yields nothing, and the steps after it still run. */
+  /** What the agent has been told by its own instruction files. */
+  readonly readInstructions = (): string => this.agent.instructions([this.place.worktree, this.folder]);
+
+  /** The error boundary. A step that fails is logged and yields nothing, and the steps after it still run. */
   step<T>(work: () => T): T | undefined {
     try {
       return this.withRepair(work);
@@ -63,9 +68,9 @@ export class HookCall {
 
   /** Notes where the session's transcript is, so that a later session can finish reading it. */
   noteSession(state: SessionState): LiveSession {
-    const { sessionId: id, transcript, at: seenAt } = this.occasion;
+    const { agent, sessionId: id, transcript, at: seenAt } = this.context;
     // Both ways in are children of the client.
-    const session = { id, transcript, seenAt, state, worktree: this.place.worktree, clientPid: process.ppid };
+    const session = { id, agent, transcript, seenAt, state, worktree: this.place.worktree, clientPid: process.ppid };
     this.step(() => this.project.sidecar.sessions.note(session));
     return session;
   }
@@ -73,7 +78,7 @@ export class HookCall {
   /** Recalls something for the model, and notes that this context has now seen it. */
   show(recall: () => Recollection | undefined): string | undefined {
     const recollection = this.step(recall);
-    if (recollection) this.step(() => noteShown(this.project, this.occasion, recollection.shown));
+    if (recollection) this.step(() => noteShown(this.project, this.context, recollection.shown));
     return recollection?.text;
   }
 
@@ -93,7 +98,7 @@ export class HookCall {
     // Every step meets the same unusable database.
     if (this.logged.has(messageOf(error))) return;
     this.logged.add(messageOf(error));
-    const { project, occasion } = this;
-    safeLogError(error, { home: project.home, project, origin: occasion.hook, sessionId: occasion.sessionId });
+    const { project, context } = this;
+    safeLogError(error, { home: project.home, project, origin: context.hook, sessionId: context.sessionId });
   }
 }

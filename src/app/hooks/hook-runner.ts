@@ -1,8 +1,8 @@
-import { parseHookEvent } from "../../agents/claude-code/payload.ts";
-import { renderReply } from "../../agents/claude-code/reply.ts";
+import type { Agent, Environment } from "../../agents/agent.ts";
 import type { HookEvent, Reply } from "../../domain/hook-event.ts";
+import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { asObject, asText } from "../../lib/json.ts";
+import { isObject } from "../../lib/json.ts";
 import { wasPaused } from "../../store/project/pauses.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import { type OpenProject, openProject } from "../import/open-project.ts";
@@ -23,21 +23,23 @@ const SHORT_LOCK_BUDGET_MS = 50;
 export class HookRunner {
   private opened: (OpenProject & { folder: string }) | undefined;
 
-  /** `startFolder` is where the session started. A payload's `cwd` follows the shell, so it is the second choice. */
   constructor(
     private readonly home: Home,
-    private readonly startFolder: string | undefined,
+    readonly agent: Agent,
+    private readonly env: Environment = process.env,
   ) {}
 
-  /** What to print for the client: one JSON object, or "". `read` supplies the payload, inside the fence. */
+  /** What to print for the client: one JSON object, or "". `read` supplies the payload, inside the error boundary. */
   answer(read: () => unknown): string {
-    let payload: unknown;
+    const { hooks } = this.agent;
+    let event: HookEvent | undefined;
     try {
-      payload = read();
-      const moment = parseHookEvent(payload);
-      return moment ? renderReply(moment.hook, this.handle(moment)) : "";
+      const payload = read();
+      if (!isObject(payload)) throw new LcmError("The hook's payload is not a JSON object.");
+      event = hooks.parse(payload, this.env);
+      return event ? hooks.render(event, this.handle(event)) : "";
     } catch (error) {
-      this.log(error, payload);
+      this.log(error, event);
       return "";
     }
   }
@@ -46,28 +48,29 @@ export class HookRunner {
     this.opened?.project.close();
   }
 
-  private handle(moment: HookEvent): Reply {
-    const { project, place, folder } = this.open(moment.cwd);
-    if (wasPaused(project.pauses, moment.at)) return {};
-    const hook = new HookCall(project, place, folder, moment);
-    switch (moment.type) {
+  private handle(event: HookEvent): Reply {
+    const { project, place, folder } = this.open(event);
+    if (wasPaused(project.pauses, event.at)) return {};
+    const hook = new HookCall(this.agent, project, place, folder, event);
+    switch (event.type) {
       case "session-start":
-        return onSessionStart(hook, moment);
+        return onSessionStart(hook, event);
       case "subagent-start":
         return onSubagentStart(hook);
       case "prompt":
-        return onPrompt(hook, moment);
+        return onPrompt(hook, event);
       case "attempt":
-        return onAttempt(hook, moment);
+        return onAttempt(hook, event);
       case "tool":
-        return onToolFinished(hook, moment);
+        return onToolFinished(hook, event);
       case "boundary":
-        return onBoundary(hook, moment);
+        return onBoundary(hook, event);
     }
   }
 
-  private open(cwd: string | undefined): OpenProject & { folder: string } {
-    const folder = this.startFolder ?? cwd ?? process.cwd();
+  private open(event: HookEvent | undefined): OpenProject & { folder: string } {
+    // An event's `cwd` follows the shell, so it is the second choice.
+    const folder = event?.startFolder ?? this.agent.hooks.findStartFolder(this.env) ?? event?.cwd ?? process.cwd();
     if (this.opened?.folder !== folder) {
       this.close();
       this.opened = { ...openProject(this.home, folder), folder };
@@ -78,11 +81,10 @@ export class HookRunner {
     return this.opened;
   }
 
-  private log(error: unknown, payload: unknown): void {
-    const { cwd, session_id: sessionId } = asObject(payload);
-    const site = { home: this.home, origin: "hook", sessionId: asText(sessionId) };
+  private log(error: unknown, event: HookEvent | undefined): void {
+    const site = { home: this.home, origin: "hook", sessionId: event?.sessionId };
     try {
-      safeLogError(error, { ...site, project: this.open(asText(cwd)).project });
+      safeLogError(error, { ...site, project: this.open(event).project });
     } catch {
       safeLogError(error, site);
     }

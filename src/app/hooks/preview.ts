@@ -1,3 +1,4 @@
+import { DEFAULT_AGENT } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -10,7 +11,7 @@ export function previewStart(project: Project, place: Place, folder: string): { 
   const onlooker: Opening = {
     project,
     place,
-    folder,
+    readInstructions: () => DEFAULT_AGENT.instructions([place.worktree, folder]),
     // Without a store there is no earlier session, and looking for one would create a store.
     mayCapture: project.exists && project.settings.unreadable === undefined,
     step: (work) => work(),

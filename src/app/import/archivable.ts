@@ -1,4 +1,4 @@
-import type { Entry } from "../../agents/claude-code/transcript/entry.ts";
+import type { Entry } from "../../agents/agent.ts";
 import { isOwnAction } from "../../capture/own-actions.ts";
 import type { Action } from "../../domain/activity.ts";
 import type { Message } from "../../domain/message.ts";

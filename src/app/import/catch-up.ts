@@ -1,4 +1,4 @@
-import { withSubagents } from "../../agents/claude-code/transcript/files.ts";
+import { getAgent } from "../../agents/index.ts";
 import { DAY_MS, type Deadline } from "../../lib/clock.ts";
 import { codeOf, isFileError } from "../../lib/errors.ts";
 import { isAlive } from "../../lib/processes.ts";
@@ -9,7 +9,7 @@ import type { LiveSession } from "../../store/queue/session-log.ts";
 import { readTranscript } from "./read-transcript.ts";
 import { storeBatches } from "./store-batches.ts";
 
-type Readable = Pick<LiveSession, "id" | "transcript" | "worktree">;
+type Readable = Pick<LiveSession, "id" | "agent" | "transcript" | "worktree">;
 
 /** Reads what a session's transcripts have gained, which closes any gap that its hooks left. True if it got to the end. */
 export function catchUp(project: Project, session: Readable, expired: Deadline): boolean {
@@ -26,12 +26,13 @@ export function catchUp(project: Project, session: Readable, expired: Deadline):
 
 function readOn(project: Project, session: Readable, expired: Deadline): boolean {
   const target = { project, place: { project: project.path, worktree: session.worktree } };
-  for (const file of session.transcript ? withSubagents(session.transcript) : []) {
-    for (const batch of readTranscript(target, file, session.id)) {
+  const agent = getAgent(session.agent);
+  for (const location of session.transcript ? agent.history.findForSession(session.transcript) : []) {
+    for (const batch of readTranscript(target, agent, { location, sessionId: session.id })) {
       storeBatches(project, [batch], (events) => project.sidecar.events.add(events));
       const faults = batch.badLines.map(({ fault }) => fault).filter((fault) => fault !== "unfinished");
       if (faults.length) {
-        const message = `Skipped ${counted(faults.length, "line")} of ${file}: ${[...new Set(faults)].join("; ")}.`;
+        const message = `Skipped ${counted(faults.length, "line")} of ${location}: ${[...new Set(faults)].join("; ")}.`;
         project.sidecar.errors.add("transcript", project.redact(message), session.id);
       }
       if (expired()) return false;

@@ -1,3 +1,5 @@
+import type { PastTranscript } from "../../agents/agent.ts";
+import { getAgent } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
 import { locate } from "../../store/project/identity.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -13,11 +15,8 @@ const BYTES_TO_A_CHARACTER = 100;
 
 export type Group = string[];
 
-export interface PastTranscript {
-  file: string;
-  bytes: number;
-  sessionId: string;
-  folder: string;
+export interface PlannedTranscript extends PastTranscript {
+  agent: string;
   project: string;
 }
 
@@ -25,15 +24,16 @@ export interface PastTranscript {
  * Reads transcripts into groups of batches, each for one transaction: most are too short to be worth their own.
  * A batch waits as JSON, which the garbage collector need not look into, and which crosses between threads quickly.
  */
-export function* groupsIn(project: Project, transcripts: PastTranscript[]): Generator<Group> {
+export function* groupsIn(project: Project, transcripts: PlannedTranscript[]): Generator<Group> {
   const places = new Map<string, Place>();
   let group: Group = [];
   let size = 0;
   let limit = GROUP_SIZE.first;
-  for (const { file, sessionId, folder } of transcripts) {
+  for (const transcript of transcripts) {
+    const { agent, folder } = transcript;
     const place = places.get(folder) ?? locate(project.home, folder);
     places.set(folder, place);
-    for (const batch of readTranscript({ project, place }, file, sessionId)) {
+    for (const batch of readTranscript({ project, place }, getAgent(agent), transcript)) {
       const json = JSON.stringify(batch);
       group.push(json);
       size += json.length + batch.load.bytes / BYTES_TO_A_CHARACTER;

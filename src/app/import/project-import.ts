@@ -10,7 +10,7 @@ import { isFault } from "../../store/database/database-fault.ts";
 import { repack } from "../../store/database/erase.ts";
 import { recordFolder } from "../../store/project/identity.ts";
 import type { Project } from "../../store/project/project.ts";
-import { batchesOf, type Group, type PastTranscript } from "./groups.ts";
+import { batchesOf, type Group, type PlannedTranscript } from "./groups.ts";
 import { openProject } from "./open-project.ts";
 import { storeBatches } from "./store-batches.ts";
 
@@ -30,14 +30,14 @@ export interface ImportReport {
   badLines: { file: string; offset: number; fault: string }[];
 }
 
-export function emptyReport(transcripts: PastTranscript[]): ImportReport {
+export function emptyReport(transcripts: PlannedTranscript[]): ImportReport {
   const projects = [...new Set(transcripts.map(({ project }) => project))];
   const counts = { bytes: 0, sessions: 0, messages: 0, events: 0, learned: 0, candidates: 0 };
   return { files: transcripts.length, projects, ...counts, badLines: [] };
 }
 
 /** Opens each of a report's projects in turn, and finishes it once the caller has stored what it read. */
-export function* projectImports(home: Home, all: PastTranscript[], report: ImportReport): Generator<ProjectImport> {
+export function* projectImports(home: Home, all: PlannedTranscript[], report: ImportReport): Generator<ProjectImport> {
   for (const path of report.projects) {
     const transcripts = all.filter(({ project }) => project === path);
     const folders = [...new Set(transcripts.map(({ folder }) => folder))];
@@ -62,7 +62,7 @@ class ProjectImport {
 
   constructor(
     readonly project: Project,
-    readonly transcripts: PastTranscript[],
+    readonly transcripts: PlannedTranscript[],
     private readonly report: ImportReport,
   ) {
     this.bytesBefore = report.bytes;
@@ -78,7 +78,7 @@ class ProjectImport {
       this.messages += messages;
       report.events += events.length;
       report.bytes += batch.load.bytes;
-      for (const line of batch.badLines) report.badLines.push({ file: batch.file, ...line });
+      for (const line of batch.badLines) report.badLines.push({ file: batch.location, ...line });
     }
     this.note(promote(project, NO_DEADLINE, pairing));
   }

@@ -1,23 +1,15 @@
-import { statSync } from "node:fs";
-import type { Entry } from "../../agents/claude-code/transcript/entry.ts";
-import { TranscriptReader } from "../../agents/claude-code/transcript/reader.ts";
-import { type RecordLine, recordLines } from "../../agents/claude-code/transcript/records.ts";
+import type { Agent, BadLine, Entry, Transcript } from "../../agents/agent.ts";
 import { capture } from "../../capture/capture.ts";
 import type { Event } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
-import { bytesBefore } from "../../lib/lines.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
-import { fingerprint } from "../../lib/text.ts";
-import type { Bookmark } from "../../store/archive/bookmarks.ts";
-import type { Project } from "../../store/project/project.ts";
 import { archivable } from "./archivable.ts";
 import { offTheRecord } from "./off-the-record.ts";
 import type { OpenProject } from "./open-project.ts";
 
 /** Bounds the memory held, the time under the write lock, and the work between two looks at a deadline. */
 const FULL: Load = { items: 1000, characters: 500_000, bytes: 8 * 1024 * 1024 };
-const SEAL_BYTES = 512;
 const REMEMBERED_TEXTS = 256;
 
 interface Item {
@@ -34,69 +26,42 @@ interface Load {
 }
 
 /** A stretch of a transcript, redacted and ready to be stored. */
-export interface Batch {
-  file: string;
-  sessionId: string;
+export interface Batch extends Transcript {
+  agent: string;
   worktree: string;
   headless: boolean;
-  bookmark: Bookmark;
+  cursor: string;
   items: Item[];
   load: Load;
-  badLines: { offset: number; fault: NonNullable<RecordLine["fault"]> }[];
+  badLines: BadLine[];
 }
 
 export function isFull({ items, characters, bytes }: Load): boolean {
   return items >= FULL.items || characters >= FULL.characters || bytes >= FULL.bytes;
 }
 
-/** Reads a transcript on from its bookmark. The caller stores the batches in order, and may stop after any. */
-export function* readTranscript(target: OpenProject, file: string, sessionId: string): Generator<Batch> {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return;
-  const start = bookmarkIn(target.project, file);
-  if (start.readTo === stats.size) return;
-
-  const reader = new TranscriptReader({ sessionId, at: Math.floor(stats.mtimeMs) });
-  let readTo = start.readTo;
-  let gathered = nothingGathered();
-  const batch = (): Batch => {
-    const bookmark = { readTo, resumeAt: reader.resumeOffset(readTo), seal: sealOf(file, readTo) };
-    return { file, sessionId, worktree: target.place.worktree, headless: reader.headless, bookmark, ...gathered };
-  };
-
+/** Reads a transcript on from its cursor. The caller stores the batches in order, and may stop after any. */
+export function* readTranscript(target: OpenProject, agent: Agent, transcript: Transcript): Generator<Batch> {
+  const { location, sessionId } = transcript;
+  const { worktree } = target.place;
   const itemOf = itemMaker(target);
-  for (const line of recordLines(file, start.resumeAt)) {
-    const entries: Entry[] = [];
-    for (const record of line.records) entries.push(...reader.read(record, line.start));
-    // Lines before the bookmark are read again only for the calls that they open.
-    if (line.start < start.readTo) continue;
-    const { items, load, badLines } = gathered;
-    if (line.fault) badLines.push({ offset: line.start, fault: line.fault });
-    for (const item of entries.map(itemOf)) {
+  let batch: Batch | undefined;
+  for (const page of agent.history.read(transcript, target.project.cursors.get(location))) {
+    const { cursor, headless } = page;
+    const { items = [], load = { items: 0, characters: 0, bytes: 0 }, badLines = [] } = batch ?? {};
+    for (const item of page.entries.map(itemOf)) {
       if (!item) continue;
       load.items = items.push(item);
       load.characters += item.message?.text.length ?? 0;
     }
-    load.bytes += line.end - readTo;
-    readTo = line.end;
+    load.bytes += page.bytes;
+    for (const line of page.badLines) badLines.push(line);
+    batch = { agent: agent.id, location, sessionId, worktree, headless, cursor, items, load, badLines };
     if (!isFull(load)) continue;
-    yield batch();
-    gathered = nothingGathered();
+    yield batch;
+    batch = undefined;
   }
-  yield batch();
-}
-
-function nothingGathered(): Pick<Batch, "items" | "load" | "badLines"> {
-  return { items: [], load: { items: 0, characters: 0, bytes: 0 }, badLines: [] };
-}
-
-function bookmarkIn(project: Project, file: string): Omit<Bookmark, "seal"> {
-  const bookmark = project.bookmarks.get(file);
-  return bookmark?.seal === sealOf(file, bookmark?.readTo ?? 0) ? bookmark : { readTo: 0, resumeAt: 0 };
-}
-
-function sealOf(file: string, offset: number): string {
-  return fingerprint(bytesBefore(file, offset, SEAL_BYTES));
+  if (batch) yield batch;
 }
 
 function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | undefined {

@@ -5,7 +5,7 @@ import { type MessagePort, parentPort, Worker, workerData } from "node:worker_th
 import { Home } from "../../lib/home.ts";
 import { Project } from "../../store/project/project.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
-import { type Group, groupsIn, mayReadAhead, type PastTranscript } from "./groups.ts";
+import { type Group, groupsIn, mayReadAhead, type PlannedTranscript } from "./groups.ts";
 import { collectGarbageEarly } from "./heap.ts";
 
 const NAME = "reading-thread";
@@ -13,7 +13,7 @@ const NAME = "reading-thread";
 const GROUPS_AHEAD = 2;
 
 /** One asks for a project's transcripts. Each "next" is then answered with a group, or at the end with nothing. */
-type Request = { home: string; project: string; transcripts: PastTranscript[] } | "next";
+type Request = { home: string; project: string; transcripts: PlannedTranscript[] } | "next";
 
 export class ReadingThread {
   private readonly worker = new Worker(new URL(import.meta.url), { workerData: NAME });
@@ -21,10 +21,10 @@ export class ReadingThread {
   private hasFailed = false;
 
   /** The same groups as `groupsIn` gives. */
-  async *groupsIn(project: Project, transcripts: PastTranscript[]): AsyncGenerator<Group> {
+  async *groupsIn(project: Project, transcripts: PlannedTranscript[]): AsyncGenerator<Group> {
     if (this.hasFailed || !mayReadAhead(project)) return yield* groupsIn(project, transcripts);
     // The other thread only reads, so the database is created here.
-    void project.bookmarks;
+    void project.cursors;
     try {
       this.ask({ home: project.home.root, project: project.path, transcripts });
       for (let asked = 0; asked < GROUPS_AHEAD; asked++) this.ask("next");
@@ -38,7 +38,7 @@ export class ReadingThread {
     } catch (error) {
       this.hasFailed = true;
       safeLogError(error, { home: project.home, project, origin: "import" });
-      // An error loses its class between threads. Read on from the bookmarks, a lasting one is thrown as itself.
+      // An error loses its class between threads. Read on from the cursors, a lasting one is thrown as itself.
       yield* groupsIn(project, transcripts);
     }
   }
@@ -61,7 +61,7 @@ function serve(port: MessagePort): void {
   });
 }
 
-function* groupsThenClose(project: Project, transcripts: PastTranscript[]): Generator<Group> {
+function* groupsThenClose(project: Project, transcripts: PlannedTranscript[]): Generator<Group> {
   try {
     yield* groupsIn(project, transcripts);
   } finally {

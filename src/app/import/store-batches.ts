@@ -13,8 +13,8 @@ export interface Stored {
 }
 
 /**
- * Puts batches into the archive with their bookmarks, and hands over their events before that is committed: were a
- * bookmark to move without them, they would be lost. After a kill, nothing is lost or doubled.
+ * Puts batches into the archive with their cursors, and hands over their events before that is committed: were a
+ * cursor to move without them, they would be lost. After a kill, nothing is lost or doubled.
  */
 export function storeBatches(
   project: Project,
@@ -36,8 +36,8 @@ export function storeBatches(
 }
 
 /** Adds to `grown` the ids of the sessions that gained a message. */
-function store({ archive, memories, bookmarks }: Project, { items, ...batch }: Batch, grown: Set<string>): Stored {
-  const { file, bookmark, worktree, headless } = batch;
+function store({ archive, memories, cursors }: Project, { items, ...batch }: Batch, grown: Set<string>): Stored {
+  const { location, cursor, worktree, headless } = batch;
   const events: Event[] = [];
   const sessionIds = new Set<string>();
   const knownCalls = new Map<string, Message>();
@@ -49,7 +49,7 @@ function store({ archive, memories, bookmarks }: Project, { items, ...batch }: B
     return event.observation.type === "rule" || !memories.ledger.has(event.key);
   };
   let messages = 0;
-  bookmarks.set(file, bookmark);
+  cursors.set(location, cursor);
   const said = items.flatMap(({ message }) => message ?? []);
   const inherited = new Inherited(archive).giveWayTo(said, !isFull(batch.load));
   for (const item of items) {

@@ -1,4 +1,5 @@
 import { growSummaries } from "../../archive/grow.ts";
+import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import type { Message } from "../../domain/message.ts";
 import { reachesBackTo, repliesIn } from "../../store/archive/inherited.ts";
 import { archivable } from "../import/archivable.ts";
@@ -60,7 +61,14 @@ function batchFrom(
     next = row.seq + 1;
     if (!speech) continue;
     const { role, text, action } = speech;
-    const message = { key: keyOf(sessionId, row.seq), sessionId, at: Math.min(row.at, Date.now()), role, text };
+    const message = {
+      key: keyOf(sessionId, row.seq),
+      agent: ORIGINAL_AGENT,
+      sessionId,
+      at: Math.min(row.at, Date.now()),
+      role,
+      text,
+    };
     const kept = archivable({ message, action }, project.redact, project.config.archive.toolOutput);
     if (kept) messages.push(kept);
     characters += kept?.text.length ?? 0;

@@ -1,5 +1,5 @@
 import { activityOfPrompt } from "../../agents/claude-code/prompts.ts";
-import type { Place } from "../../domain/activity.ts";
+import { ORIGINAL_AGENT, type Place } from "../../domain/activity.ts";
 import type { Kind, Trust, Voice } from "../../domain/memory.ts";
 import { bypassesGuard } from "../../fixes/guards.ts";
 import { stepsOf } from "../../fixes/steps.ts";
@@ -42,7 +42,7 @@ export class Judge {
     const type = eventTypeOf(memory);
     if (!type) return [];
     const hook = type === "user_decision" ? "UserPromptSubmit" : "PostToolUse";
-    const occasion = { sessionId: memory.sessionId ?? UNKNOWN_SESSION, at: memory.at, hook };
+    const occasion = { agent: ORIGINAL_AGENT, sessionId: memory.sessionId ?? UNKNOWN_SESSION, at: memory.at, hook };
     const events = eventsOf({ ...occasion, type, data: memory.text }, this.place, this.redact);
     const lessons = events.flatMap((event) => lessonOf(event) ?? []);
     if (lessons.length || type !== "user_decision") return lessons;

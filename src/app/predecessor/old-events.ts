@@ -2,7 +2,7 @@
 
 import { activityOfPrompt } from "../../agents/claude-code/prompts.ts";
 import { capture } from "../../capture/capture.ts";
-import type { Action, Activity, Place } from "../../domain/activity.ts";
+import { type Action, type Activity, ORIGINAL_AGENT, type Place } from "../../domain/activity.ts";
 import { type Event, observes } from "../../domain/event.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { fingerprint } from "../../lib/text.ts";
@@ -30,11 +30,11 @@ export function eventsOf(old: OldEvent, place: Place, redact: Redact): Event[] {
 }
 
 function activityOf({ sessionId, type, data, hook, at }: OldEvent): Activity | undefined {
-  const occasion = { sessionId, hook, at };
+  const occasion = { agent: ORIGINAL_AGENT, sessionId, hook, at };
   if (type === "user_decision" || type === "user_role") return activityOfPrompt(wholeSentences(data), occasion, false);
   const action = actionOf(type, data);
   const id = fingerprint(sessionId, type, at);
-  return action && { ...occasion, kind: "tool", id, action, outcome: { status: "succeeded" } };
+  return action && { ...occasion, kind: "tool", id, actions: [action], outcome: { status: "succeeded" } };
 }
 
 /** Half a sentence may say the opposite of the whole. */

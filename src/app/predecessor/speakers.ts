@@ -1,6 +1,6 @@
 // The predecessor filed a tool's result under the user, with nothing to mark it, and kept no tool calls. So who spoke
 // is told from a message's shape and from the message before it. docs/moving-over.md gives the rate of error.
-import type { Entry } from "../../agents/claude-code/transcript/entry.ts";
+import type { Entry } from "../../agents/agent.ts";
 import { userTurnOf } from "../../agents/claude-code/transcript/user-turn.ts";
 import type { OldMessage } from "./old-database.ts";
 

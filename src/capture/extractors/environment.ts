@@ -1,3 +1,4 @@
+import { findActions, hasSucceeded } from "../../domain/activity.ts";
 import type { Observation } from "../../domain/event.ts";
 import { installOf } from "../../lib/shell/installs.ts";
 import { parseShell } from "../../lib/shell/parse.ts";
@@ -11,9 +12,9 @@ const PACKAGE_NAME = /^@?\w[\w.+/-]*$/;
 const LOCAL_FILE = /\.(?:tgz|gz|whl|zip|deb|rpm|txt|toml)$/;
 
 export const extract: Extractor = (activity) => {
-  if (activity.kind !== "tool" || activity.action.type !== "command" || activity.outcome.status !== "succeeded")
-    return [];
-  return parseShell(activity.action.command).invocations.flatMap((invocation): Observation[] => {
+  const [action] = findActions(activity, "command");
+  if (!action || !hasSucceeded(activity)) return [];
+  return parseShell(action.command).invocations.flatMap((invocation): Observation[] => {
     const install = installOf(invocation);
     // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
     if (!install || !(invocation.vouched || invocation.pipedTo)) return [];

@@ -1,3 +1,4 @@
+import { findActions, hasSucceeded } from "../../domain/activity.ts";
 import type { Observed } from "../../domain/event.ts";
 import { isRooted, pathWithin } from "../../lib/paths.ts";
 import { gitCommand } from "../../lib/shell/git.ts";
@@ -17,10 +18,10 @@ const BRANCH_NAME = /^\w[\w./+@#-]{0,199}$/;
 const NOT_A_BRANCH = /\.[a-z]\w{0,5}$|\/$|^[\da-f]{7,40}$|^HEAD|^(?:Make|Docker|Gem)file$/;
 
 export const extract: Extractor = (activity, { worktree, project }) => {
-  if (activity.kind !== "tool" || activity.action.type !== "command" || activity.outcome.status !== "succeeded")
-    return [];
-  const landedOn = activity.action.branch;
-  return parseShell(activity.action.command).invocations.flatMap((invocation): Observed<"git">[] => {
+  const [action] = findActions(activity, "command");
+  if (!action || !hasSucceeded(activity)) return [];
+  const landedOn = action.branch;
+  return parseShell(action.command).invocations.flatMap((invocation): Observed<"git">[] => {
     const work = gitWork(invocation);
     if (!work || isElsewhere(invocation, activity.cwd ?? worktree, [worktree, project])) return [];
     // Behind a pipe a commit may have met a hook, or a merge a conflict, unless the client saw it land.

@@ -1,3 +1,4 @@
+import { findActions } from "../../domain/activity.ts";
 import { clip } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 
@@ -5,8 +6,6 @@ const MAX_NAME_LENGTH = 200;
 
 /** The name of an MCP tool or a skill, and nothing that was passed to it. */
 export const extract: Extractor = (activity) => {
-  if (activity.kind !== "tool") return [];
-  const { action } = activity;
-  if (action.type !== "mcp" && action.type !== "skill") return [];
-  return [{ type: action.type, name: clip(action.name, MAX_NAME_LENGTH) }];
+  const named = [...findActions(activity, "mcp"), ...findActions(activity, "skill")];
+  return named.map(({ type, name }) => ({ type, name: clip(name, MAX_NAME_LENGTH) }));
 };

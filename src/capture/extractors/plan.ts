@@ -1,3 +1,4 @@
+import { findActions } from "../../domain/activity.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 
@@ -7,11 +8,12 @@ const LINES_READ = 60;
 /** Entering plan mode, and the user's verdict on a plan. */
 export const extract: Extractor = (activity) => {
   if (activity.kind !== "tool") return [];
-  const { action, outcome } = activity;
-  if (action.type === "enter-plan" && outcome.status === "succeeded") return [{ type: "plan", step: "entered" }];
-  if (action.type !== "propose-plan") return [];
-  if (outcome.status === "succeeded") return [{ type: "plan", step: "approved", gist: gistOf(action.plan) }];
-  return outcome.status === "cancelled" ? [] : [{ type: "plan", step: "rejected" }];
+  const { status } = activity.outcome;
+  if (status === "succeeded" && findActions(activity, "enter-plan").length) return [{ type: "plan", step: "entered" }];
+  const [proposal] = findActions(activity, "propose-plan");
+  if (!proposal) return [];
+  if (status === "succeeded") return [{ type: "plan", step: "approved", gist: gistOf(proposal.plan) }];
+  return status === "cancelled" ? [] : [{ type: "plan", step: "rejected" }];
 };
 
 /** The plan's title and its opening prose, without code, tables and further headings. */

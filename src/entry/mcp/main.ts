@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { settingsFile } from "../../agents/claude-code/settings/files.ts";
 import { isInstalledInSettings } from "../../agents/claude-code/settings/installed.ts";
+import { getAgentFromArguments } from "../../agents/index.ts";
 import { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { reloading } from "../../lib/files.ts";
 import { Home } from "../../lib/home.ts";
@@ -20,9 +21,9 @@ const GRACE_MS = 5000;
 export async function main(): Promise<void> {
   keepHeapSmall();
   const home = Home.fromEnvironment();
-  const startFolder = process.env.CLAUDE_PROJECT_DIR || undefined;
-  const hooks = new HookRunner(home, startFolder);
-  const thread = new ToolThread(startFolder ?? process.cwd());
+  const agent = getAgentFromArguments(process.argv);
+  const hooks = new HookRunner(home, agent);
+  const thread = new ToolThread(agent.hooks.findStartFolder(process.env) ?? process.cwd());
   const isPlugin = process.argv.includes("--plugin");
   const isInstalled = reloading(() => [settingsFile()], isInstalledInSettings);
   const handlers = { hooks, tools: thread, standsDown: () => isPlugin && isInstalled() };

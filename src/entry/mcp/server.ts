@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { type CallToolResult, type JSONRPCMessage, Server, type Transport } from "@modelcontextprotocol/server";
-import { payloadOfTemplate } from "../../agents/claude-code/payload.ts";
 import { HOOK_TOOL, SERVER_NAME } from "../../agents/claude-code/wiring.ts";
 import type { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { bundlePath, VERSION } from "../../lib/installation.ts";
@@ -44,7 +43,7 @@ function replyToHook({ hooks, standsDown }: Handlers, message: JSONRPCMessage): 
   const { arguments: input = {} } = message.params;
   // What is malformed goes to the SDK, which words the error.
   if (!isObject(input)) return undefined;
-  const answer = standsDown() ? "" : hooks.answer(() => payloadOfTemplate(input));
+  const answer = standsDown() ? "" : hooks.answer(() => hooks.agent.hooks.decodeToolArguments(input));
   return { jsonrpc: "2.0", id: message.id, result: text(answer) };
 }
 

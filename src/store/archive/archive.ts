@@ -7,7 +7,7 @@ import { type PassageRow, passagesBetween } from "./passage-rows.ts";
 import { firstPlace, lastPlace, passagesOf, ROLES, sessionAt } from "./passages.ts";
 import { STAMP_SQL } from "./schema.ts";
 
-export interface ArchivedMessage extends Omit<Message, "key"> {
+export interface ArchivedMessage extends Omit<Message, "key" | "agent"> {
   /** `msg_…` */
   id: string;
   /** Orders the messages of a session, and is what other tables refer to. */
@@ -50,7 +50,7 @@ export class Archive {
   }
 
   /** Likewise, for a message of which only the stored key is known. */
-  addUnder(stored: bigint, message: Omit<Message, "key">): boolean {
+  addUnder(stored: bigint, message: Omit<Message, "key" | "agent">): boolean {
     if (this.db.get(IS_KNOWN, stored)) return false;
     const end = this.endOf(message.sessionId);
     let key: bigint | null = stored;

@@ -1,4 +1,4 @@
-import { BOOKMARK_TABLE } from "../archive/bookmarks.ts";
+import { BOOKMARK_TABLE, BOOKMARKS_TO_CURSORS } from "../archive/cursors.ts";
 import { INHERITED_TABLES } from "../archive/inherited.ts";
 import { ARCHIVE_TABLES } from "../archive/schema.ts";
 import type { Migration } from "../database/database.ts";
@@ -7,4 +7,5 @@ import { MEMORY_TABLES } from "../memory/schema.ts";
 /** The main database. Once a version is released its SQL stays as it is, and a change is a new entry. */
 export const MAIN_MIGRATIONS: Migration[] = [
   { version: 1, sql: MEMORY_TABLES + ARCHIVE_TABLES + BOOKMARK_TABLE + INHERITED_TABLES },
+  { version: 2, sql: BOOKMARKS_TO_CURSORS },
 ];

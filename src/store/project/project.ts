@@ -6,7 +6,7 @@ import type { Home, ProjectFiles } from "../../lib/home.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { sha256 } from "../../lib/text.ts";
 import { Archive } from "../archive/archive.ts";
-import { Bookmarks } from "../archive/bookmarks.ts";
+import { Cursors } from "../archive/cursors.ts";
 import type { Database, Migration } from "../database/database.ts";
 import type { DatabaseFault } from "../database/database-fault.ts";
 import { type DatabaseFile, databaseFilesOf } from "../database/database-file.ts";
@@ -33,7 +33,7 @@ interface MainStores {
   db: StoredDatabase;
   memories: MemoryStore;
   archive: Archive;
-  bookmarks: Bookmarks;
+  cursors: Cursors;
 }
 
 /** One project's stores and settings. Each is opened, and created, on first use. */
@@ -143,8 +143,8 @@ export class Project {
     return this.main.archive;
   }
 
-  get bookmarks(): Bookmarks {
-    return this.main.bookmarks;
+  get cursors(): Cursors {
+    return this.main.cursors;
   }
 
   /** The store of rules that hold in every project. */
@@ -208,7 +208,7 @@ export class Project {
   private get main(): MainStores {
     if (!this.openMain) {
       const db = this.open(this.mainFile, MAIN_MIGRATIONS, { onCreated: (created) => this.relearnInto(created) });
-      this.openMain = { db, memories: new MemoryStore(db), archive: new Archive(db), bookmarks: new Bookmarks(db) };
+      this.openMain = { db, memories: new MemoryStore(db), archive: new Archive(db), cursors: new Cursors(db) };
     }
     return this.openMain;
   }

@@ -1,3 +1,4 @@
+import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import { type Event, PRIORITY } from "../../domain/event.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
 import type { Database } from "../database/database.ts";
@@ -8,11 +9,15 @@ export function laneOf({ sessionId, subagentId }: { sessionId: string; subagentI
   return subagentId ? `${sessionId}/${subagentId}` : sessionId;
 }
 
-/** Whether something read back from disk can be queued. */
-export function isEvent(value: unknown): value is Event {
-  const { key, sessionId, hook, at, observation } = asObject(value);
-  const isNamed = [key, sessionId, hook].every((field) => typeof field === "string");
-  return isNamed && typeof at === "number" && Object.hasOwn(PRIORITY, String(asObject(observation).type));
+/** An event that was read back from disk, or undefined if it is none. */
+export function reviveEvent(value: unknown): Event | undefined {
+  // Events of sidecar version 4, which may also lie in the spool, name no agent and call a subagent `agentId`.
+  const { agentId, ...event } = asObject(value);
+  event.agent ??= ORIGINAL_AGENT;
+  if (agentId) event.subagentId = agentId;
+  const isNamed = [event.key, event.sessionId, event.hook].every((field) => typeof field === "string");
+  const isKnown = Object.hasOwn(PRIORITY, String(asObject(event.observation).type));
+  return isNamed && isKnown && typeof event.at === "number" ? (event as unknown as Event) : undefined;
 }
 
 export interface QueueCounts {
@@ -34,8 +39,8 @@ export class EventQueue {
         const { type } = event.observation;
         const opensCall = event.call && event.call.id !== events[index - 1]?.call?.id;
         this.db.run(
-          `INSERT INTO events (key, session_id, type, category, data, priority, source_hook, created_at, happened_at, lane)
-           VALUES (?1, ?2, ?3, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+          `INSERT INTO events (key, session_id, type, category, data, priority, source_hook, created_at, happened_at, lane, agent)
+           VALUES (?1, ?2, ?3, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
            ON CONFLICT (key) DO UPDATE SET data = excluded.data, happened_at = excluded.happened_at, processed_at = NULL
            WHERE type = 'rule' AND lane IS NULL AND excluded.happened_at > happened_at`,
           event.key,
@@ -47,6 +52,7 @@ export class EventQueue {
           now,
           event.at,
           opensCall ? laneOf(event) : null,
+          event.agent,
         );
       }
     });
@@ -127,8 +133,8 @@ export class EventQueue {
 
   private events(sql: string, ...values: (string | number)[]): Event[] {
     return this.db.column<string>(sql, ...values).map((data) => {
-      const event = parseJson(data);
-      if (isEvent(event)) return event;
+      const event = reviveEvent(parseJson(data));
+      if (event) return event;
       throw this.db.damaged("an event in it cannot be read");
     });
   }

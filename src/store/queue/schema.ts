@@ -1,3 +1,4 @@
+import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import type { Migration } from "../database/database.ts";
 
 /** Versions 1 to 3 are the predecessor's, whose sidecars lie at the same paths. Its 3 added only an index. */
@@ -59,6 +60,12 @@ export const SIDECAR_MIGRATIONS: Migration[] = [
         value TEXT NOT NULL,
         PRIMARY KEY (session_id, kind, value)
       ) WITHOUT ROWID;`,
+  },
+  {
+    version: 5,
+    sql: `
+      ALTER TABLE events ADD COLUMN agent TEXT NOT NULL DEFAULT '${ORIGINAL_AGENT}';
+      ALTER TABLE sessions ADD COLUMN agent TEXT NOT NULL DEFAULT '${ORIGINAL_AGENT}';`,
   },
 ];
 

@@ -6,7 +6,7 @@ import type { Database } from "../database/database.ts";
 
 /** Fields that lcm goes by, and that hold none of the user's words. */
 const STRUCTURE =
-  /^(?:key|id|session_?[iI]d|subagentId|ts|hook|outcome|type|step|operation|intent|hash|blamed|worktree)$/;
+  /^(?:key|id|session_?[iI]d|agent|(?:sub)?agentId|ts|hook|outcome|type|step|operation|intent|hash|blamed|worktree)$/;
 
 /** Redacts the strings in a JSON text, where escapes would hide them from a pattern; or any other text as it is. */
 export function redactJson(json: string, redact: Redact): string {

@@ -5,6 +5,7 @@ export type SessionState = "open" | "ended" | "read";
 
 export interface LiveSession {
   id: string;
+  agent: string;
   transcript?: string | null;
   worktree: string;
   clientPid?: number | null;
@@ -12,15 +13,15 @@ export interface LiveSession {
   state: SessionState;
 }
 
-const COLUMNS = "id, transcript, worktree, client_pid AS clientPid, seen_at AS seenAt, state";
+const COLUMNS = "id, agent, transcript, worktree, client_pid AS clientPid, seen_at AS seenAt, state";
 
 /** The sessions that hooks have reported, so that a later one can finish what a killed one left. */
 export class SessionLog {
   constructor(private readonly db: Database) {}
 
-  note({ id, transcript, worktree, clientPid, seenAt, state }: LiveSession): void {
+  note({ id, agent, transcript, worktree, clientPid, seenAt, state }: LiveSession): void {
     this.db.run(
-      `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+      `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
        transcript = coalesce(excluded.transcript, transcript), client_pid = coalesce(excluded.client_pid, client_pid),
        seen_at = excluded.seen_at, state = excluded.state`,
       id,
@@ -29,6 +30,7 @@ export class SessionLog {
       clientPid,
       seenAt,
       state,
+      agent,
     );
   }
 

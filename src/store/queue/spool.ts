@@ -5,7 +5,7 @@ import { type Event, PRIORITY } from "../../domain/event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
 import { asArray, parseJson } from "../../lib/json.ts";
-import { type EventQueue, isEvent } from "./event-queue.ts";
+import { type EventQueue, reviveEvent } from "./event-queue.ts";
 
 /** The sidecar may be out of use for months, as after a downgrade. Priority 1 has room when the rest has none. */
 const MAX_FILES = { routine: 1000, urgent: 2000 };
@@ -37,5 +37,5 @@ function filesIn(folder: string): string[] {
 }
 
 function eventsIn(file: string): Event[] {
-  return asArray(parseJson(readText(file) ?? "")).filter(isEvent);
+  return asArray(parseJson(readText(file) ?? "")).flatMap((value) => reviveEvent(value) ?? []);
 }

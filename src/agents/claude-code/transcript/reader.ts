@@ -1,10 +1,11 @@
-import type { Action, ActivityContext } from "../../../domain/activity.ts";
+import type { Action, Activity, ActivityContext } from "../../../domain/activity.ts";
 import type { Message, Role } from "../../../domain/message.ts";
-import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
+import { asArray, asObject, asText, isObject, type JsonObject } from "../../../lib/json.ts";
 import { fingerprint } from "../../../lib/text.ts";
+import type { Entry } from "../../agent.ts";
 import { actionOf } from "../actions.ts";
+import { AGENT_ID } from "../client.ts";
 import { activityOfPrompt, isHeadless } from "../prompts.ts";
-import { type Entry, textOfContent } from "./entry.ts";
 import { resultOf } from "./tool-result.ts";
 import { userTurnOf } from "./user-turn.ts";
 
@@ -61,7 +62,7 @@ export class TranscriptReader {
     this.lastAt = stated > 0 ? Math.max(stated, this.lastAt ?? 0) : (this.lastAt ?? this.fallback.at);
     const subagentId = record.isSidechain === true ? (asText(record.agentId) ?? "subagent") : undefined;
     const key = asText(record.uuid) ?? fingerprint(sessionId, subagentId ?? "", offset);
-    return { key, sessionId, subagentId, at: this.lastAt, cwd: asText(record.cwd) };
+    return { key, agent: AGENT_ID, sessionId, subagentId, at: this.lastAt, cwd: asText(record.cwd) };
   }
 
   /** A prompt that was sent while a turn was running appears nowhere else. */
@@ -101,7 +102,15 @@ export class TranscriptReader {
     const text = textOfContent(block.content);
     const { action, outcome } = resultOf(call, { text, isError: block.is_error === true }, record);
     const hook = outcome.status === "failed" ? "PostToolUseFailure" : "PostToolUse";
-    const activity = { kind: "tool", hook, id, action, outcome, ...stamp, cwd: stamp.cwd ?? call.cwd } as const;
+    const activity: Activity = {
+      kind: "tool",
+      hook,
+      id,
+      actions: [action],
+      outcome,
+      ...stamp,
+      cwd: stamp.cwd ?? call.cwd,
+    };
     // Feedback and answers are the user's words, though they are filed as a tool's result.
     const spoken =
       (outcome.status === "refused" && outcome.feedback) ||
@@ -110,6 +119,13 @@ export class TranscriptReader {
   }
 }
 
-function stamped({ key, sessionId, subagentId, at }: Stamp, role: Role, text: string): Message {
-  return { key, sessionId, subagentId, at, role, text };
+function stamped({ key, agent, sessionId, subagentId, at }: Stamp, role: Role, text: string): Message {
+  return { key, agent, sessionId, subagentId, at, role, text };
+}
+
+/** The text of a message's or a tool result's content, without its images and other blocks. */
+function textOfContent(content: unknown): string {
+  if (typeof content === "string") return content;
+  const texts = asArray(content).map((block) => isObject(block) && block.type === "text" && asText(block.text));
+  return texts.filter(Boolean).join("\n\n");
 }

@@ -1,17 +1,18 @@
 import { asText, isObject, type JsonObject, parseJson } from "../../../lib/json.ts";
 import { MAX_PAYLOAD_BYTES } from "../../../lib/limits.ts";
 import { linesOf } from "../../../lib/lines.ts";
+import type { BadLine } from "../../agent.ts";
 
 /** Where a second record begins in a line: after a whole one, or after one that a crash cut short. */
 const SEAM = /(?<=\})(?=\{")|(?=\{"parentUuid":)/;
 const MAX_RECORDS_IN_A_LINE = 16;
 
-export interface RecordLine {
+interface RecordLine {
   records: JsonObject[];
   start: number;
   end: number;
   /** Why some of the line could not be read. */
-  fault?: "not JSON" | "over the 64 MiB limit" | "unfinished";
+  fault?: BadLine["fault"];
 }
 
 /** Streams a transcript's records from a byte offset. A bad line costs only itself. */

@@ -7,7 +7,7 @@ export function onAttempt(hook: HookCall, attempt: Attempt): Reply {
   const { project } = hook;
   const breaches = hook.step(() => breachesBy(project, attempt, hook.roots)) ?? [];
   if (breaches.length === 0) return {};
-  const objection = hook.step(() => objectionTo(project, attempt, breaches));
+  const objection = hook.step(() => objectionTo(project, attempt, breaches, hook.agent.hooks.can.ask));
   // A step of its own, so that the objection stands even when a database is locked.
   hook.step(() => noteObjection(project, attempt, breaches));
   return { objection };

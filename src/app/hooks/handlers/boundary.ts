@@ -22,18 +22,18 @@ const ALLOWANCE_MS: Record<Boundary["cause"], { reading: number; promoting: numb
 const TAKEOVER_MS = { stop: 500, compaction: 2000, interrupt: 100, end: 100 };
 
 /** Reads the transcript on, which closes any gap that the hooks left, and promotes the queue. */
-export function onBoundary(hook: HookCall, moment: Boundary): Reply {
+export function onBoundary(hook: HookCall, event: Boundary): Reply {
   const { project } = hook;
-  const { reading, promoting } = ALLOWANCE_MS[moment.cause];
-  const session = hook.noteSession(moment.cause === "end" ? "ended" : "open");
-  hook.step(() => noteScheduled(project, moment));
+  const { reading, promoting } = ALLOWANCE_MS[event.cause];
+  const session = hook.noteSession(event.cause === "end" ? "ended" : "open");
+  hook.step(() => noteScheduled(project, event));
   if (hook.mayCapture) hook.step(() => catchUp(project, session, deadlineIn(reading)));
-  hook.step(() => takeOver(project, deadlineIn(TAKEOVER_MS[moment.cause])));
+  hook.step(() => takeOver(project, deadlineIn(TAKEOVER_MS[event.cause])));
   const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, deadlineIn(promoting)));
-  if (moment.cause === "end") return finishSession(hook, promoteHere);
+  if (event.cause === "end") return finishSession(hook, promoteHere);
   const promotion = promoteHere();
   // Whatever PreCompact prints becomes an instruction to the summariser.
-  return moment.cause === "stop" ? { notice: receipt(promotion?.changes ?? []) } : {};
+  return event.cause === "stop" ? { notice: receipt(promotion?.changes ?? []) } : {};
 }
 
 /** No one reads SessionEnd's reply, so the daemon may be asked after it has been given. */

@@ -9,7 +9,7 @@ import { isScheduled } from "../scheduled-prompts.ts";
 
 /** Learns what a prompt states, and recalls what clearly bears on it. */
 export function onPrompt(hook: HookCall, { activity }: PromptSent): Reply {
-  const { project, place, folder } = hook;
+  const { project } = hook;
   if (activity.kind === "prompt" && hook.step(() => isScheduled(project, activity))) return {};
   hook.noteSession("open");
   const events = hook.record(activity);
@@ -18,7 +18,6 @@ export function onPrompt(hook: HookCall, { activity }: PromptSent): Reply {
   hook.step(() => noteRequests(project, activity));
   return {
     notice: receipt(promotion?.changes ?? []),
-    context:
-      activity.kind === "prompt" ? hook.show(() => hints(project, activity, [place.worktree, folder])) : undefined,
+    context: activity.kind === "prompt" ? hook.show(() => hints(project, activity, hook.readInstructions)) : undefined,
   };
 }

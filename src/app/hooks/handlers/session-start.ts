@@ -19,11 +19,11 @@ import type { HookCall } from "../hook-call.ts";
 const BACKLOG_MS = 700;
 
 /** As much of a hook as it takes to say something, so that a preview can stand in for one. */
-export type Opening = Pick<HookCall, "project" | "place" | "folder" | "mayCapture" | "step" | "show">;
+export type Opening = Pick<HookCall, "project" | "place" | "readInstructions" | "mayCapture" | "step" | "show">;
 type Start = Pick<SessionStart, "source" | "sessionId">;
 
 /** Finishes what earlier sessions left undone, and gives the model what was learned. */
-export function onSessionStart(hook: HookCall, moment: SessionStart): Reply {
+export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
   const { project, place, folder } = hook;
   const session = hook.noteSession("open");
   hook.step(() => {
@@ -40,8 +40,8 @@ export function onSessionStart(hook: HookCall, moment: SessionStart): Reply {
   const promotion = hook.step(() => promote(project, deadlineIn(BACKLOG_MS)));
   if (!takeover?.hasQueue) hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));
 
-  if (moment.source === "compact") hook.step(() => forgetShown(project, moment));
-  const context = openingContext(hook, moment);
+  if (event.source === "compact") hook.step(() => forgetShown(project, event));
+  const context = openingContext(hook, event);
   const { unreadable } = project.settings;
   const warning =
     unreadable && `${NOTICE_PREFIX}capture is waiting, and will catch up once this is mended: ${oneLine(unreadable)}`;
@@ -51,9 +51,9 @@ export function onSessionStart(hook: HookCall, moment: SessionStart): Reply {
 }
 
 /** What the model is told as a session starts. */
-export function openingContext(hook: Opening, moment: Start): string | undefined {
-  const learned = hook.show(() => insights(hook.project, hook.place.worktree, hook.folder));
-  const summary = hook.mayCapture ? hook.step(() => restore(hook, moment)) : undefined;
+export function openingContext(hook: Opening, event: Start): string | undefined {
+  const learned = hook.show(() => insights(hook.project, hook.place.worktree, hook.readInstructions));
+  const summary = hook.mayCapture ? hook.step(() => restore(hook, event)) : undefined;
   return [learned, summary].filter(Boolean).join("\n") || undefined;
 }
 

@@ -1,0 +1,103 @@
+import type { Outcome } from "../../domain/activity.ts";
+import type { Boundary, HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
+import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
+import { fingerprint } from "../../lib/text.ts";
+import type { Environment, Hooks } from "../agent.ts";
+import { actionOf, outcomeOfResponse } from "./actions.ts";
+import { AGENT_ID } from "./client.ts";
+import { outcomeOfFailure } from "./failure.ts";
+import { activityOfPrompt, isHeadless } from "./prompts.ts";
+
+const BOUNDARIES = new Map<string, Boundary["cause"]>([
+  ["Stop", "stop"],
+  ["Interrupt", "interrupt"],
+  ["PreCompact", "compaction"],
+  ["SessionEnd", "end"],
+]);
+
+export const hooks: Hooks = { can: { ask: true }, parse, decodeToolArguments, render, findStartFolder };
+
+function findStartFolder(env: Environment): string | undefined {
+  return env.CLAUDE_PROJECT_DIR || undefined;
+}
+
+function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
+  const hook = asText(payload.hook_event_name);
+  const sessionId = asText(payload.session_id);
+  // Some editors run the hooks in Claude Code's settings too, and send them payloads of their own.
+  if (!hook || !sessionId) return undefined;
+  const context: HookContext = {
+    agent: AGENT_ID,
+    hook,
+    sessionId,
+    subagentId: asText(payload.agent_id),
+    cwd: asText(payload.cwd),
+    startFolder: findStartFolder(env),
+    transcript: asText(payload.transcript_path),
+    at: Date.now(),
+  };
+
+  switch (hook) {
+    case "SessionStart":
+      return { ...context, type: "session-start", source: asText(payload.source) ?? "startup" };
+    case "SubagentStart":
+      return { ...context, type: "subagent-start" };
+    case "UserPromptSubmit": {
+      const headless = isHeadless(env.CLAUDE_CODE_ENTRYPOINT);
+      const activity = activityOfPrompt(asText(payload.prompt) ?? "", context, headless);
+      return activity && { ...context, type: "prompt", activity };
+    }
+    case "PreToolUse":
+    case "PostToolUse":
+    case "PostToolUseFailure":
+      return parseToolEvent(payload, context);
+  }
+  const cause = BOUNDARIES.get(hook);
+  const scheduledPrompts = asArray(payload.session_crons).flatMap((cron) => asText(asObject(cron).prompt) ?? []);
+  return cause && { ...context, type: "boundary", cause, scheduledPrompts };
+}
+
+function parseToolEvent(payload: JsonObject, context: HookContext): HookEvent | undefined {
+  const input = asObject(payload.tool_input);
+  const response = asObject(payload.tool_response);
+  const action = actionOf(asText(payload.tool_name) ?? "", input, response);
+  const id = asText(payload.tool_use_id) ?? fingerprint(context.sessionId, context.at, Math.random());
+  if (context.hook === "PreToolUse") {
+    if (action.type !== "command" && action.type !== "file") return undefined;
+    return { ...context, type: "attempt", callId: id, actions: [action] };
+  }
+  const outcome = context.hook === "PostToolUse" ? outcomeOfResponse(input, response) : parseFailure(payload);
+  return { ...context, type: "tool", call: { ...context, kind: "tool", id, actions: [action], outcome } };
+}
+
+function parseFailure(payload: JsonObject): Outcome {
+  return payload.is_interrupt === true ? { status: "unknown" } : outcomeOfFailure(asText(payload.error) ?? "");
+}
+
+const TYPED_FIELDS = {
+  tool_input: ["run_in_background"],
+  tool_response: ["interrupted", "gitOperation", "answers"],
+};
+
+/** Restores the payload from an `mcp_tool` hook's arguments, in which the client has made every value a string. */
+function decodeToolArguments(filled: JsonObject): JsonObject {
+  const revive = (value: unknown): unknown => (asText(value) ? parseJson(value as string) : value);
+  const payload: JsonObject = { ...filled, is_interrupt: revive(filled.is_interrupt) };
+  for (const [group, fields] of Object.entries(TYPED_FIELDS)) {
+    const values = { ...asObject(revive(filled[group])) };
+    for (const field of fields) values[field] = revive(values[field]);
+    payload[group] = values;
+  }
+  return payload;
+}
+
+function render({ hook }: HookEvent, { context, notice, objection }: Reply): string {
+  if (!context && !notice && !objection) return "";
+  const forTheModel = (context || objection) && {
+    hookEventName: hook,
+    additionalContext: context,
+    permissionDecision: objection?.verdict,
+    permissionDecisionReason: objection?.reason,
+  };
+  return JSON.stringify({ systemMessage: notice, hookSpecificOutput: forTheModel || undefined });
+}

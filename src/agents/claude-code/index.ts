@@ -1,0 +1,16 @@
+import type { Agent } from "../agent.ts";
+import { AGENT_ID } from "./client.ts";
+import { hooks } from "./hooks.ts";
+import { readInstructions } from "./instructions.ts";
+import { history } from "./transcript/history.ts";
+
+// A hook loads a module when it first uses one of its exports, so the parts that few hooks need are getters.
+export const claudeCode: Agent = {
+  id: AGENT_ID,
+  name: "Claude Code",
+  hooks,
+  get history() {
+    return history;
+  },
+  instructions: (folders) => readInstructions(folders),
+};

@@ -1,0 +1,112 @@
+// Claude Code keeps a JSON Lines file for each session, and one for each of its subagents.
+import { existsSync, readdirSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { codeOf, messageOf } from "../../../lib/errors.ts";
+import { namesIn } from "../../../lib/files.ts";
+import { bytesBefore } from "../../../lib/lines.ts";
+import { fingerprint } from "../../../lib/text.ts";
+import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
+import { configFolder } from "../config-folder.ts";
+import { TranscriptReader } from "./reader.ts";
+import { originOf, recordLines, type TranscriptOrigin } from "./records.ts";
+
+const PAGE_BYTES = 128 * 1024;
+const CHECKSUM_BYTES = 512;
+
+export const history: History = { find, findForSession, read };
+
+interface TranscriptFile extends TranscriptOrigin {
+  file: string;
+  stats: Stats;
+  isSubagent: boolean;
+}
+
+const isTranscript = (name: string): boolean => name.toLowerCase().endsWith(".jsonl");
+
+function findForSession(file: string): string[] {
+  const folder = join(dirname(file), basename(file, ".jsonl"), "subagents");
+  const subagents = namesIn(folder).filter(isTranscript);
+  return [file, ...subagents.map((name) => join(folder, name))];
+}
+
+function find(paths = [join(configFolder(), "projects")].filter((folder) => existsSync(folder))): FoundHistory {
+  const found: FoundHistory = { transcripts: [], empty: [], unreadable: [] };
+  const files: TranscriptFile[] = [];
+  for (const file of new Set(paths.flatMap(listFiles))) {
+    try {
+      const origin = originOf(file);
+      if (!origin) found.empty.push(file);
+      else files.push({ ...origin, file, stats: statSync(file), isSubagent: basename(file).startsWith("agent-") });
+    } catch (error) {
+      if (!codeOf(error)) throw error;
+      found.unreadable.push({ file, reason: messageOf(error) });
+    }
+  }
+
+  const startFolders = new Map<string, string>();
+  for (const { file, stats, isSubagent, sessionId, folder: own } of files.sort(parentsFirst)) {
+    // A subagent starts wherever the shell happened to be.
+    const folder = (isSubagent && startFolders.get(sessionId)) || own;
+    startFolders.set(sessionId, folder);
+    found.transcripts.push({ location: file, sessionId, folder, bytes: stats.size, modifiedAt: stats.mtimeMs });
+  }
+  return found;
+}
+
+/** A transcript with those of its subagents, or all that are anywhere below a folder. */
+function listFiles(path: string): string[] {
+  if (!statSync(path).isDirectory()) return findForSession(path);
+  return readdirSync(path, { recursive: true, encoding: "utf8" })
+    .filter(isTranscript)
+    .map((name) => join(path, name))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+}
+
+/** A fork repeats its parent's records, and they belong to whichever is read first. The parent may have gone on since. */
+function parentsFirst(a: TranscriptFile, b: TranscriptFile): number {
+  // Not every file system knows when a file was made, and a copy may keep only when it was last written.
+  const madeAt = ({ stats }: TranscriptFile): number => Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs);
+  return Number(a.isSubagent) - Number(b.isSubagent) || a.beganAt - b.beganAt || madeAt(a) - madeAt(b);
+}
+
+function* read({ location: file, sessionId }: Transcript, cursor?: string): Generator<Page> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return;
+  const start = parseCursor(file, cursor);
+  if (start.readTo === stats.size) return;
+
+  const reader = new TranscriptReader({ sessionId, at: Math.floor(stats.mtimeMs) });
+  let readTo = start.readTo;
+  let page: Pick<Page, "entries" | "bytes" | "badLines"> = { entries: [], bytes: 0, badLines: [] };
+  const finishPage = (): Page => {
+    const next = [readTo, reader.resumeOffset(readTo), checksumBefore(file, readTo)].join(":");
+    return { ...page, cursor: next, headless: reader.headless };
+  };
+  for (const line of recordLines(file, start.resumeAt)) {
+    const entries = line.records.flatMap((record) => reader.read(record, line.start));
+    // Lines before the cursor are read again only for the calls that they open.
+    if (line.start < start.readTo) continue;
+    if (line.fault) page.badLines.push({ offset: line.start, fault: line.fault });
+    for (const entry of entries) page.entries.push(entry);
+    page.bytes += line.end - readTo;
+    readTo = line.end;
+    if (page.bytes < PAGE_BYTES) continue;
+    yield finishPage();
+    page = { entries: [], bytes: 0, badLines: [] };
+  }
+  yield finishPage();
+}
+
+/**
+ * A cursor is `readTo:resumeAt:checksum`. `readTo` is the end of the last whole line that was read. `resumeAt` is
+ * earlier while a tool call awaits its result. The checksum tells a file that grew from one that was replaced.
+ */
+function parseCursor(file: string, cursor = ""): { readTo: number; resumeAt: number } {
+  const [readTo, resumeAt, checksum] = cursor.split(":");
+  const isValid = checksum !== undefined && checksum === checksumBefore(file, Number(readTo));
+  return isValid ? { readTo: Number(readTo), resumeAt: Number(resumeAt) } : { readTo: 0, resumeAt: 0 };
+}
+
+function checksumBefore(file: string, offset: number): string {
+  return fingerprint(bytesBefore(file, offset, CHECKSUM_BYTES));
+}

@@ -1,0 +1,22 @@
+import { LcmError } from "../lib/errors.ts";
+import type { Agent } from "./agent.ts";
+import { claudeCode } from "./claude-code/index.ts";
+
+/** Every agent that lcm works with. */
+export const AGENTS: Agent[] = [claudeCode];
+
+/** The agent that is meant when none is named. */
+export const DEFAULT_AGENT = claudeCode;
+
+export function getAgent(id: string): Agent {
+  const agent = AGENTS.find((known) => known.id === id.toLowerCase());
+  if (agent) return agent;
+  throw new LcmError(`lcm knows no agent "${id}". Choose one of: ${AGENTS.map((known) => known.id).join(", ")}.`);
+}
+
+/** The agent that `--agent ID` or `--agent=ID` names, for the entry points that load no argument parser. */
+export function getAgentFromArguments(args: string[]): Agent {
+  const words = args.flatMap((arg) => arg.split("="));
+  const flag = words.indexOf("--agent");
+  return flag < 0 ? DEFAULT_AGENT : getAgent(words[flag + 1] ?? "");
+}
