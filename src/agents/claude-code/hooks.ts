@@ -1,5 +1,6 @@
 import type { Outcome } from "../../domain/activity.ts";
 import type { Boundary, HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
+import { LcmError } from "../../lib/errors.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Environment, Hooks } from "../agent.ts";
@@ -25,7 +26,9 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
   const hook = asText(payload.hook_event_name);
   const sessionId = asText(payload.session_id);
   // Some editors run the hooks in Claude Code's settings too, and send them payloads of their own.
-  if (!hook || !sessionId) return undefined;
+  const isForeign = hook ? /^[a-z]/.test(hook) : !sessionId || "hookEventName" in payload;
+  if (isForeign) return undefined;
+  if (!hook || !sessionId) throw new LcmError("The hook's payload lacks hook_event_name or session_id.");
   const context: HookContext = {
     agent: AGENT_ID,
     hook,

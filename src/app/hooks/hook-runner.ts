@@ -2,7 +2,7 @@ import type { Agent, Environment } from "../../agents/agent.ts";
 import type { HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { isObject } from "../../lib/json.ts";
+import { asObject, asText, isObject } from "../../lib/json.ts";
 import { wasPaused } from "../../store/project/pauses.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import { type OpenProject, openProject } from "../import/open-project.ts";
@@ -32,14 +32,15 @@ export class HookRunner {
   /** What to print for the client: one JSON object, or "". `read` supplies the payload, inside the error boundary. */
   answer(read: () => unknown): string {
     const { hooks } = this.agent;
+    let payload: unknown;
     let event: HookEvent | undefined;
     try {
-      const payload = read();
+      payload = read();
       if (!isObject(payload)) throw new LcmError("The hook's payload is not a JSON object.");
       event = hooks.parse(payload, this.env);
       return event ? hooks.render(event, this.handle(event)) : "";
     } catch (error) {
-      this.log(error, event);
+      this.log(error, event, event?.sessionId ?? asText(asObject(payload).session_id));
       return "";
     }
   }
@@ -81,8 +82,8 @@ export class HookRunner {
     return this.opened;
   }
 
-  private log(error: unknown, event: HookEvent | undefined): void {
-    const site = { home: this.home, origin: "hook", sessionId: event?.sessionId };
+  private log(error: unknown, event: HookEvent | undefined, sessionId: string | undefined): void {
+    const site = { home: this.home, origin: "hook", sessionId };
     try {
       safeLogError(error, { ...site, project: this.open(event).project });
     } catch {
