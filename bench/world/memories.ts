@@ -35,7 +35,7 @@ function subject(random: Random): string {
 
 function observed(observe: (random: Random, worktree: string) => Observation): Teach {
   return (random, project) => {
-    const occasion = { key: random.hex(20), sessionId: random.uuid(), hook: "PostToolUse" };
+    const occasion = { agent: "claude-code", key: random.hex(20), sessionId: random.uuid(), hook: "PostToolUse" };
     const at = Date.now() - random.between(DAY_MS, 730 * DAY_MS);
     const lesson = lessonOf({ ...occasion, at, observation: observe(random, project.path) });
     if (lesson) settle(project, [deduplicateAndInsert(project.memories, lesson)]);
