@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { CURRENT, DIST, FAILURE, isCheckout, latestBuild, PACKAGED, ROOT, stampOf } from "./builds.cjs";
+import { CURRENT, DIST, FAILURE, isCheckout, latestBuild, PACKAGED, ROOT, stampFiles } from "./builds.cjs";
 import { isLeased } from "./leases.cjs";
 import { withBuildLock } from "./lock.mjs";
 import { installDependencies, installGlobally, removeBuildTools } from "./npm.mjs";
@@ -14,8 +14,8 @@ const PACKAGE_FILES = ["package.json", "package-lock.json", "node_modules/@photo
 async function buildCheckout() {
   installDependencies();
   const previous = latestBuild();
-  const paths = [...pathsUnder("launcher"), ...pathsUnder("src")];
-  const stamped = (inputs) => ({ inputs, stamp: stampOf(inputs) });
+  const paths = [...listPaths("launcher"), ...listPaths("src")];
+  const stamped = (inputs) => ({ inputs, stamp: stampFiles(inputs) });
   // Stamped first, so that an edit made during the build calls for another.
   const outline = stamped([...PACKAGE_FILES, ...paths.filter((path) => !extname(path))]);
   const files = stamped(paths.filter((path) => extname(path)));
@@ -53,7 +53,7 @@ async function bundleIntoNewFolder() {
   }
 }
 
-function pathsUnder(folder) {
+function listPaths(folder) {
   return [folder, ...readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name))];
 }
 

@@ -18,16 +18,16 @@ function isCheckout() {
 
 /**
  * The latest build as `{ folder, isFresh }`, or undefined when there is none. Looking at every source file would cost a
- * hook 5 ms. A glance at the folders shows what git or npm has changed, and the session's server looks at the rest.
+ * hook 5 ms. The folders alone show what git or npm has changed, and the session's server looks at the rest.
  */
-function latestBuild({ atAGlance = false } = {}) {
+function latestBuild({ foldersOnly = false } = {}) {
   if (!isCheckout()) return existsSync(PACKAGED) ? { folder: PACKAGED, isFresh: true } : undefined;
   try {
     const { name, outline, files } = JSON.parse(readFileSync(CURRENT, "utf8"));
-    const isUnchanged = ({ inputs, stamp }) => stampOf(inputs) === stamp;
+    const isUnchanged = ({ inputs, stamp }) => stampFiles(inputs) === stamp;
     const folder = join(DIST, name);
     return existsSync(folder)
-      ? { folder, isFresh: isUnchanged(outline) && (atAGlance || isUnchanged(files)) }
+      ? { folder, isFresh: isUnchanged(outline) && (foldersOnly || isUnchanged(files)) }
       : undefined;
   } catch {
     return undefined;
@@ -35,7 +35,7 @@ function latestBuild({ atAGlance = false } = {}) {
 }
 
 /** Changes when one of the files is edited or removed, or one of the folders gains a file. */
-function stampOf(inputs) {
+function stampFiles(inputs) {
   let stamp = "";
   for (const input of inputs) {
     const stats = statSync(`${ROOT}/${input}`, { throwIfNoEntry: false });
@@ -44,4 +44,4 @@ function stampOf(inputs) {
   return stamp;
 }
 
-module.exports = { CURRENT, DIST, FAILURE, PACKAGED, ROOT, isCheckout, latestBuild, stampOf };
+module.exports = { CURRENT, DIST, FAILURE, PACKAGED, ROOT, isCheckout, latestBuild, stampFiles };

@@ -2,6 +2,7 @@ const { readSync } = require("node:fs");
 const { join } = require("node:path");
 const { latestBuild } = require("./builds.cjs");
 
+const OLDEST_NODE = [20, 12];
 const FREQUENT_EVENT = /"(SessionStart|UserPromptSubmit|PreToolUse|PostToolUse)"/;
 
 /** These keep the server small, and must be set before it loads. `src/entry/mcp/heap.ts` does the rest. */
@@ -14,34 +15,40 @@ const SERVER_FLAGS = [
   "--no-parallel-scavenge --no-parallel-compaction --no-parallel-pointer-update",
 ];
 
-/** Runs the door that the arguments name, building first if need be. */
+/** Runs the entry point that the arguments name, building first if need be. */
 async function launch(args) {
-  const door = doorFor(args);
-  if (door === "mcp") require("node:v8").setFlagsFromString(SERVER_FLAGS.join(" "));
-  const build = latestBuild({ atAGlance: door === "hook" });
-  if (build?.isFresh) return enter(door, build.folder);
-  const { buildAndEnter } = await import("./first-use.mjs");
-  return buildAndEnter(door, (folder) => enter(door, folder));
+  const entry = chooseEntry(args);
+  if (isNodeTooOld()) return (await import("./unbuilt.mjs")).refuseOldNode(entry, OLDEST_NODE.join("."));
+  if (entry === "mcp") require("node:v8").setFlagsFromString(SERVER_FLAGS.join(" "));
+  const build = latestBuild({ foldersOnly: entry === "hook" });
+  if (build?.isFresh) return enter(entry, build.folder);
+  const { buildAndEnter } = await import("./unbuilt.mjs");
+  return buildAndEnter(entry, (folder) => enter(entry, folder));
 }
 
-function doorFor([command, ...options]) {
+function isNodeTooOld() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  return (major - OLDEST_NODE[0] || minor - OLDEST_NODE[1]) < 0;
+}
+
+function chooseEntry([command, ...options]) {
   const wantsHelp = options.includes("--help") || options.includes("-h");
   return (command === "hook" || command === "mcp") && !wantsHelp ? command : "cli";
 }
 
-async function enter(door, folder) {
-  if (door === "hook") {
+async function enter(entry, folder) {
+  if (entry === "hook") {
     try {
       const head = readHead();
-      await require("./code-cache.cjs").loadCached(join(folder, "hook.js"), kindOfHook(head)).main(head);
+      await require("./code-cache.cjs").loadCached(join(folder, "hook.js"), guessHookKind(head)).main(head);
     } catch {
-      // The hook's own fence did not even load. A hook never prints an error; `lcm doctor` finds this one.
+      // The hook's own error handling did not even load. A hook never prints an error; `lcm doctor` finds this one.
     }
     // A hook has written its reply by now, and an orderly shutdown would cost it some milliseconds.
     process.exit(0);
   }
   require("./leases.cjs").lease(folder);
-  const { main } = await import(require("node:url").pathToFileURL(join(folder, `${door}.mjs`)));
+  const { main } = await import(require("node:url").pathToFileURL(join(folder, `${entry}.mjs`)));
   await main();
 }
 
@@ -56,7 +63,7 @@ function readHead() {
 }
 
 /** Each kind has a code cache of its own, half the size of one for all. A wrong guess costs only time. */
-function kindOfHook(head) {
+function guessHookKind(head) {
   const text = head.toString("latin1");
   return (FREQUENT_EVENT.exec(text)?.[1] ?? "other") + (text.includes('"Bash"') ? "-Bash" : "");
 }

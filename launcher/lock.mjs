@@ -23,6 +23,14 @@ export async function withBuildLock(work) {
   }
 }
 
+export function isLocked() {
+  try {
+    return !readdirSync(LOCK).every(isAbandoned);
+  } catch {
+    return false;
+  }
+}
+
 function take() {
   const claim = mkdtempSync(`${LOCK}-`);
   writeFileSync(join(claim, String(process.pid)), "");

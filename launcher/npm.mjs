@@ -16,7 +16,11 @@ export function installDependencies() {
   if (hasDependencies()) return;
   // `npm ci` empties node_modules first, which suits a broken install but not one that a server is running from.
   const command = isCheckout() && !existsSync(INSTALL_RECORD) ? "ci" : "install";
-  const failure = runNpm([command, ...THIS_FOLDER, ...WITH_BUILD_TOOLS, ...QUIET_INSTALL]);
+  // npm moves a package aside while it downloads the new version, and the previous build needs it until that is over.
+  const updates = canRunBuild() ? listMissing(readManifest(ROOT).dependencies) : [];
+  const failure =
+    (updates.length > 0 && runNpm(["cache", "add", ...updates])) ||
+    runNpm([command, ...THIS_FOLDER, ...WITH_BUILD_TOOLS, ...QUIET_INSTALL]);
   if (failure) throw new Error(`${failure}\nCheck the network, then run \`npm install --include=dev\` in ${ROOT}`);
 }
 
@@ -30,13 +34,24 @@ export function removeBuildTools() {
   runNpm(["prune", "--omit=dev", ...THIS_FOLDER, ...QUIET_INSTALL]);
 }
 
-function hasDependencies() {
-  const { dependencies, devDependencies } = manifestIn(ROOT);
-  const isInstalled = ([name, version]) => manifestIn(join(ROOT, "node_modules", name))?.version === version;
-  return existsSync(INSTALL_RECORD) && Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled);
+export function hasDependencies() {
+  const { dependencies, devDependencies } = readManifest(ROOT);
+  return existsSync(INSTALL_RECORD) && listMissing({ ...dependencies, ...devDependencies }).length === 0;
 }
 
-function manifestIn(folder) {
+/** Whether the one package that is not bundled is there, in any version. */
+export function canRunBuild() {
+  return existsSync(join(ROOT, "node_modules/@photostructure/sqlite"));
+}
+
+/** The packages that are not installed in the wanted version, as `name@version`. */
+function listMissing(wanted) {
+  return Object.entries(wanted)
+    .filter(([name, version]) => readManifest(join(ROOT, "node_modules", name))?.version !== version)
+    .map((entry) => entry.join("@"));
+}
+
+function readManifest(folder) {
   const file = join(folder, "package.json");
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
 }

@@ -72,7 +72,7 @@ export const client: Measure = async (size) => {
 function withIdleServer(project: string): Scratch {
   const scratch = new Scratch(project);
   const server = { command: process.execPath, args: [join(REPOSITORY, "bench/rig/idle-server.mjs"), PROBE] };
-  const { PreToolUse, PostToolUse } = hookSettings(server, SERVER_NAME, "mcp");
+  const { PreToolUse, PostToolUse } = hookSettings(() => server, SERVER_NAME, "mcp");
   mergeJson(join(scratch.clientFolder, "settings.json"), { hooks: { PreToolUse, PostToolUse } });
   mergeJson(join(scratch.clientFolder, ".claude.json"), { mcpServers: { [SERVER_NAME]: server } });
   return scratch;

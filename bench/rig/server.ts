@@ -8,7 +8,7 @@ import { asObject } from "../../src/lib/json.ts";
 import type { Payload } from "./payloads.ts";
 import { LAUNCHER, type Scratch } from "./scratch.ts";
 
-const WIRING = hookSettings({ command: "", args: [] }, SERVER_NAME, "mcp");
+const WIRING = hookSettings(() => ({ command: "" }), SERVER_NAME, "mcp");
 
 export interface Answer {
   /** From writing the request to reading the reply. */

@@ -8,19 +8,23 @@ import { runClient, startSession, startTerminal } from "./rig/driver.mjs";
 import { shownText, startMockApi } from "./rig/mock-api.mjs";
 
 const CLIENT = fileURLToPath(new URL("node_modules/.bin/claude", import.meta.url));
+/** The oldest supported client. Its platform's package is used, since the main one would claim `.bin/claude`. */
+export const OLDEST_CLIENT = fileURLToPath(
+  new URL(`node_modules/oldest-client-${process.arch}/claude`, import.meta.url),
+);
 /** How the client records, in a transcript, a hook that it showed an error for. */
 const HOOK_FAULT = /"type":"hook_(non_blocking_error|error_during_execution|cancelled)"|"hookErrors":\["/;
 
 export const bash = (command) => ({ tool: "Bash", input: { command } });
 
-/** A `sandbox()` with the real client and a scripted model. `env` is added to the client's environment. */
-export async function clientSandbox({ env = {} } = {}) {
-  if (!existsSync(CLIENT))
+/** A `sandbox()` with a real client and a scripted model. `env` is added to the client's environment. */
+export async function clientSandbox({ bin = CLIENT, env = {} } = {}) {
+  if (!existsSync(bin))
     throw new Error("The Claude Code client is missing. Run `npm run test:e2e`, which installs it.");
   const box = sandbox();
   const api = await startMockApi();
   onTestFinished(() => api.close());
-  const options = { bin: CLIENT, api, home: box.home, project: box.project, env };
+  const options = { bin, api, home: box.home, project: box.project, env };
   const sessions = [];
 
   /** Runs one of the client's own commands, which must succeed. */

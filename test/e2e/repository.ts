@@ -29,8 +29,8 @@ export function freshClone(box, name = "lcm") {
 }
 
 /** The plugin, already built. The client copies a plugin whole, and this repository with its packages is near 1 GB. */
-export function builtPlugin(box) {
-  const plugin = box.folder("plugin");
+export function builtPlugin(box, name = "plugin") {
+  const plugin = box.folder(name);
   const packages = ["@photostructure/sqlite", "node-gyp-build"].map((name) => `node_modules/${name}`);
   for (const path of [".claude-plugin", "commands", "lcm.mjs", "launcher", ...packages]) {
     cpSync(join(REPOSITORY, path), join(plugin, path), { recursive: true });

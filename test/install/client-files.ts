@@ -28,9 +28,10 @@ export const handlersOf = (settings) =>
     .flat()
     .flatMap(({ hooks }) => hooks);
 
-/** Runs a written hook as the client does, without a shell. */
+/** Runs a written hook as the client does: through a shell, unless it has `args`. */
 export function runHandler({ command, args }, payload, env) {
-  const { status, stdout, stderr } = spawnSync(command, args, {
+  const { status, stdout, stderr } = spawnSync(command, args ?? [], {
+    shell: !args,
     input: JSON.stringify(payload),
     env,
     encoding: "utf8",

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { description, license, version } from "../../package.json";
+import { description, license } from "../../package.json";
 import { PLUGIN_NAME, pluginWiring } from "../../src/agents/claude-code/wiring.ts";
 
 const marketplace = JSON.parse(readFileSync(".claude-plugin/marketplace.json", "utf8"));
 
 // The wiring is inline, because a `.mcp.json` at the root would also be read as this repository's own project file.
+// There is no version, because the client would then ignore every commit until it changed.
 test("the plugin's manifest matches the wiring and the package (`npx vitest run test/install/plugin -u` rewrites it)", async () => {
-  const manifest = { name: PLUGIN_NAME, version, description, author: marketplace.owner, license, ...pluginWiring() };
+  const manifest = { name: PLUGIN_NAME, description, author: marketplace.owner, license, ...pluginWiring() };
   await expect(`${JSON.stringify(manifest, null, 2)}\n`).toMatchFileSnapshot("../../.claude-plugin/plugin.json");
 });
 

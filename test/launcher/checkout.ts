@@ -25,11 +25,8 @@ const SOURCES = {
   "src/entry/cli/parts/a.ts": "export {};",
   "src/entry/hook.ts": `import { appendFileSync, readFileSync } from "node:fs";
   export async function main(head) {
-    const payload = head + readFileSync(0, "utf8");
-    appendFileSync(process.env.HOME + "/hooks.log", payload);
-    const { RE2JS } = payload.includes("lazy") ? require("re2js") : {};
-    const OpenAI = payload.includes("lazy") && (await import("openai")).default;
-    console.log("hook", typeof RE2JS, typeof OpenAI);
+    appendFileSync(process.env.HOME + "/hooks.log", head + readFileSync(0, "utf8"));
+    console.log("hook");
   }`,
   "src/entry/mcp/listing.ts": "export const listing = () => [];",
   "src/entry/mcp/main.ts": `import { createInterface } from "node:readline";
@@ -96,8 +93,8 @@ export function checkout() {
     return { status, stdout, stderr };
   }
 
-  function server() {
-    const child = start(["mcp"]);
+  function server(env = {}) {
+    const child = start(["mcp"], env);
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     const next = async () => JSON.parse((await lines.next()).value);
     const ask = (method, params = {}) => {
@@ -115,7 +112,7 @@ export function checkout() {
     run,
     server,
     remove: (path) => rmSync(resolve(root, path)),
-    hook: (event) => run(["hook"], { input: `{"hook_event_name":"${event}"}\n` }),
+    hook: (event, env) => run(["hook"], { input: `{"hook_event_name":"${event}"}\n`, env }),
     npmCalls: () => read("../npm.log").split("\n").filter(Boolean),
     builds: () => readdirSync(join(root, "dist")).filter((name) => name.startsWith("build-")),
   };

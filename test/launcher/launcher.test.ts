@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { latestBuild } from "../../launcher/builds.cjs";
-import { scripts } from "../../package.json";
+import { engines, scripts } from "../../package.json";
 import * as library from "../../src/entry/library.ts";
 import { checkout } from "./checkout.ts";
 
@@ -22,8 +22,8 @@ describe("a fresh checkout", () => {
 
   test("builds once for many hooks at once, and runs every one", async () => {
     const lcm = checkout();
-    const results = await Promise.all(Array.from({ length: 6 }, () => lcm.hook("SessionStart")));
-    for (const result of results) expect(result).toEqual({ ...SILENT, stdout: "hook undefined boolean\n" });
+    const results = await Promise.all(Array.from({ length: 4 }, () => lcm.hook("SessionStart")));
+    for (const result of results) expect(result).toEqual({ ...SILENT, stdout: "hook\n" });
     expect(lcm.npmCalls()).toHaveLength(1);
     expect(lcm.builds()).toHaveLength(1);
   });
@@ -39,6 +39,7 @@ describe("a fresh checkout", () => {
   test("answers for the server during a slow build, then hands over", async () => {
     const lcm = checkout();
     lcm.write("../hold");
+    lcm.write("launcher/unbuilt.mjs", lcm.read("launcher/unbuilt.mjs").replace(/(SERVER_WAIT_MS = )\w+/, "$1 0"));
     const server = lcm.server();
     const { result } = await server.ask("initialize", { protocolVersion: "2025-06-18", overtakenBy: "a hook" });
     expect(result.protocolVersion).toBe("2025-06-18");
@@ -101,6 +102,23 @@ describe("a changed checkout", () => {
     expect(lcm.npmCalls()).toHaveLength(2);
   });
 
+  test("serves sessions from the previous build while a dependency downloads, and then from a new one", async () => {
+    const lcm = checkout();
+    await lcm.run(["list"]);
+    lcm.write(
+      "package.json",
+      lcm.read("package.json").replace(/(sqlite": ")[^"]+/, (_, key) => `${key}99.0.0`),
+    );
+    lcm.write("../hold");
+    expect(await lcm.hook("SessionStart")).toEqual({ ...SILENT, stdout: "hook\n" });
+    await expect.poll(() => lcm.npmCalls()[1], PATIENTLY).toMatch(/^cache add @photostructure\/sqlite@99/);
+    expect((await lcm.server().ask("ping")).result).toBe("server");
+    lcm.remove("../hold");
+    await expect.poll(lcm.builds, PATIENTLY).toHaveLength(2);
+    await lcm.run(["list"]);
+    expect(lcm.npmCalls()).toHaveLength(3);
+  });
+
   test("keeps a running server's build until it ends", async () => {
     const lcm = checkout();
     const rebuild = (word) => {
@@ -123,7 +141,7 @@ describe("a changed checkout", () => {
     await lcm.run(["list"]);
     lcm.write("src/entry/cli/parts/a.ts", "export const = ;");
     expect(await lcm.run(["list"])).toMatchObject({ status: 1, stderr: expect.stringContaining("parts/a.ts") });
-    expect(await lcm.hook("Stop")).toEqual({ ...SILENT, stdout: "hook undefined boolean\n" });
+    expect(await lcm.hook("Stop")).toEqual({ ...SILENT, stdout: "hook\n" });
   });
 });
 
@@ -151,8 +169,13 @@ describe("LCM_BOOTSTRAP_INSTALL", () => {
 describe("the hook's bundle", () => {
   test("leaves out packages that are loaded on demand, and credits them", async () => {
     const lcm = checkout();
-    await lcm.run(["list"]);
-    expect((await lcm.run(["hook"], { input: "lazy" })).stdout).toBe("hook function function\n");
+    lcm.write(
+      "src/entry/hook.ts",
+      `export async function main() {
+        console.log("hook", typeof require("re2js").RE2JS, typeof (await import("openai")).default);
+      }`,
+    );
+    expect((await lcm.hook("SessionStart")).stdout).toBe("hook function function\n");
     const build = join("dist", lcm.builds()[0]);
     expect(lcm.read(join(build, "hook.js")).length).toBeLessThan(5000);
     expect(lcm.read(join(build, "THIRD-PARTY-LICENSES.txt"))).toMatch(/= openai .*= re2js /s);
@@ -197,13 +220,25 @@ describe("the hook's bundle", () => {
       readdirSync(build).find((name) => name.endsWith(".cache")),
     );
     lcm.write(cache, "noise");
-    expect((await lcm.hook("SessionStart")).stdout).toBe("hook undefined boolean\n");
+    expect((await lcm.hook("SessionStart")).stdout).toBe("hook\n");
     expect(lcm.read(cache)).not.toBe("noise");
   });
 
   test("is not what answers `lcm hook --help`", async () => {
     expect((await checkout().run(["hook", "--help"])).stdout).toMatch(/^cli/);
   });
+});
+
+test.each(["18.20.8", "20.11.1"])("on Node %s, one line names the Node needed, and no hook fails", async (version) => {
+  const lcm = checkout();
+  lcm.write("../old.cjs", `Object.defineProperty(process.versions, "node", { value: "${version}" });`);
+  const env = { NODE_OPTIONS: "--require ./old.cjs" };
+  const line = new RegExp(`^lcm needs Node ${engines.node.slice(2)} or later, .* is Node ${version}\\.\n?$`);
+  expect(await lcm.run(["list"], { env })).toEqual({ status: 1, stdout: "", stderr: expect.stringMatching(line) });
+  expect(JSON.parse((await lcm.hook("SessionStart", env)).stdout).systemMessage).toMatch(line);
+  expect(await lcm.hook("Stop", env)).toEqual(SILENT);
+  expect((await lcm.server(env).ask("tools/call")).result).toEqual({ content: [] });
+  expect(lcm.npmCalls()).toEqual([]);
 });
 
 test("no script makes npm prepare a git install, which breaks a global one", () => {

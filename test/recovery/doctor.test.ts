@@ -47,7 +47,7 @@ test("the hooks have never run; then all is well, and not a byte has changed", a
 });
 
 test.each([
-  ["is gone", undefined, "Cannot find module"],
+  ["is gone", undefined, "moved or deleted"],
   ["runs and learns nothing", "", "not recalled"],
 ])("a hook command that %s is broken", (_, content, cause) => {
   const box = installed();

@@ -1,4 +1,5 @@
 // How lcm is wired into Claude Code. `lcm install` and the plugin's manifest are both made from this.
+import type { Program } from "../program.ts";
 
 export const SERVER_NAME = "lcm";
 /** Also the prefix of the plugin's slash commands. */
@@ -12,12 +13,6 @@ export const HOOK_TOOL = "lcm_hook";
 
 /** How prompt, tool and subagent hooks reach lcm: through the running MCP server, or a new process each. */
 export type Transport = "mcp" | "command";
-
-/** A program with its arguments. No shell reads them, so a path needs no quoting. */
-export interface Program {
-  command: string;
-  args: string[];
-}
 
 type Template = { [field: string]: string | Template };
 type Handler = { timeout?: number } & (
@@ -40,8 +35,11 @@ interface WarmHook {
 
 const WARM_TIMEOUT_SECONDS = 5;
 
-/** These start a process, so that they work even when the server does not. */
-const BOUNDARIES = ["SessionStart", "Stop", "Interrupt", "PreCompact", "SessionEnd"];
+/**
+ * These start a process, so that they work even when the server does not. Only events that every supported client has
+ * may be named here: one that lacks `Interrupt`, for example, warns about the settings and refuses the plugin.
+ */
+const BOUNDARIES = ["SessionStart", "Stop", "PreCompact", "SessionEnd"];
 
 const SHELLS = "Bash|PowerShell";
 const EDITORS = "Edit|MultiEdit|Write|NotebookEdit";
@@ -75,15 +73,19 @@ const WARM_HOOKS: WarmHook[] = [
   { event: "PostToolUseFailure", tools: SHELLS, fields: [...COMMAND, "error", "is_interrupt"] },
 ];
 
-/** The value of Claude Code's `hooks` setting. `hook` runs `lcm hook`; `server` is the client's name for `lcm mcp`. */
-export function hookSettings(hook: Program, server: string, transport: Transport): Record<string, HookGroup[]> {
-  const command: Handler = { type: "command", ...hook };
+/** The value of Claude Code's `hooks` setting. `server` is the client's name for `lcm mcp`. */
+export function hookSettings(
+  programFor: (event: string) => Program,
+  server: string,
+  transport: Transport,
+): Record<string, HookGroup[]> {
+  const command = (event: string): Handler => ({ type: "command", ...programFor(event) });
   const settings: Record<string, HookGroup[]> = Object.fromEntries(
-    BOUNDARIES.map((event) => [event, [{ hooks: [command] }]]),
+    BOUNDARIES.map((event) => [event, [{ hooks: [command(event)] }]]),
   );
   for (const { event, tools, fields } of WARM_HOOKS) {
     const call: Handler = { type: "mcp_tool", server, tool: HOOK_TOOL, input: templateOf([...ALWAYS, ...fields]) };
-    const handler = { ...(transport === "mcp" ? call : command), timeout: WARM_TIMEOUT_SECONDS };
+    const handler = { ...(transport === "mcp" ? call : command(event)), timeout: WARM_TIMEOUT_SECONDS };
     settings[event] = [...(settings[event] ?? []), { ...(tools && { matcher: tools }), hooks: [handler] }];
   }
   return settings;
@@ -91,10 +93,12 @@ export function hookSettings(hook: Program, server: string, transport: Transport
 
 /** The `hooks` and `mcpServers` of the plugin's manifest. With `--plugin`, lcm stands down for `lcm install`. */
 export function pluginWiring(): { hooks: Record<string, HookGroup[]>; mcpServers: Record<string, Program> } {
-  const door = (name: string): Program => ({ command: "node", args: [`${PLUGIN_ROOT}/lcm.mjs`, name, "--plugin"] });
+  // The shell reads the folder from the environment. With braces, the client would paste it into the command line,
+  // where a quote or a `$` in it would be read as code.
+  const hook = { command: 'node "$CLAUDE_PLUGIN_ROOT/lcm.mjs" hook --plugin' };
   return {
-    hooks: hookSettings(door("hook"), `plugin:${PLUGIN_NAME}:${SERVER_NAME}`, "mcp"),
-    mcpServers: { [SERVER_NAME]: door("mcp") },
+    hooks: hookSettings(() => hook, `plugin:${PLUGIN_NAME}:${SERVER_NAME}`, "mcp"),
+    mcpServers: { [SERVER_NAME]: { command: "node", args: [`${PLUGIN_ROOT}/lcm.mjs`, "mcp", "--plugin"] } },
   };
 }
 

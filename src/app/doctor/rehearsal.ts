@@ -3,9 +3,10 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { HOOK_TOOL, type Program } from "../../agents/claude-code/wiring.ts";
+import { HOOK_TOOL } from "../../agents/claude-code/wiring.ts";
+import type { Program } from "../../agents/program.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { asObject, parseJson } from "../../lib/json.ts";
+import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -21,15 +22,18 @@ const NOT_RECALLED = "it ran, but a rule stated in one session was not recalled 
 type Run = (program: Program, messages: object[]) => Promise<string>;
 
 /** What went wrong; nothing when a rule was learned and recalled. */
-export function rehearseHook(hook: Program): Promise<string | undefined> {
-  return onScratchStore(async (run) => {
+export function rehearseHook(hook: Program, env: NodeJS.ProcessEnv = {}): Promise<string | undefined> {
+  return onScratchStore(env, async (run) => {
     await run(hook, [STATING]);
-    return (await run(hook, [RETURNING])).includes(KEYWORD) ? undefined : NOT_RECALLED;
+    const reply = await run(hook, [RETURNING]);
+    if (reply.includes(KEYWORD)) return undefined;
+    // A hook that cannot run lcm at all says why.
+    return asText(asObject(parseJson(reply)).systemMessage)?.split(". ")[0] ?? NOT_RECALLED;
   });
 }
 
 /** Likewise through the MCP server, whose tools must then find the rule. */
-export function rehearseServer(server: Program): Promise<string | undefined> {
+export function rehearseServer(server: Program, env: NodeJS.ProcessEnv = {}): Promise<string | undefined> {
   const call = (id: string, name: string, input: object): object => ({
     id,
     method: "tools/call",
@@ -48,7 +52,7 @@ export function rehearseServer(server: Program): Promise<string | undefined> {
     call("search", "lcm_search", { query: "fixtures" }),
   ].map((message) => ({ jsonrpc: "2.0", ...message }));
 
-  return onScratchStore(async (run) => {
+  return onScratchStore(env, async (run) => {
     const lines = (await run(server, messages)).split("\n");
     const answerTo = (id: string): string => lines.find((line) => asObject(parseJson(line)).id === id) ?? "";
     if (!answerTo("greet")) return "it did not answer";
@@ -57,7 +61,10 @@ export function rehearseServer(server: Program): Promise<string | undefined> {
   });
 }
 
-async function onScratchStore(rehearse: (run: Run) => Promise<string | undefined>): Promise<string | undefined> {
+async function onScratchStore(
+  env: NodeJS.ProcessEnv,
+  rehearse: (run: Run) => Promise<string | undefined>,
+): Promise<string | undefined> {
   let scratch: string | undefined;
   try {
     scratch = mkdtempSync(join(tmpdir(), "lcm-doctor-"));
@@ -65,7 +72,9 @@ async function onScratchStore(rehearse: (run: Run) => Promise<string | undefined
     mkdirSync(project);
     // Under `claude -p`, a rule would rightly stay a candidate.
     const own = { LCM_HOME: join(scratch, "data"), CLAUDE_PROJECT_DIR: project, CLAUDE_CODE_ENTRYPOINT: "cli" };
-    return await rehearse((program, messages) => outputOf(program, messages, project, { ...process.env, ...own }));
+    return await rehearse((program, messages) =>
+      outputOf(program, messages, project, { ...process.env, ...env, ...own }),
+    );
   } catch (error) {
     return messageOf(error);
   } finally {
@@ -80,8 +89,8 @@ function outputOf(
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
   return new Promise((resolve, reject) => {
-    const options = { cwd, env, timeout: TIMEOUT_MS, killSignal: "SIGKILL", windowsHide: true } as const;
-    const child = execFile(command, args, options, (error, stdout, stderr) => {
+    const options = { cwd, env, shell: !args, timeout: TIMEOUT_MS, killSignal: "SIGKILL", windowsHide: true } as const;
+    const child = execFile(command, args ?? [], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
       if (error.killed) return reject(new Error(`it did not finish within ${TIMEOUT_MS / 1000} s`));
       if (typeof error.code === "string") return reject(new Error(`${command} could not be started (${error.code})`));

@@ -1,8 +1,9 @@
 // Tells lcm's entries in the client's settings from everyone else's.
 import { asArray, asObject, asText } from "../../../lib/json.ts";
-import { HOOK_TOOL, type Program } from "../wiring.ts";
+import type { Program } from "../../program.ts";
+import { HOOK_TOOL } from "../wiring.ts";
 
-const LAUNCHER = /(^|[\\/])lcm\.mjs$/;
+const LCM_COMMAND = /[\s\\/]lcm\.mjs["']? (hook|mcp)(?:\s|$)/;
 
 /** A hook handler, and the keys that lead to it from the top of its file. */
 interface PlacedHandler {
@@ -22,12 +23,18 @@ export function handlersIn(settings: unknown): PlacedHandler[] {
   );
 }
 
-/** The program of a hook or server entry, when it runs that door of some copy of lcm. */
-export function lcmProgram(entry: unknown, door: "hook" | "mcp"): Program | undefined {
+/** The program of a hook or server entry, when it runs that subcommand of some copy of lcm. */
+export function lcmProgram(entry: unknown, subcommand: "hook" | "mcp"): Program | undefined {
   const command = asText(asObject(entry).command);
-  const args = asArray(asObject(entry).args).map(String);
-  const runsDoor = args.some((arg, index) => LAUNCHER.test(arg) && args[index + 1] === door);
-  return command && runsDoor ? { command, args } : undefined;
+  if (!command || LCM_COMMAND.exec(toCommandLine(entry))?.[1] !== subcommand) return undefined;
+  const { args } = asObject(entry);
+  return { command, args: Array.isArray(args) ? args.map(String) : undefined };
+}
+
+/** An entry's command and arguments as one text, to match against. It is not fit to run. */
+export function toCommandLine(entry: unknown): string {
+  const { command, args } = asObject(entry);
+  return [command, ...asArray(args)].join(" ");
 }
 
 export function isWarmHandler(handler: unknown): boolean {

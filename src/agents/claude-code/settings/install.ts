@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { readJsonObject, writePrivateFile } from "../../../lib/files.ts";
 import type { Home } from "../../../lib/home.ts";
 import { asArray, asObject } from "../../../lib/json.ts";
+import { hookProgram, serverProgram } from "../../program.ts";
 import { hookSettings, PLUGIN_ID, PLUGIN_NAME, SERVER_NAME, type Transport } from "../wiring.ts";
 import { type Blanks, ClientFile } from "./client-file.ts";
 import { enabledPlugins, handlersIn, isLcmHandler, lcmProgram } from "./entries.ts";
@@ -12,7 +13,6 @@ import {
   PREDECESSOR_SERVER_NAMES,
   predecessorPlugins,
 } from "./predecessor.ts";
-import { programFor } from "./program.ts";
 
 /** Edits to the client's two files. Nothing is written until `applyChange`. */
 export interface WiringChange {
@@ -42,8 +42,9 @@ export function planInstall(home: Home, transport: Transport): Installation {
   for (const id of replaced.plugins) settings.replace(["enabledPlugins", id], false);
 
   if (serverIn(state, SERVER_NAME) !== undefined) throw state.refusal(`has another MCP server named "${SERVER_NAME}"`);
-  state.put(["mcpServers"], SERVER_NAME, { type: "stdio", ...programFor("mcp") });
-  for (const [event, groups] of Object.entries(hookSettings(programFor("hook"), SERVER_NAME, transport))) {
+  state.put(["mcpServers"], SERVER_NAME, { type: "stdio", ...serverProgram() });
+  const hooks = hookSettings((event) => hookProgram({ warns: event === "SessionStart" }), SERVER_NAME, transport);
+  for (const [event, groups] of Object.entries(hooks)) {
     for (const group of groups) settings.push(["hooks", event], group);
   }
   return { ...change, replaced };

@@ -1,7 +1,6 @@
 // The entries that @lossless-claude/lcm leaves in the client's settings.
-import { asArray, asObject } from "../../../lib/json.ts";
 import { PLUGIN_ID } from "../wiring.ts";
-import { enabledPlugins } from "./entries.ts";
+import { enabledPlugins, toCommandLine } from "./entries.ts";
 
 export const PREDECESSOR = "@lossless-claude/lcm";
 export const PREDECESSOR_SERVER_NAMES = ["lcm", "lossless-claude"];
@@ -14,18 +13,13 @@ const EARLY_COMPACT_HOOK = new RegExp(`${PROGRAM} compact$`);
 const SERVER = new RegExp(`${PROGRAM} mcp$|lossless-claude`);
 
 export function isPredecessorHandler(handler: unknown): boolean {
-  return [HOOK, EARLY_COMPACT_HOOK].some((pattern) => pattern.test(commandLineOf(handler)));
+  return [HOOK, EARLY_COMPACT_HOOK].some((pattern) => pattern.test(toCommandLine(handler)));
 }
 
 export function isPredecessorServer(entry: unknown): boolean {
-  return SERVER.test(commandLineOf(entry));
+  return SERVER.test(toCommandLine(entry));
 }
 
 export function predecessorPlugins(settings: unknown): string[] {
   return ["lcm", "lossless-claude"].flatMap((name) => enabledPlugins(settings, name)).filter((id) => id !== PLUGIN_ID);
-}
-
-function commandLineOf(entry: unknown): string {
-  const { command, args } = asObject(entry);
-  return [command, ...asArray(args)].join(" ");
 }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonObject } from "../../../lib/files.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
+import type { Program } from "../../program.ts";
 import { configFolder } from "../config-folder.ts";
-import { PLUGIN_NAME, PLUGIN_ROOT, type Program, SERVER_NAME, type Transport } from "../wiring.ts";
+import { PLUGIN_NAME, PLUGIN_ROOT, SERVER_NAME, type Transport } from "../wiring.ts";
 import { enabledPlugins, handlersIn, isLcmHandler, isWarmHandler, lcmProgram } from "./entries.ts";
 import { settingsFile, stateFile } from "./files.ts";
 
@@ -15,9 +16,11 @@ export interface Wired {
   transport: Transport;
   /** The events that have one of lcm's hooks. */
   events: string[];
-  /** `lcm hook` and `lcm mcp`, ready to spawn without a shell. The hooks have one program, unless they were edited. */
+  /** `lcm hook` and `lcm mcp`, each distinct program once. */
   hooks: Program[];
   server: Program | undefined;
+  /** What the client adds to their environment. */
+  env?: NodeJS.ProcessEnv;
 }
 
 /** lcm's active wiring: that of `lcm install`, else of an enabled plugin. Like the client, it skips invalid JSON. */
@@ -51,9 +54,16 @@ function wiredByPlugin(id: string): Wired | undefined {
   const wired = wiredBy("plugin", manifest, manifest);
   const rooted = (program: Program): Program => ({
     ...program,
-    args: program.args.map((arg) => arg.replace(PLUGIN_ROOT, () => root)),
+    args: program.args?.map((arg) => arg.replace(PLUGIN_ROOT, () => root)),
   });
-  return wired && { ...wired, hooks: wired.hooks.map(rooted), server: wired.server && rooted(wired.server) };
+  return (
+    wired && {
+      ...wired,
+      env: { CLAUDE_PLUGIN_ROOT: root },
+      hooks: wired.hooks.map(rooted),
+      server: wired.server && rooted(wired.server),
+    }
+  );
 }
 
 /** A plugin that is its own local marketplace runs from there, and any other from the client's copy. */

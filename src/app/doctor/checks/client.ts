@@ -26,17 +26,23 @@ function notWired(hooksRanLately: boolean): Finding {
   return warn(message, "Run `lcm install`, unless you wire them in another way.");
 }
 
-function wiring({ events, source }: Wired, cure: string): Finding {
+function wiring({ events, hooks, source }: Wired, cure: string): Finding {
   if (readJsonObject(settingsFile()).disableAllHooks === true) {
     return fail("Claude Code runs no hooks, because disableAllHooks is set.", `Remove it from ${settingsFile()}.`);
+  }
+  if (hooks.some(({ args }) => args) && process.platform !== "win32") {
+    const danger = "A client that drops their `args` can execute text from the conversation";
+    return fail(`The hooks were written by an earlier lcm, and are unsafe. ${danger}.`, cure);
   }
   const missing = Object.keys(pluginWiring().hooks).filter((event) => !events.includes(event));
   if (missing.length) return fail(`The wiring lacks hooks for ${missing.join(", ")}.`, cure);
   return pass(`Installed ${source === "plugin" ? "by the plugin" : `in ${settingsFile()}`}.`);
 }
 
-async function hookCommand({ hooks }: Wired, cure: string): Promise<Finding> {
-  const trouble = hooks.length ? (await Promise.all(hooks.map(rehearseHook))).find(Boolean) : "it is missing";
+async function hookCommand({ hooks, env }: Wired, cure: string): Promise<Finding> {
+  const trouble = hooks.length
+    ? (await Promise.all(hooks.map((hook) => rehearseHook(hook, env)))).find(Boolean)
+    : "it is missing";
   if (trouble) return fail(`The hook command is broken: ${trouble}.`, cure);
   return pass("It learned a rule and recalled it, in a temporary store.");
 }

@@ -1,4 +1,4 @@
-// What each door does when the build is missing or out of date.
+// What each entry point does when there is no up-to-date build that this Node can run.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, statSync } from "node:fs";
@@ -6,21 +6,45 @@ import { join } from "node:path";
 import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DIST, FAILURE, latestBuild, ROOT } from "./builds.cjs";
+import { isLocked } from "./lock.mjs";
+import { canRunBuild, hasDependencies } from "./npm.mjs";
 import { standIn } from "./stand-in.mjs";
 
 /** Without a network a build takes a minute to fail, which a session must not pay at every hook. */
 const RETRY_AFTER_MS = 10 * 60_000;
 /** How long a hook waits for the build. The client cancels SessionEnd after 1.5 s, and says so. */
-const HOOK_PATIENCE_MS = { SessionStart: 240_000, SessionEnd: 0 };
-const DEFAULT_HOOK_PATIENCE_MS = 3000;
+const HOOK_WAIT_MS = { SessionStart: 240_000, SessionEnd: 0 };
+const DEFAULT_HOOK_WAIT_MS = 3000;
 /** The client gives up on a server after 30 s. */
-const SERVER_PATIENCE_MS = 20_000;
+const SERVER_WAIT_MS = 20_000;
 
-export function buildAndEnter(door, enter) {
+const BUILDER = [join(ROOT, "launcher", "build.mjs")];
+/** A build finishes even if the process that started it is ended. */
+const DETACHED = { detached: true, windowsHide: true };
+
+/** A command fails with one line. A session is told that line once, and otherwise goes on without lcm. */
+export async function refuseOldNode(entry, oldest) {
+  const message = `lcm needs Node ${oldest} or later, and ${process.execPath} is Node ${process.versions.node}.`;
+  if (entry === "hook") {
+    const isStart = findEvent(await buffer(process.stdin)) === "SessionStart";
+    if (isStart) console.log(JSON.stringify({ systemMessage: message }));
+    return;
+  }
+  console.error(message);
+  if (entry === "mcp") standIn();
+  else process.exitCode = 1;
+}
+
+export function buildAndEnter(entry, enter) {
   // Copying a checkout changes its files' times, and a read-only copy has to make do with the build that it has.
   const stale = latestBuild();
   if (stale && !canRebuild()) return enter(stale.folder);
-  return { cli: commandAfterBuild, mcp: serverAfterBuild, hook: hookAfterBuild }[door](enter);
+  // A session waits a second or two for a rebuild, but not for a download, which takes over a minute to fail.
+  if (stale && entry !== "cli" && !hasDependencies() && canRunBuild()) {
+    if (!failedLately() && !isLocked()) spawn(process.execPath, BUILDER, { ...DETACHED, stdio: "ignore" }).unref();
+    return enter(stale.folder);
+  }
+  return { cli: commandAfterBuild, mcp: serverAfterBuild, hook: hookAfterBuild }[entry](enter);
 }
 
 async function commandAfterBuild(enter) {
@@ -34,7 +58,7 @@ async function commandAfterBuild(enter) {
 
 async function serverAfterBuild(enter) {
   const building = buildForSession();
-  await Promise.race([building, sleep(SERVER_PATIENCE_MS, undefined, { ref: false })]);
+  await Promise.race([building, sleep(SERVER_WAIT_MS, undefined, { ref: false })]);
   const folder = latestBuild()?.folder;
   if (folder) return enter(folder);
   const handOver = standIn();
@@ -53,18 +77,17 @@ async function hookAfterBuild(enter) {
   const relay = spawn(process.execPath, process.argv.slice(1), {
     env: { ...process.env, LCM_RELAYED_HOOK: "1" },
     stdio: ["pipe", "pipe", "ignore"],
-    detached: true,
-    windowsHide: true,
+    ...DETACHED,
   });
   relay.on("error", () => process.exit(0));
   relay.stdin.on("error", () => {});
-  relay.stdin.end(payload, () => setTimeout(() => process.exit(0), patienceFor(payload)).unref());
+  const waitMs = HOOK_WAIT_MS[findEvent(payload)] ?? DEFAULT_HOOK_WAIT_MS;
+  relay.stdin.end(payload, () => setTimeout(() => process.exit(0), waitMs).unref());
   process.stdout.write(await text(relay.stdout));
 }
 
-function patienceFor(payload) {
-  const event = /"hook_event_name"\s*:\s*"(\w+)"/.exec(payload.toString())?.[1];
-  return HOOK_PATIENCE_MS[event] ?? DEFAULT_HOOK_PATIENCE_MS;
+function findEvent(payload) {
+  return /"hook_event_name"\s*:\s*"(\w+)"/.exec(payload.toString())?.[1];
 }
 
 /** The folder of the best build to be had: a session carries on with the previous one when the new one fails. */
@@ -78,13 +101,9 @@ function failedLately() {
   return failure !== undefined && Date.now() - failure.mtimeMs < RETRY_AFTER_MS;
 }
 
-/** Builds in a process that finishes even if this one is ended. `remarks` holds its errors and warnings. */
+/** `remarks` holds the build's errors and warnings. */
 async function build() {
-  const builder = spawn(process.execPath, [join(ROOT, "launcher", "build.mjs")], {
-    stdio: ["ignore", "ignore", "pipe"],
-    detached: true,
-    windowsHide: true,
-  });
+  const builder = spawn(process.execPath, BUILDER, { ...DETACHED, stdio: ["ignore", "ignore", "pipe"] });
   const [remarks, [status]] = await Promise.all([text(builder.stderr), once(builder, "exit")]);
   return { isBuilt: status === 0, remarks };
 }
