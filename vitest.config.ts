@@ -6,9 +6,14 @@ export default defineConfig({
     exclude: ["test/e2e/**"],
     globalSetup: "test/build-once.ts",
     setupFiles: "test/support/scratch-home.ts",
-    // Hooks have deadlines of their own, so CI leaves them a core.
-    maxWorkers: process.env.CI ? "50%" : "100%",
-    // Most tests start real processes, and CI machines are small.
+    // See test/support/host.ts. The stress trials and the tests with a real client always start real processes.
+    provide: { useHost: !process.env.REAL_PROCESSES },
+    // Test files share a worker, so that it loads the source and starts its host only once.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    maxWorkers: "100%",
+    // Some tests start dozens of real processes, and CI machines are small.
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

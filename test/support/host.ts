@@ -43,5 +43,5 @@ export function runInHost(argv, { cwd, env, input = "", now }) {
   }
   const [stdout, stderr] = ["stdout", "stderr"].map((name) => readFileSync(file(name), "utf8"));
   if (!reply) throw new Error(`lcm ${argv.slice(1).join(" ")} crashed.\n${stderr}`);
-  return { status, signal: null, stdout, stderr };
+  return { status, signal: null, output: [null, stdout, stderr], stdout, stderr };
 }

@@ -5,13 +5,20 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { expect, onTestFinished } from "vitest";
+import { expect, inject, onTestFinished } from "vitest";
 import { runInHost } from "./host.ts";
 
 export const LAUNCHER = fileURLToPath(new URL("../../lcm.mjs", import.meta.url));
 const CLOCK = fileURLToPath(new URL("clock.cjs", import.meta.url));
 /** These commands serve until they are stopped, or start a process that does. */
 const SERVERS = ["mcp", "daemon", "ui"];
+const HOST_OPTIONS = ["cwd", "env", "input", "now"];
+
+/** Any other option of `spawnSync`, or an option for Node itself, needs a real process. */
+function suitsHost([command], options) {
+  const isPlain = Object.keys(options).every((name) => HOST_OPTIONS.includes(name)) && !options.env?.NODE_OPTIONS;
+  return inject("useHost") && isPlain && !SERVERS.includes(command);
+}
 
 /** A scratch home with one project in it, and the ways to run lcm there. It is removed when the test ends. */
 export function sandbox() {
@@ -53,8 +60,8 @@ export function sandbox() {
    * Runs a command, and returns `{ status, stdout, stderr }`. The options are `cwd`, `env`, `input`, `now` (the time at
    * which lcm's clock starts) and `realProcess` (start Node and the launcher, and do not use the shared host).
    */
-  function attempt(args, { realProcess = SERVERS.includes(args[0]), ...options } = {}) {
-    if (!realProcess) return runInHost([LAUNCHER, ...args], optionsFor(options));
+  function attempt(args, { realProcess = false, ...options } = {}) {
+    if (!realProcess && suitsHost(args, options)) return runInHost([LAUNCHER, ...args], optionsFor(options));
     return spawnSync(...commandFor(args, { encoding: "utf8", maxBuffer: 2 ** 28, ...options }));
   }
 
