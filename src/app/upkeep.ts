@@ -2,6 +2,7 @@
 // is enough for most stores, and leaves the rest to a process of its own.
 import { spawn } from "node:child_process";
 import { parse } from "node:path";
+import { syncBackup } from "../archive/maintain.ts";
 import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
 import { launcherPath } from "../lib/installation.ts";
 import type { Project } from "../store/project/project.ts";
@@ -12,7 +13,7 @@ import type { Project } from "../store/project/project.ts";
  */
 type Chore = (store: Project, expired: Deadline) => boolean;
 
-const CHORES: Chore[] = [];
+const CHORES: Chore[] = [syncBackup];
 const HOOK_SHARE_MS = 300;
 
 /** Returns true when nothing is left to do. */

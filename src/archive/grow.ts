@@ -1,19 +1,25 @@
 // Messages are only ever appended, so only the last summary at each depth can change. That keeps an update cheap, and
 // it keeps every id that was handed out alive.
+import { renderMessage } from "../domain/message.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Archive, ArchivedMessage, ArchivedSession } from "../store/archive/archive.ts";
 import { LOCAL, type Summary, SummaryStore } from "../store/archive/summaries.ts";
 import { summariseMessages, summariseSummaries } from "./local.ts";
-import { type Run, runsOf } from "./runs.ts";
 
 const FAN_OUT = 8;
+const CHARACTERS_PER_TOKEN = 4;
+/** A leaf that is this full ends early where a new request begins. */
+const NEARLY_FULL = 0.75;
+
+/** The consecutive messages under one leaf. */
+type Run = [ArchivedMessage, ...ArchivedMessage[]];
 
 /** Brings a session's summaries up to date with its messages, locally. */
 export function growSummaries(archive: Archive, session: ArchivedSession, leafTokens: number): void {
   const store = new SummaryStore(archive);
   archive.db.transaction(() => {
     const open = store.latest(session.ref, 0);
-    for (const run of runsOf(archive.messages(session.id, open && open.first - 1), leafTokens)) {
+    for (const run of splitRuns(archive.messages(session.id, open && open.first - 1), leafTokens)) {
       const last = lastOf(run);
       if (last.place === open?.last) continue;
       store.save(leafOver(run, session));
@@ -30,6 +36,32 @@ export function growSummaries(archive: Archive, session: ArchivedSession, leafTo
       }
     }
   });
+}
+
+/** Cuts messages into runs of about `tokens`. A cut depends only on the messages up to it, so it never moves. */
+function* splitRuns(messages: Iterable<ArchivedMessage>, tokens: number): Generator<Run> {
+  let run: Run | undefined;
+  let size = 0;
+  for (const message of messages) {
+    if (run && !endsBetween(lastOf(run), message, size / (tokens * CHARACTERS_PER_TOKEN))) {
+      run.push(message);
+    } else {
+      if (run) yield run;
+      run = [message];
+      size = 0;
+    }
+    size += renderMessage(message).length;
+  }
+  if (run) yield run;
+}
+
+function endsBetween(previous: ArchivedMessage, next: ArchivedMessage, fullness: number): boolean {
+  if (previous.role === "compaction") return true;
+  // Cut off from what follows, a remark before a call would read as the final reply, and an answer as a request.
+  if (previous.role === "assistant" && next.role === "tool") return false;
+  if (previous.action === "question" && next.role === "user") return false;
+  const beginsAnew = next.role === "user" || next.subagentId !== previous.subagentId;
+  return fullness >= (beginsAnew ? NEARLY_FULL : 1);
 }
 
 function leafOver(run: Run, session: ArchivedSession): Summary {

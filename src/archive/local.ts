@@ -9,7 +9,6 @@ import { NO_SUMMARY, readDigest, writeDigest } from "./digest-text.ts";
 /** In characters. With their index, summaries of these sizes add under a fifth to the text that they cover. */
 const LEAF = { shortest: 340, longest: 1200, share: 1 / 14 };
 const CONDENSED_CHARACTERS = 750;
-const CALLS_NAMED = 5;
 
 export function summariseMessages(messages: Spoken[], worktree: string | undefined): string {
   const size = messages.reduce((sum, { text }) => sum + text.length, 0);
@@ -37,6 +36,6 @@ export function summariseAfresh(
 
 /** For messages with nothing to quote. */
 function callsIn(messages: Spoken[]): string {
-  const tools = new Set(messages.filter(({ role }) => role === "tool").map(({ text }) => /^\S{0,60}/.exec(text)?.[0]));
-  return tools.size ? `Calls: ${[...tools].slice(0, CALLS_NAMED).join(", ")}` : NO_SUMMARY;
+  const actions = new Set(messages.flatMap(({ action, isAbandoned }) => (action && !isAbandoned ? action : [])));
+  return actions.size ? `Calls: ${[...actions].join(", ")}` : NO_SUMMARY;
 }

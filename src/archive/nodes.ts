@@ -1,4 +1,4 @@
-import type { Role } from "../domain/message.ts";
+import { type ActionType, type Role, renderMessage } from "../domain/message.ts";
 import { isoOf } from "../lib/clock.ts";
 import { LcmError } from "../lib/errors.ts";
 import { clip, oneLine } from "../lib/text.ts";
@@ -15,6 +15,10 @@ export interface MessageNode {
   subagentId?: string;
   /** ISO 8601. */
   at: string;
+  /** Set for a tool call. */
+  action?: ActionType;
+  /** The user rewound the session to before this message. */
+  isAbandoned?: boolean;
   text: string;
 }
 
@@ -52,7 +56,7 @@ export class Vertex {
     const [row, another] = archive ? rowsStartingWith(archive, given.trim()) : [];
     const named = `"${clip(oneLine(given), 80)}"`;
     if (another) throw new LcmError(`More than one id starts with ${named}. Give more of it.`);
-    const sessionId = row && archive?.sessionIdOf("kind" in row ? row.session : sessionAt(row.place));
+    const sessionId = row && archive?.findSessionId("kind" in row ? row.session : sessionAt(row.place));
     if (archive && row && sessionId !== undefined) return new Vertex(archive, sessionId, row);
     throw new LcmError(
       `No summary or message ${named} was found in this project. Their ids start with sum_ or msg_, and a search gives them.`,
@@ -69,7 +73,9 @@ export class Vertex {
         role: row.role,
         subagentId: row.subagentId,
         at: isoOf(row.at),
-        text: row.text,
+        action: row.action,
+        isAbandoned: row.isAbandoned,
+        text: renderMessage(row),
       };
     }
     const { id, kind, depth, author, messages, text } = row;

@@ -1,3 +1,4 @@
+import { renderMessage } from "../domain/message.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import { clip, printable } from "../lib/text.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
@@ -35,9 +36,13 @@ export async function rewrite(
 ): Promise<Rewriting> {
   const store = new SummaryStore(archive);
   // The user may have added a pattern since these were stored.
-  const sources = Array.from(store.sourcesOf(summary, session.id), (source) => {
+  const sources = [...store.sourcesOf(summary, session.id)].flatMap((source) => {
     if ("role" in source) {
-      return { speaker: `${source.role}${source.subagentId ? ", subagent" : ""}`, text: bothEnds(redact(source.text)) };
+      if (source.isAbandoned) return [];
+      return {
+        speaker: `${source.role}${source.subagentId ? ", subagent" : ""}`,
+        text: bothEnds(redact(renderMessage(source))),
+      };
     }
     const text = source.author === LOCAL ? summariseAfresh(store, session, source, redact) : source.text;
     return { speaker: "summary", text: redact(text) };

@@ -1,11 +1,16 @@
+import type { Action, FileOperation } from "./activity.ts";
+
 /**
  * Who speaks in a message:
  * - `user`: a person; `assistant`: the model.
- * - `tool`: a tool call, as its name and its command or path; `output`: what a tool or local command printed.
+ * - `tool`: a tool call; `output`: what a tool or local command printed.
  * - `system`: what the client or another agent sent in the user's place, such as a notification or a subagent's task.
  * - `compaction`: the client's own summary of the conversation so far.
  */
 export type Role = "user" | "assistant" | "tool" | "output" | "system" | "compaction";
+
+/** What a tool call did, whichever agent made it. A `user-command` is one that the user typed into the session. */
+export type ActionType = Exclude<Action["type"], "file"> | FileOperation | "user-command";
 
 /** One piece of a transcript, for the archive. */
 export interface Message {
@@ -19,7 +24,16 @@ export interface Message {
   /** Milliseconds since the epoch. */
   at: number;
   role: Role;
+  /** Set for a tool call, whose text is then only its command, path or name, and may be empty. */
+  action?: ActionType;
   text: string;
+  /** The user rewound the session to before this message. */
+  isAbandoned?: boolean;
   /** The user's words were judged to hold no rule or role, so a restore need not judge them again. */
   statesNothing?: boolean;
+}
+
+/** A message's text as people and models read it: `edit src/cart.ts` for a tool call. */
+export function renderMessage({ action, text }: Pick<Message, "action" | "text">): string {
+  return action && text ? `${action} ${text}` : (action ?? text);
 }

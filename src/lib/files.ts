@@ -20,7 +20,7 @@ export function makePrivateFolder(folder: string): void {
 }
 
 /** Writes one of lcm's own files, so that a reader sees all of it or none. */
-export function writePrivateFile(file: string, content: string): void {
+export function writePrivateFile(file: string, content: string | Uint8Array): void {
   throughDraft(file, content, renameSync);
 }
 
@@ -35,7 +35,11 @@ export function createPrivateFile(file: string, content: string): boolean {
   }
 }
 
-function throughDraft(file: string, content: string, publish: (draft: string, file: string) => void): void {
+function throughDraft(
+  file: string,
+  content: string | Uint8Array,
+  publish: (draft: string, file: string) => void,
+): void {
   makePrivateFolder(dirname(file));
   const draft = `${file}.${process.pid}-${threadId}.tmp`;
   try {

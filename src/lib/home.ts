@@ -46,6 +46,7 @@ export class Home {
       folder,
       record: inside(folder, "project.json"),
       database: inside(folder, "memory.db"),
+      archiveBackup: inside(folder, "archive"),
       patterns: inside(folder, "sensitive-patterns.txt"),
       pauses: inside(folder, "pauses.json"),
       purges: inside(folder, "purges.json"),
@@ -70,6 +71,7 @@ export interface ProjectFiles {
   folder: string;
   record: string;
   database: string;
+  archiveBackup: string;
   patterns: string;
   pauses: string;
   purges: string;

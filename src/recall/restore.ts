@@ -90,7 +90,7 @@ function storyOf(project: Project, session: ArchivedSession): Story | undefined 
     id: root.id,
     digest: settled.without(digestOf(turns, session.worktree)),
     retold: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
-    isScript: session.headless && turns.filter(({ prompt, cutsIn }) => prompt && !cutsIn).length < 2,
+    isScript: session.headless === true && turns.filter(({ prompt, cutsIn }) => prompt && !cutsIn).length < 2,
     hasResponse: turns.some(({ state }) => state !== "asked"),
     isCutShort: lastState === "working" || (lastState === "asked" && turns.at(-1)?.prompt !== undefined),
   };

@@ -1,10 +1,11 @@
+import { renderMessage } from "../domain/message.ts";
 import { isoOf } from "../lib/clock.ts";
 import type { Matcher, Span } from "../lib/language/matcher.ts";
 import { snippetOf } from "../lib/language/snippet.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
 import { type Filter, type Hit, overlaps } from "./hit.ts";
 
-interface Entry extends Pick<Hit, "id" | "role"> {
+interface Entry extends Pick<Hit, "id" | "role" | "isAbandoned"> {
   at: number;
   text: string;
 }
@@ -16,7 +17,7 @@ export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter):
   for (const session of archive.sessions(filter.sessionId)) {
     if (!overlaps(filter, session.startedAt, session.endedAt)) continue;
     const collect = (entries: Iterable<Entry>): void => {
-      for (const { id, role, at, text, span } of lastMatches(entries, matcher, limit - hits.length)) {
+      for (const { id, role, at, isAbandoned, text, span } of lastMatches(entries, matcher, limit - hits.length)) {
         hits.push({
           id,
           sessionId: session.id,
@@ -24,6 +25,7 @@ export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter):
           at: isoOf(at),
           ...snippetOf(text, [span]),
           score: 1,
+          isAbandoned,
         });
       }
     };
@@ -46,7 +48,9 @@ function lastMatches(entries: Iterable<Entry>, matcher: Matcher, count: number):
 }
 
 function* messagesOf(archive: Archive, session: ArchivedSession, filter: Filter): Generator<Entry> {
-  for (const message of archive.messages(session.id)) if (overlaps(filter, message.at)) yield message;
+  for (const message of archive.messages(session.id)) {
+    if (overlaps(filter, message.at)) yield { ...message, text: renderMessage(message) };
+  }
 }
 
 function summariesOf(archive: Archive, session: ArchivedSession, filter: Filter): Entry[] {

@@ -19,6 +19,8 @@ export interface Hit extends Snippet {
   /** ISO 8601. */
   at: string;
   score: number;
+  /** The user rewound the session to before this message. */
+  isAbandoned?: boolean;
 }
 
 /** Whether any of the time from `start` to `end` is within the filter's dates. */

@@ -1,5 +1,6 @@
 // Ranked search in two steps: the index picks a shortlist, and reading its text decides the order.
 
+import { renderMessage } from "../domain/message.ts";
 import { isoOf } from "../lib/clock.ts";
 import { createMatcher } from "../lib/language/matcher.ts";
 import { periodsIn } from "../lib/language/periods.ts";
@@ -33,7 +34,7 @@ export function searchArchive(archive: Archive, query: string, filter: Filter): 
     for (const hit of spreadOverSessions(round)) found.set(hit.id, hit);
     if (found.size >= filter.limit) break;
   }
-  return [...found.values()].slice(0, filter.limit).map((hit) => toHit(withoutCutMatch(archive, hit)));
+  return [...found.values()].slice(0, filter.limit).map((scored) => toHit(archive, withoutCutMatch(archive, scored)));
 }
 
 /** Each round scores the next most promising, less what is `found`: one huge message can fill many rounds. */
@@ -84,10 +85,12 @@ function spreadOverSessions(hits: Scored[]): Scored[] {
 /** A passage may hold only part of what a user's pattern hides in its message. The message is then shown instead. */
 function withoutCutMatch(archive: Archive, hit: Scored): Scored {
   const [message] = archive.db.currentMask() && hit.role !== "summary" ? archive.messagesWithPrefix(hit.id) : [];
-  return message && !message.text.includes(hit.text) ? { ...hit, text: message.text, spans: [] } : hit;
+  const text = message && renderMessage(message);
+  return text && !text.includes(hit.text) ? { ...hit, text, spans: [] } : hit;
 }
 
-function toHit({ id, sessionId, role, at, text, spans, score }: Scored): Hit {
+function toHit(archive: Archive, { id, session, role, at, isAbandoned, text, spans, score }: Scored): Hit {
+  const sessionId = archive.findSessionId(session) ?? "";
   const rounded = Number(score.toPrecision(4));
-  return { id, sessionId, role, at: isoOf(at), ...snippetOf(text, spans), score: rounded };
+  return { id, sessionId, role, at: isoOf(at), ...snippetOf(text, spans), score: rounded, isAbandoned };
 }

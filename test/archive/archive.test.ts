@@ -69,3 +69,24 @@ test("a detail deep in a huge message gives one hit with a short snippet", () =>
   }
   expect(search("rows copied").map((hit) => hit.id)).toEqual([id]);
 });
+
+test("a tool call in the first format is read as an action, and can be scrubbed and deleted", () => {
+  const { db, archive, say } = scratchArchive();
+  const calls = ["Bash make test", "MultiEdit src/a b.ts", "! ls", "AskUserQuestion", "mcp__shop__find", "WebFetch"];
+  say("old", calls, { role: "tool" });
+  const read = () => Array.from(archive.messages("old"), ({ action, text }) => `${action}: ${text}`);
+  expect(read()).toEqual([
+    "command: make test",
+    "edit: src/a b.ts",
+    "user-command: ls",
+    "question: ",
+    "mcp: mcp__shop__find",
+    "other: ",
+  ]);
+  const [first] = archive.messages("old");
+  archive.replaceText(first, "Edit [REDACTED]");
+  expect(read()[0]).toBe("command: Edit [REDACTED]");
+  archive.deleteSession("old");
+  db.exec("CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, passage_index, row)");
+  expect(db.column("SELECT term FROM words")).toEqual([]);
+});

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { growSummaries } from "../../src/archive/grow.ts";
 import { summariseMessages, summariseSummaries } from "../../src/archive/local.ts";
 import { Vertex } from "../../src/archive/nodes.ts";
+import { renderMessage } from "../../src/domain/message.ts";
 import { Home } from "../../src/lib/home.ts";
 import { ROLES } from "../../src/store/archive/passages.ts";
 import { Project } from "../../src/store/project/project.ts";
@@ -16,14 +17,17 @@ describe("the DAG", () => {
   const text = fc.oneof(
     fc.string({ unit: "grapheme", minLength: 1, maxLength: 40 }).map((each) => each.replaceAll("\0", "0")),
     fc.integer({ min: 1, max: 150 }).map((count) => "Move the cart. ".repeat(count)),
-    fc.constantFrom("AskUserQuestion", "Edit /shop/cart.ts", "yes", "```\ncode", "Asked: x\nOpen: y"),
+    fc.constantFrom("/shop/cart.ts", "yes", "```\ncode", "Asked: x\nOpen: y"),
   );
-  const message = fc.record({
-    role: fc.constantFrom(...ROLES, "user", "assistant", "assistant", "tool"),
-    subagentId: fc.constantFrom(undefined, undefined, undefined, "a1"),
-    text,
-    endsBatch: fc.boolean(),
-  });
+  const message = fc
+    .record({
+      role: fc.constantFrom(...ROLES, "user", "assistant", "assistant", "tool"),
+      subagentId: fc.constantFrom(undefined, undefined, undefined, "a1"),
+      action: fc.constantFrom("question", "edit", "user-command"),
+      text,
+      endsBatch: fc.boolean(),
+    })
+    .map((each) => (each.role === "tool" ? each : { ...each, action: undefined }));
 
   test("holds every message once, however the session grew, and keeps every id", () => {
     const lcm = sandbox();
@@ -54,7 +58,8 @@ describe("the DAG", () => {
       fc.property(session, fc.constantFrom(50, 200, 1000), (messages, leafTokens) => {
         const { root, handedOut } = grow(messages, leafTokens, true);
         const spoken = (list) => list.map(({ role, text }) => [role, text]);
-        expect(spoken(messagesUnder(root))).toEqual(spoken(messages));
+        const rendered = messages.map((each) => ({ ...each, text: renderMessage(each) }));
+        expect(spoken(messagesUnder(root))).toEqual(spoken(rendered));
 
         const tree = summariesUnder(root);
         const compactions = messages.filter(({ role, subagentId }) => role === "compaction" && !subagentId);
@@ -140,7 +145,10 @@ describe("the DAG", () => {
 describe("the local summariser", () => {
   const summaryOf = (...lines) =>
     summariseMessages(
-      lines.map(([role, text, subagentId], place) => ({ role, text, subagentId, place })),
+      lines.map(([speaker, text, subagentId], place) => {
+        const [role, action] = speaker.split(":");
+        return { role, action, text, subagentId, place };
+      }),
       "/shop",
     );
 
@@ -158,8 +166,8 @@ describe("the local summariser", () => {
       summaryOf(
         ["user", "Totals are off by a cent. Can you fix it?\n```\nAssertionError: 1001\n```"],
         ["assistant", "Let me look at the cart."],
-        ["tool", "Edit /shop/src/cart.ts"],
-        ["tool", "Write /tmp/scratch.js"],
+        ["tool:edit", "/shop/src/cart.ts"],
+        ["tool:write", "/tmp/scratch.js"],
         ["assistant", reply.join("\n")],
       ).split("\n"),
     ).toEqual([
@@ -171,7 +179,7 @@ describe("the local summariser", () => {
   });
 
   test.each([
-    ["a remark on the way", ["tool", "Bash make"], "Midway: The cache is stale."],
+    ["a remark on the way", ["tool:command", "make"], "Midway: The cache is stale."],
     [
       "an interruption",
       ["system", "[Request interrupted by user]"],
@@ -202,7 +210,7 @@ describe("the local summariser", () => {
       ["assistant", `The checkout is reworked ${"and so are its forms ".repeat(9)}`],
       ["user", "Deploy it."],
     );
-    const second = summaryOf(["tool", "Bash make deploy"], ["assistant", "It is live."]);
+    const second = summaryOf(["tool:command", "make deploy"], ["assistant", "It is live."]);
     expect(summariseSummaries([first, second])).toMatch(
       /Reply: The checkout is .*\nAsked: Deploy it.\nReply: It is live.$/,
     );
@@ -210,7 +218,7 @@ describe("the local summariser", () => {
 
   test.each(["a", " ", "*", "[", "`", ".", "\n", "- ", "😀", "yes "])("is short for a megabyte of %j", (unit) => {
     const huge = unit.repeat(1_000_000);
-    const summary = summaryOf(["user", huge], ["tool", `Edit ${huge}`], ["assistant", huge]);
+    const summary = summaryOf(["user", huge], ["tool:edit", huge], ["assistant", huge]);
     expect(summary.length).toBeLessThanOrEqual(1200);
     expect(summary.isWellFormed()).toBe(true);
   });

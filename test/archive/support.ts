@@ -1,13 +1,13 @@
 import { onTestFinished } from "vitest";
 import { searchArchive } from "../../src/search/messages.ts";
 import { Archive } from "../../src/store/archive/archive.ts";
-import { ARCHIVE_TABLES } from "../../src/store/archive/schema.ts";
 import { Database } from "../../src/store/database/database.ts";
+import { MAIN_MIGRATIONS } from "../../src/store/project/main-schema.ts";
 
 /** An empty archive in memory. Its `say` adds a batch of texts to a session, a second apart. */
 export function scratchArchive() {
   const db = new Database(":memory:");
-  db.exec(ARCHIVE_TABLES);
+  for (const { sql } of MAIN_MIGRATIONS) db.exec(sql);
   onTestFinished(() => db.close());
   const archive = new Archive(db);
   let count = 0;

@@ -58,7 +58,7 @@ test.each(["before", "after"])(
     takeOver(project);
     expect(saidIn(project, past.id).map(([, text]) => text)).toEqual([
       "Always use tabs.",
-      "Bash make format",
+      "make format",
       "Formatted.",
       "Never force-push.",
     ]);

@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, inject, onTestFinished } from "vitest";
+import { readFrames } from "../../src/store/archive/backup.ts";
 import { runInHost } from "./host.ts";
 
 export const LAUNCHER = fileURLToPath(new URL("../../lcm.mjs", import.meta.url));
@@ -135,7 +136,7 @@ export function sandbox() {
       readdirSync(data, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())
         .map((entry) => join(entry.parentPath, entry.name))
-        .filter((file) => readFileSync(file).includes(text)),
+        .filter((file) => readFileSync(file).includes(text) || JSON.stringify([...readFrames(file)]).includes(text)),
   };
 }
 

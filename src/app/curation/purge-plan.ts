@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
+import { restoreBackup } from "../../archive/maintain.ts";
 import { LcmError, messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { oneLine } from "../../lib/text.ts";
@@ -25,6 +26,7 @@ export function planPurge(project: Project, session?: string): PurgePlan {
   if (session === undefined) return { home, projects: [project].filter(hasData) };
   // Any purge deletes the backups, so the other sessions must be safe first.
   takeOver(project);
+  if (project.exists) restoreBackup(project);
   return { home, projects: [project], sessionId: sessionToPurge(project, session) };
 }
 

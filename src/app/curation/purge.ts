@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { configFolder } from "../../agents/claude-code/config-folder.ts";
+import { restoreBackup } from "../../archive/maintain.ts";
 import { settle } from "../../learn/settle.ts";
 import { NO_SESSION } from "../../learn/standing.ts";
 import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
@@ -54,6 +55,8 @@ export function othersCopies(home: Home, projects?: Project[]): { transcripts: s
 
 function purgeDatabases(project: Project, sessionId: string | undefined): void {
   const { memories, archive, sidecar } = project;
+  // The purge must also cover the sessions that a lost database left only in the backup.
+  restoreBackup(project);
   drainSpool(project.files.spool, sidecar.events);
   const sessionIds = sessionId ? [sessionId] : sessionsOf(project);
   disown(project, sessionId);

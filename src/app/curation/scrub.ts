@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { scrubMessages, scrubSummaries } from "../../archive/scrub.ts";
+import { scrubArchive } from "../../archive/maintain.ts";
 import { reword } from "../../learn/settle.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { namesIn } from "../../lib/files.ts";
@@ -50,11 +50,13 @@ function scrubQueue(project: Project, result: Scrubbed): void {
 }
 
 function scrubMain(project: Project, result: Scrubbed): void {
-  if (existsSync(project.files.database)) project.archive.db.unmasked(() => scrubStores(project, result));
+  const { database, archiveBackup } = project.files;
+  if (existsSync(database) || existsSync(archiveBackup))
+    project.archive.db.unmasked(() => scrubStores(project, result));
 }
 
 function scrubStores(project: Project, result: Scrubbed): void {
-  const { redact, memories, archive } = project;
+  const { redact, memories } = project;
   project.transaction(() => {
     result.otherRecords += scrubEvidence(memories, redact);
     for (const memory of everyRef(memories).flatMap((ref) => memories.get(ref) ?? [])) {
@@ -64,8 +66,9 @@ function scrubStores(project: Project, result: Scrubbed): void {
       result.memories++;
     }
   });
-  result.messages += scrubMessages(archive, redact);
-  result.otherRecords += scrubSummaries(archive, redact);
+  const { messages, summaries } = scrubArchive(project, redact);
+  result.messages += messages;
+  result.otherRecords += summaries;
   leaveNoTrace(memories.db);
 }
 

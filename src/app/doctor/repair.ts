@@ -1,5 +1,5 @@
 import { chmodSync } from "node:fs";
-import { salvageArchive } from "../../archive/salvage.ts";
+import { restoreBackup } from "../../archive/maintain.ts";
 import { salvageMemories } from "../../learn/salvage.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { writePrivateFile } from "../../lib/files.ts";
@@ -60,7 +60,10 @@ function* repairStore(project: Project, store: StoreSurvey): Generator<string> {
 }
 
 function salvage(project: Project, sidecars: string[], mains: string[]): string {
-  const { redact, config, sidecar, archive } = project;
+  const { redact, sidecar, archive } = project;
+  const messagesBefore = archive.counts().messages;
+  restoreBackup(project);
+  const messages = archive.counts().messages - messagesBefore;
   const events = fromEach(sidecars, SIDECAR_MIGRATIONS, (wreck) => salvageSidecar(sidecar, wreck, redact));
   // What can be learned again comes first, since it comes whole and in order. The wreck then adds what is missing.
   sidecar.rewind();
@@ -68,8 +71,6 @@ function salvage(project: Project, sidecars: string[], mains: string[]): string 
   const [failure] = sweep([project]).failures;
   if (failure) throw new LcmError(failure);
   const memories = fromEach(mains, MAIN_MIGRATIONS, (wreck) => salvageMemories(project, wreck));
-  const { leafTokens } = config.compaction;
-  const messages = fromEach(mains, MAIN_MIGRATIONS, (wreck) => salvageArchive(archive, wreck, redact, leafTokens));
   for (const file of [...sidecars, ...mains]) writePrivateFile(salvageMark(file), "");
 
   const found = [counted(memories, "memory", "memories"), counted(messages, "message"), counted(events, "event")];

@@ -9,6 +9,7 @@ import { isSensitivePath, quotesSensitiveFile, touchesSensitivePath } from "../.
 
 /** An entry's message as it may be archived; nothing when it must be left out. */
 export function archivable(entry: Entry, redact: Redact, keepsToolOutput: boolean): Message | undefined {
+  if (entry.message.role === "tool" && entry.action) return archivableCall(entry.message, entry.action, redact);
   const text = archivableText(entry, redact, keepsToolOutput);
   return text?.trim() ? { ...entry.message, text } : undefined;
 }
@@ -19,8 +20,6 @@ function archivableText({ message, action }: Entry, redact: Redact, keepsToolOut
     const isSafe = keepsToolOutput && action && !isOwnAction(action) && !isSensitive(action);
     return isSafe && !quotesSensitiveFile(message.text) ? redact(message.text) : undefined;
   }
-  if (message.role === "tool" && action)
-    return isOwnAction(action) ? undefined : callText(message.text, action, redact);
   if (action?.type === "question" && action.answers.length) {
     const lines = action.answers.map(
       ({ question, answer }) => `${redact(question)} ${redactAnswer(question, answer, redact)}`,
@@ -30,10 +29,14 @@ function archivableText({ message, action }: Entry, redact: Redact, keepsToolOut
   return redact(message.text);
 }
 
-function callText(tool: string, action: Action, redact: Redact): string | undefined {
-  if (action.type === "command") return `${tool} ${maskCommand(redact(action.command))}`;
-  if (action.type === "file") return isSensitive(action) ? undefined : redact(`${tool} ${action.path}`);
-  return redact(action.type === "skill" ? `${tool} ${action.name}` : tool);
+function archivableCall(message: Message, action: Action, redact: Redact): Message | undefined {
+  if (isOwnAction(action)) return undefined;
+  if (action.type === "file") {
+    return isSensitive(action) ? undefined : { ...message, action: action.operation, text: redact(action.path) };
+  }
+  const text =
+    action.type === "command" ? maskCommand(redact(action.command)) : "name" in action ? redact(action.name) : "";
+  return { ...message, action: message.action ?? action.type, text };
 }
 
 function isSensitive(action: Action): boolean {

@@ -1,6 +1,7 @@
-import { growSummaries } from "../../archive/grow.ts";
+import { summariseSession } from "../../archive/maintain.ts";
 import { type Event, isRoutine } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
+import { Backup } from "../../store/archive/backup.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
 import type { Project } from "../../store/project/project.ts";
 import { type Batch, isFull } from "./read-transcript.ts";
@@ -25,9 +26,9 @@ export function storeBatches(
   return project.transaction(() => {
     const grown = new Set<string>();
     const stored = Array.from(batches, (batch) => store(project, batch, grown));
-    archive.index();
-    for (const session of [...grown].flatMap((id) => archive.session(id) ?? [])) {
-      growSummaries(archive, session, project.config.compaction.leafTokens);
+    for (const sessionId of grown) {
+      summariseSession(project, sessionId);
+      new Backup(archive).append(sessionId);
     }
     const events = stored.flatMap(({ events }) => events);
     if (events.length) handOver(events);
@@ -39,7 +40,7 @@ export function storeBatches(
 function store({ archive, memories, cursors }: Project, { items, ...batch }: Batch, grown: Set<string>): Stored {
   const { location, cursor, worktree, headless } = batch;
   const events: Event[] = [];
-  const sessionIds = new Set<string>();
+  const agents = new Map<string, string>();
   const knownCalls = new Map<string, Message>();
   const isNew = (event: Event): boolean => {
     const known = event.call && knownCalls.get(event.call.id);
@@ -59,12 +60,12 @@ function store({ archive, memories, cursors }: Project, { items, ...batch }: Bat
       if (item.callId) knownCalls.set(item.callId, item.message);
       continue;
     }
-    if (item.message) sessionIds.add(item.message.sessionId);
+    if (item.message) agents.set(item.message.sessionId, item.message.agent);
     messages += Number(item.message !== undefined);
     events.push(...item.events.filter(isNew));
   }
-  for (const id of sessionIds) {
-    archive.noteSession({ id, worktree, headless });
+  for (const [id, agent] of agents) {
+    archive.noteSession({ id, agent, worktree, headless });
     grown.add(id);
   }
   return { batch, messages, events };

@@ -1,72 +1,61 @@
-import type { Message, Role } from "../../domain/message.ts";
-import { searchable } from "../../lib/language/search-terms.ts";
+import { rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Message } from "../../domain/message.ts";
+import { fingerprint } from "../../lib/text.ts";
 import type { Database } from "../database/database.ts";
 import { keyBetween, keysWithPrefix, MESSAGE_ID_SQL, storedKey } from "./message-id.ts";
-import { indexSession, unindexSession } from "./passage-index.ts";
-import { type PassageRow, passagesBetween } from "./passage-rows.ts";
-import { firstPlace, lastPlace, passagesOf, ROLES, sessionAt } from "./passages.ts";
-import { STAMP_SQL } from "./schema.ts";
+import { indexSession, rewritePassage, unindexSession } from "./passage-index.ts";
+import { firstPlace, lastPlace, ROLES, readPassages, sessionAt, splitPassages } from "./passages.ts";
 
 export interface ArchivedMessage extends Omit<Message, "key" | "agent"> {
   /** `msg_…` */
   id: string;
-  /** Orders the messages of a session, and is what other tables refer to. */
+  /** Its row id, which orders the messages of a session. */
   place: number;
 }
 
-export interface ArchivedSession {
-  /** What other tables refer to. */
-  ref: number;
+export interface SessionDetails {
   id: string;
+  agent?: string;
   worktree?: string;
-  headless: boolean;
+  headless?: boolean;
+}
+
+export interface ArchivedSession extends SessionDetails {
+  /** Its row id. */
+  ref: number;
+  agent: string;
   startedAt: number;
   endedAt: number;
   messages: number;
 }
 
-/** Where a session's next passage goes. It holds for one transaction: a rollback or another process may move it. */
-interface SessionEnd {
-  sessionId: string;
-  place: number;
-  transactions: number;
-}
-
-const INSERT_PASSAGE = `INSERT INTO passages VALUES (?, ?, ${STAMP_SQL}, ?, ?)`;
+const INSERT_PASSAGE = `INSERT INTO passages (place, key, stamp, agent_id, action, abandoned, text)
+  VALUES (?, ?, ? << 4 | (? << 3) | ?, ?, ?, ?, ?)`;
 const IS_KNOWN = `SELECT 1 FROM passages WHERE ${keyBetween("?1", "?1")} UNION ALL SELECT 1 FROM deleted_keys WHERE key = ?1`;
 
 /** Every message of a project, in order and once. */
 export class Archive {
   /** Sessions that may have passages to index. The database knows which, so a rollback does no harm here. */
   private readonly grown = new Set<number>();
-  private end?: SessionEnd;
+  /** Where the next passage goes. It holds for one transaction only, since another process may add to the session. */
+  private end?: { sessionId: string; place: number; transactions: number };
 
   /** `db` is for the other stores in this folder. */
   constructor(readonly db: Database) {}
 
-  /** Keeps a redacted message, unless its key is known. Call `index` before the transaction ends. */
-  add(message: Message): boolean {
-    return this.addUnder(storedKey(message.key), message);
-  }
-
-  /** Likewise, for a message of which only the stored key is known. */
-  addUnder(stored: bigint, message: Omit<Message, "key" | "agent">): boolean {
-    if (this.db.get(IS_KNOWN, stored)) return false;
-    const end = this.endOf(message.sessionId);
-    let key: bigint | null = stored;
-    const role = ROLES.indexOf(message.role);
-    for (const text of passagesOf(message.text)) {
-      this.db.run(
-        INSERT_PASSAGE,
-        end.place++,
-        key,
-        message.at,
-        Number(message.statesNothing === true),
-        role,
-        message.subagentId,
-        text,
-      );
-      key = null;
+  /** Stores a redacted message, unless it is there already or was purged. Call `index` before the transaction ends. */
+  add(message: Message | Omit<ArchivedMessage, "place">): boolean {
+    let key = "key" in message ? storedKey(message.key) : keysWithPrefix(message.id)?.[0];
+    if (key === undefined || this.db.get(IS_KNOWN, key)) return false;
+    const { at, statesNothing, role, subagentId, isAbandoned } = message;
+    const stamp = [at, statesNothing ? 1 : 0, ROLES.indexOf(role)];
+    const end = this.findEnd(message.sessionId);
+    let { action } = message;
+    for (const text of splitPassages(message.text)) {
+      this.db.run(INSERT_PASSAGE, end.place++, key, ...stamp, subagentId, action, isAbandoned ? 1 : null, text);
+      key = undefined;
+      action = undefined;
     }
     this.grown.add(sessionAt(end.place));
     return true;
@@ -79,17 +68,11 @@ export class Archive {
     this.grown.clear();
   }
 
-  /** Makes a row of `summaries` searchable, in place of any text that it had before. */
-  indexSummary(ref: number, text: string): void {
-    this.db.run("REPLACE INTO summary_index (rowid, text) VALUES (CAST(? AS INTEGER), ?)", ref, searchable(text));
-  }
-
-  noteSession(session: { id: string; worktree?: string; headless?: boolean }): void {
+  noteSession({ id, agent, worktree, headless }: SessionDetails): void {
     this.db.run(
-      "UPDATE sessions SET worktree = coalesce(?, worktree), headless = coalesce(?, headless) WHERE ref = ?",
-      session.worktree,
-      session.headless === undefined ? null : Number(session.headless),
-      this.sessionRef(session.id),
+      `UPDATE sessions SET agent = coalesce(?, agent), worktree = coalesce(?, worktree), headless = coalesce(?, headless)
+       WHERE ref = ?`,
+      ...[agent, worktree, headless === undefined ? null : Number(headless), this.ensureRef(id)],
     );
   }
 
@@ -103,33 +86,36 @@ export class Archive {
 
   /** The sessions with messages whose id starts with `prefix`, the last active first. */
   sessions(prefix = ""): ArchivedSession[] {
-    type Row = Omit<ArchivedSession, "worktree" | "headless"> & { worktree: string | null; headless: number };
-    const rows = this.db.all<Row>(
-      `SELECT ref, id, worktree, headless, started_at AS startedAt, ended_at AS endedAt, messages FROM sessions
+    const rows = this.db.all<ArchivedSession>(
+      `SELECT ref, id, agent, worktree, headless, started_at AS startedAt, ended_at AS endedAt, messages FROM sessions
        WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND messages > 0 ORDER BY ended_at DESC, ref DESC`,
       prefix,
     );
-    return rows.map((row) => ({ ...row, worktree: row.worktree ?? undefined, headless: row.headless === 1 }));
+    return rows.map((row) => ({
+      ...row,
+      worktree: row.worktree ?? undefined,
+      headless: Boolean(row.headless),
+    }));
   }
 
   session(id: string): ArchivedSession | undefined {
     return this.sessions(id).find((session) => session.id === id);
   }
 
-  sessionIdOf(ref: number): string | undefined {
+  findSessionId(ref: number): string | undefined {
     return this.db.column<string>("SELECT id FROM sessions WHERE ref = ?", ref)[0];
   }
 
-  /** A session's messages in order, read as they are needed; with `after`, those past that message's place. */
+  /** A session's messages in order, read as they are needed; with `after`, those past that place. */
   *messages(sessionId: string, after = -1): Generator<ArchivedMessage> {
-    const session = this.knownRef(sessionId);
+    const session = this.findRef(sessionId);
     if (session === undefined) return;
     let message: ArchivedMessage | undefined;
-    for (const row of passagesBetween(this.db, Math.max(firstPlace(session), after + 1), lastPlace(session))) {
-      if (row.id !== null) {
+    for (const { id, ...passage } of readPassages(this.db, Math.max(firstPlace(session), after + 1))) {
+      if (id !== null) {
         if (message) yield this.masked(message);
-        message = messageFrom(row, row.id, sessionId);
-      } else if (message) message.text += row.text;
+        message = { id, sessionId, ...passage };
+      } else if (message) message.text += passage.text;
     }
     if (message) yield this.masked(message);
   }
@@ -139,53 +125,66 @@ export class Archive {
     const keys = keysWithPrefix(prefix);
     if (!keys) return [];
     const sql = `SELECT place FROM passages WHERE ${keyBetween("?1", "?2")} LIMIT 2`;
-    return this.db.column<number>(sql, ...keys).flatMap((place) => this.messageAt(place) ?? []);
+    return this.db.column<number>(sql, ...keys).flatMap((place) => {
+      const [message] = this.messages(this.findSessionId(sessionAt(place)) ?? "", place - 1);
+      return message ?? [];
+    });
+  }
+
+  /** The place of the message with a key, if it is stored. */
+  findPlace(key: string): number | undefined {
+    return this.db.column<number>(`SELECT place FROM passages WHERE ${keyBetween("?1", "?1")}`, storedKey(key))[0];
   }
 
   /** The end of what the assistant said last in a session; "" when it has said nothing. */
   lastRemark(sessionId: string): string {
-    const session = this.knownRef(sessionId);
+    const session = this.findRef(sessionId);
     if (session === undefined) return "";
     const sql = "SELECT text FROM passages WHERE place BETWEEN ? AND ? AND role = ? ORDER BY place DESC LIMIT 1";
     return this.db.column<string>(sql, firstPlace(session), lastPlace(session), ROLES.indexOf("assistant"))[0] ?? "";
   }
 
-  messageAt(place: number): ArchivedMessage | undefined {
-    const sessionId = this.sessionIdOf(sessionAt(place));
-    if (sessionId === undefined) return undefined;
-    let message: ArchivedMessage | undefined;
-    for (const row of passagesBetween(this.db, place, lastPlace(sessionAt(place)), 2)) {
-      if (row.place === place && row.id !== null) message = messageFrom(row, row.id, sessionId);
-      else if (message && row.id === null) message.text += row.text;
-      else break;
+  /** The message keeps its number of passages, because the places of those after it must not move. */
+  replaceText(message: ArchivedMessage, text: string): void {
+    const pieces = [...splitPassages(text)];
+    for (let place = message.place, isLast = false; !isLast; place++) {
+      isLast = !this.db.get("SELECT 1 FROM passages WHERE place = ? AND key IS NULL", place + 1);
+      const piece = isLast ? pieces.join("") : (pieces.shift() ?? "");
+      rewritePassage(this.db, place, piece, place === message.place ? message.action : undefined);
     }
-    return message && this.masked(message);
+    const growth = text.length - message.text.length;
+    this.db.run("UPDATE sessions SET characters = characters + ? WHERE ref = ?", growth, sessionAt(message.place));
   }
 
-  /** Masks a whole message, since a match may lie across two of its passages. */
-  private masked(message: ArchivedMessage): ArchivedMessage {
-    const mask = this.db.currentMask();
-    return mask ? { ...message, text: mask(message.text) } : message;
+  /** Marks the messages from one place up to, but not including, another as taken back by the user. */
+  markAbandoned(from: number, to: number): void {
+    this.db.run("UPDATE passages SET abandoned = 1 WHERE place >= ? AND place < ?", from, to);
   }
 
-  /** Deletes a session's messages and summaries; `leaveNoTrace` then erases them. Returns their ids, which stay barred. */
+  /** Deletes a session with its summaries and its backup, and bars its messages. Returns their ids. */
   deleteSession(sessionId: string): string[] {
-    const session = this.knownRef(sessionId);
-    if (session === undefined) return [];
-    const summaries = "SELECT ref FROM summaries WHERE session = ?";
-    const passages = "FROM passages WHERE place BETWEEN ? AND ?";
-    const places = [firstPlace(session), lastPlace(session)];
-    this.end = undefined;
     return this.db.transaction(() => {
-      const ids = this.db.column<string>(`SELECT ${MESSAGE_ID_SQL} ${passages} AND key IS NOT NULL`, ...places);
+      const ids = this.removeSession(sessionId);
       this.bar(ids);
-      unindexSession(this.db, session);
-      this.db.run(`DELETE ${passages}`, ...places);
-      this.db.run(`DELETE FROM summary_index WHERE rowid IN (${summaries})`, session);
-      this.db.run("DELETE FROM summaries WHERE session = ?", session);
-      this.db.run("DELETE FROM sessions WHERE ref = ?", session);
+      rmSync(this.backupFile(sessionId), { force: true });
       return ids;
     });
+  }
+
+  /** Takes a session out of the database alone, so that its messages can be added again. Returns their ids. */
+  removeSession(sessionId: string): string[] {
+    const session = this.findRef(sessionId);
+    if (session === undefined) return [];
+    const passages = "FROM passages WHERE place BETWEEN ? AND ?";
+    const places = [firstPlace(session), lastPlace(session)];
+    const ids = this.db.column<string>(`SELECT ${MESSAGE_ID_SQL} ${passages} AND key IS NOT NULL`, ...places);
+    this.end = undefined;
+    unindexSession(this.db, session);
+    this.db.run(`DELETE ${passages}`, ...places);
+    this.db.run("DELETE FROM summary_index WHERE rowid IN (SELECT ref FROM summaries WHERE session = ?)", session);
+    this.db.run("DELETE FROM summaries WHERE session = ?", session);
+    this.db.run("DELETE FROM sessions WHERE ref = ?", session);
+    return ids;
   }
 
   /** Makes sure that the messages with these ids are never added. */
@@ -197,18 +196,33 @@ export class Archive {
     return this.db.get("SELECT 1 FROM deleted_keys WHERE key = ?", storedKey(key)) !== undefined;
   }
 
-  private knownRef(sessionId: string): number | undefined {
+  /** Where backup.ts keeps its second copy of the messages. */
+  get backupFolder(): string {
+    return join(dirname(this.db.file), "archive");
+  }
+
+  backupFile(sessionId: string): string {
+    return join(this.backupFolder, fingerprint(sessionId));
+  }
+
+  /** Masks a whole message, since a match may lie across two of its passages. */
+  private masked(message: ArchivedMessage): ArchivedMessage {
+    const mask = this.db.currentMask();
+    return mask ? { ...message, text: mask(message.text) } : message;
+  }
+
+  private findRef(sessionId: string): number | undefined {
     return this.db.get<{ ref: number }>("SELECT ref FROM sessions WHERE id = ?", sessionId)?.ref;
   }
 
-  private sessionRef(sessionId: string): number {
-    return this.knownRef(sessionId) ?? this.db.run("INSERT INTO sessions (id) VALUES (?)", sessionId).lastInsertRowid;
+  private ensureRef(sessionId: string): number {
+    return this.findRef(sessionId) ?? this.db.run("INSERT INTO sessions (id) VALUES (?)", sessionId).lastInsertRowid;
   }
 
-  private endOf(sessionId: string): SessionEnd {
+  private findEnd(sessionId: string): { place: number } {
     const { transactions } = this.db;
     if (this.end?.sessionId === sessionId && this.end.transactions === transactions) return this.end;
-    const session = this.sessionRef(sessionId);
+    const session = this.ensureRef(sessionId);
     const [last = 0] = this.db.column<number>(
       "SELECT place FROM passages WHERE place <= ? ORDER BY place DESC LIMIT 1",
       lastPlace(session),
@@ -216,9 +230,4 @@ export class Archive {
     this.end = { sessionId, transactions, place: Math.max(firstPlace(session), last + 1) };
     return this.end;
   }
-}
-
-function messageFrom(row: PassageRow, id: string, sessionId: string): ArchivedMessage {
-  const { place, at, text } = row;
-  return { id, place, sessionId, subagentId: row.subagentId ?? undefined, at, role: ROLES[row.role] as Role, text };
 }

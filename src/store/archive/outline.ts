@@ -1,11 +1,10 @@
 // Reads the ends of a session at a cost that does not grow with it, since the model's first request waits for this.
-import type { Role } from "../../domain/message.ts";
 import type { Archive, ArchivedSession } from "./archive.ts";
-import { firstPlace, lastPlace, ROLES } from "./passages.ts";
+import { firstPlace, lastPlace, PASSAGE_LENGTH, ROLES, selectPassages } from "./passages.ts";
 import { type Spoken, type Turn, turnsOf } from "./turns.ts";
 
 const READ = { firstMessages: 30, lastMessages: 600, lastTurns: 16, passages: 12, sessions: 20 };
-const MAIN_AGENTS_MESSAGE = "key IS NOT NULL AND agent_id IS NULL";
+const MAIN_AGENTS_MESSAGE = "key IS NOT NULL AND agent_id IS NULL AND abandoned IS NULL";
 
 interface Outline {
   turns: Turn[];
@@ -44,31 +43,17 @@ function openingOf(archive: Archive, session: number): Turn | undefined {
   return turn && { ...turn, remarks: [] };
 }
 
-function messagesAtEnd(archive: Archive, session: number, order: "ASC" | "DESC", count: number): Spoken[] {
-  // One JSON array crosses into JavaScript faster than as many rows.
-  const [json = "[]"] = archive.db.column<string>(
-    `SELECT json_group_array(json_array(place, role, text, states_nothing, continues)) FROM (
-       SELECT *, (SELECT key IS NULL FROM passages WHERE place = message.place + 1) AS continues
-       FROM passages AS message WHERE place BETWEEN ? AND ? AND ${MAIN_AGENTS_MESSAGE} ORDER BY place ${order} LIMIT ${count})`,
-    ...[firstPlace(session), lastPlace(session)],
-  );
-  const rows: [place: number, role: number, text: string, plain: number, continues: number | null][] = JSON.parse(json);
-  return rows.map(([place, role, text, plain, continues]) => ({
-    place,
-    role: ROLES[role] as Role,
-    statesNothing: plain === 1,
-    text: continues ? text + continuationOf(archive, place) : text,
-  }));
-}
-
-function continuationOf(archive: Archive, place: number): string {
-  const passages = archive.db.all<{ continues: number; text: string }>(
-    "SELECT key IS NULL AS continues, text FROM passages WHERE place BETWEEN ? AND ? ORDER BY place",
-    ...[place + 1, place + READ.passages],
-  );
-  const end = passages.findIndex(({ continues }) => !continues);
-  return passages
-    .slice(0, end < 0 ? undefined : end)
-    .map(({ text }) => text)
-    .join("");
+function messagesAtEnd({ db }: Archive, session: number, order: "ASC" | "DESC", count: number): Spoken[] {
+  const clause = `WHERE place BETWEEN ? AND ? AND ${MAIN_AGENTS_MESSAGE} ORDER BY place ${order} LIMIT ${count}`;
+  const messages = selectPassages(db, clause, firstPlace(session), lastPlace(session));
+  for (const message of messages) {
+    // A message that was split has at least this much in its first passage.
+    if (message.role === "tool" || message.text.length < PASSAGE_LENGTH / 2) continue;
+    const next = message.place + 1;
+    for (const { id, text } of selectPassages(db, "WHERE place >= ? AND place < ?", next, next + READ.passages)) {
+      if (id !== null) break;
+      message.text += text;
+    }
+  }
+  return messages;
 }

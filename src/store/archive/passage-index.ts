@@ -1,4 +1,4 @@
-// The index holds no text, not even lengths, so a passage leaves it by having its words given again. A change to what
+// The index stores no text, so a passage is removed from it by passing in the same words again. A change to what
 // `searchable` returns therefore needs a migration that rebuilds the index.
 
 import { searchable } from "../../lib/language/search-terms.ts";
@@ -33,9 +33,9 @@ export function unindexSession(db: Database, session: number): void {
 }
 
 /** Changes the text of a passage that has been indexed. */
-export function rewritePassage(db: Database, place: number, text: string): void {
+export function rewritePassage(db: Database, place: number, text: string, action: string | undefined): void {
   unindex(db, place, place);
-  db.run("UPDATE passages SET text = ? WHERE place = ?", text, place);
+  db.run("UPDATE passages SET text = ?, action = ? WHERE place = ?", text, action, place);
   index(db, place, place);
 }
 
@@ -58,7 +58,7 @@ function* searchableTexts(db: Database, from: number, to: number): Generator<[pl
   for (let next = from; next <= to; next += PAGE_ROWS) {
     // `column` applies no mask, and the index must be given the stored words.
     const texts = db.column<string>(
-      "SELECT text FROM passages WHERE place BETWEEN ? AND ? ORDER BY place",
+      "SELECT concat_ws(' ', action, text) FROM passages WHERE place BETWEEN ? AND ? ORDER BY place",
       next,
       Math.min(next + PAGE_ROWS - 1, to),
     );

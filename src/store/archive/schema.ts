@@ -1,10 +1,8 @@
+import type { ActionType } from "../../domain/message.ts";
 import { FTS_TOKENIZER } from "../../lib/language/search-terms.ts";
 import { UNINDEXED_KEY_BITS } from "./message-id.ts";
 
 const INDEX_OPTIONS = `text, content = '', tokenize = '${FTS_TOKENIZER}'`;
-
-/** SQL for a passage's `stamp`, from parameters for its `at`, `states_nothing` and `role`. */
-export const STAMP_SQL = "? << 4 | (? << 3) | ?";
 
 /** Times are milliseconds since the epoch. `passages.ts` explains passages and their places. */
 export const ARCHIVE_TABLES = `
@@ -61,3 +59,30 @@ CREATE INDEX summaries_by_session ON summaries (session, depth, first_place);
 
 CREATE VIRTUAL TABLE summary_index USING fts5(${INDEX_OPTIONS}, contentless_delete = 1);
 `;
+
+/** It only adds columns, which SQLite does without touching a row. The first format knew only one agent. */
+export const ARCHIVE_ACTIONS_AND_BACKUP = `
+ALTER TABLE passages ADD COLUMN action TEXT;
+ALTER TABLE passages ADD COLUMN abandoned INTEGER;
+ALTER TABLE sessions ADD COLUMN agent TEXT DEFAULT 'claude-code';
+ALTER TABLE sessions ADD COLUMN backup_place INTEGER DEFAULT -1;
+ALTER TABLE sessions ADD COLUMN backup_messages INTEGER DEFAULT 0;
+ALTER TABLE sessions ADD COLUMN backup_bytes INTEGER DEFAULT 0;
+`;
+
+/** The first format stored a tool call as the tool's name, then its command or path. Such rows are read as actions. */
+export const FIRST_FORMAT_ACTIONS: [tools: RegExp, action: ActionType][] = [
+  [/^(?:Bash|PowerShell) /, "command"],
+  [/^! /, "user-command"],
+  [/^Read /, "read"],
+  [/^(?:Multi|Notebook)?Edit /, "edit"],
+  [/^Write /, "write"],
+  [/^Glob /, "glob"],
+  [/^Grep /, "grep"],
+  [/^Skill /, "skill"],
+  [/^AskUserQuestion$/, "question"],
+  [/^EnterPlanMode$/, "enter-plan"],
+  [/^ExitPlanMode$/, "propose-plan"],
+  [/^(?=mcp__)/, "mcp"],
+  [/^\S*/, "other"],
+];

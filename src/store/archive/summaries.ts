@@ -1,3 +1,5 @@
+import { searchable } from "../../lib/language/search-terms.ts";
+import type { Redact } from "../../lib/privacy/redact.ts";
 import type { Archive, ArchivedMessage } from "./archive.ts";
 
 export const LOCAL = "local";
@@ -53,7 +55,18 @@ export class SummaryStore {
       );
     }
     // The client's summary is in the index already, as a message.
-    if (kind !== "compaction") this.archive.indexSummary(ref, text);
+    if (kind === "compaction") return;
+    db.run("REPLACE INTO summary_index (rowid, text) VALUES (CAST(? AS INTEGER), ?)", ref, searchable(text));
+  }
+
+  /** Returns how many summaries changed. */
+  redactAll(redact: Redact): number {
+    const { db } = this.archive;
+    return db.transaction(() => {
+      const changed = db.all<Summary>(SELECT).filter(({ text }) => redact(text) !== text);
+      for (const summary of changed) this.save({ ...summary, text: redact(summary.text) });
+      return changed.length;
+    });
   }
 
   /** Gives a summary other words, unless it has grown or been purged since it was read. */

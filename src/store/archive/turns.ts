@@ -1,6 +1,6 @@
-import type { ArchivedMessage } from "./archive.ts";
+import type { Passage } from "./passages.ts";
 
-export type Spoken = Pick<ArchivedMessage, "place" | "role" | "text" | "subagentId" | "statesNothing">;
+export type Spoken = Omit<Passage, "id" | "at">;
 
 /** A request and all that the agent did about it. */
 export interface Turn {
@@ -24,7 +24,7 @@ export interface Turn {
   state: "asked" | "working" | "replied" | "interrupted";
 }
 
-const EDIT_CALL = /^(?:Edit|MultiEdit|NotebookEdit|Write) (.{1,300})$/;
+const LONGEST_PATH = 300;
 const INTERRUPTION = "[Request interrupted";
 /** Neither what the client says in the agent's place nor a shrug at a late notification is the reply. */
 const CLIENTS_REMARK = /^(?:API Error|No response requested)/;
@@ -35,10 +35,6 @@ const THANKS =
 const GO_AHEAD =
   /^(?:(?:y|yes|yeah|yep|ok|okay|sure|please|go|go ahead|go on|do it|do that|proceed|continue|sounds good|lgtm)\b[ ,.!]*){1,4}$/i;
 
-export function isQuestionCall({ role, text }: Spoken): boolean {
-  return role === "tool" && text === "AskUserQuestion";
-}
-
 /** Groups messages into turns, in the order that they began. Each agent has turns of its own. */
 export function turnsOf(messages: Spoken[]): Turn[] {
   const turns: Turn[] = [];
@@ -46,7 +42,8 @@ export function turnsOf(messages: Spoken[]): Turn[] {
   let awaitedAnswers = 0;
 
   for (const message of messages) {
-    const { role, text, place, subagentId, statesNothing } = message;
+    const { role, action, text, place, subagentId, statesNothing } = message;
+    if (message.isAbandoned) continue;
     const previous = current.get(subagentId);
     const delegated = subagentId !== undefined;
     const isAnswer = role === "user" && awaitedAnswers > 0;
@@ -70,10 +67,10 @@ export function turnsOf(messages: Spoken[]): Turn[] {
       turn.remarks.push(text);
       turn.state = "replied";
       awaitedAnswers = 0;
-    } else if (role === "tool" && !text.startsWith("!")) {
-      turn.edits.push(...(EDIT_CALL.exec(text)?.slice(1) ?? []));
+    } else if (role === "tool" && action !== "user-command") {
+      if ((action === "edit" || action === "write") && text.length <= LONGEST_PATH) turn.edits.push(text);
       turn.state = "working";
-      awaitedAnswers += Number(isQuestionCall(message));
+      awaitedAnswers += Number(action === "question");
     } else if (role === "system" && text.startsWith(INTERRUPTION)) {
       turn.state = "interrupted";
       awaitedAnswers = 0;

@@ -78,7 +78,10 @@ export class TranscriptReader {
   private userText(text: string, record: JsonObject, stamp: Stamp): Entry {
     const turn = userTurnOf(text, record);
     const message = stamped(stamp, turn.role, turn.text);
-    if (turn.role === "tool") this.lastShellInput = turn.action;
+    if (turn.role === "tool") {
+      message.action = "user-command";
+      this.lastShellInput = turn.action;
+    }
     if (turn.role === "output") return { message, action: turn.action ?? this.lastShellInput };
     if (!turn.isPrompt) return { message, action: turn.action };
     if (record.type === "user") this.openCalls.clear();
