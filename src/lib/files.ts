@@ -1,8 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import {
+  closeSync,
   existsSync,
+  fsyncSync,
   linkSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -22,6 +25,25 @@ export function makePrivateFolder(folder: string): void {
 /** Writes one of lcm's own files, so that a reader sees all of it or none. */
 export function writePrivateFile(file: string, content: string | Uint8Array): void {
   throughDraft(file, content, renameSync);
+}
+
+/** Like `writePrivateFile`, and a power cut after it returns does not undo it. */
+export function writeDurableFile(file: string, content: string): void {
+  throughDraft(file, content, (draft) => {
+    flush(draft, "r+");
+    renameSync(draft, file);
+  });
+  // The file's folder may be new too. Windows cannot open a folder.
+  if (process.platform !== "win32") for (const folder of [dirname(file), dirname(dirname(file))]) flush(folder, "r");
+}
+
+function flush(path: string, flags: string): void {
+  const descriptor = openSync(path, flags);
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Like `writePrivateFile`, but false if the file exists. Of several processes, exactly one succeeds. */

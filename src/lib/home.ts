@@ -40,7 +40,7 @@ export class Home {
     return new Home(process.env.LCM_HOME || join(homedir(), ".lossless-claude"));
   }
 
-  filesOf(projectId: string): ProjectFiles {
+  filesOf(projectId: string, sidecarName = projectId): ProjectFiles {
     const folder = inside(this.projects, projectId);
     return {
       folder,
@@ -49,11 +49,12 @@ export class Home {
       archiveBackup: inside(folder, "archive"),
       patterns: inside(folder, "sensitive-patterns.txt"),
       pauses: inside(folder, "pauses.json"),
+      notices: inside(folder, "notices"),
       purges: inside(folder, "purges.json"),
       purgedMessages: inside(folder, "purged-messages.txt"),
       forgottenEvents: inside(folder, "forgotten-events.txt"),
-      sidecar: inside(this.events, `${projectId}.db`),
-      spool: inside(this.events, `${projectId}.spool`),
+      sidecar: inside(this.events, `${sidecarName}.db`),
+      spool: inside(this.events, `${sidecarName}.spool`),
       formerDatabase: inside(folder, "db.sqlite"),
       formerMeta: inside(folder, "meta.json"),
       formerProjects: inside(folder, "former-projects.json"),
@@ -74,6 +75,8 @@ export interface ProjectFiles {
   archiveBackup: string;
   patterns: string;
   pauses: string;
+  /** A folder of lines that the user has yet to be told. */
+  notices: string;
   purges: string;
   purgedMessages: string;
   forgottenEvents: string;

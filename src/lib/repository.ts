@@ -1,6 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { readText } from "./files.ts";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { ifPresent, readText } from "./files.ts";
+import { isRooted, slashed } from "./paths.ts";
+import { sha256 } from "./text.ts";
 
 const GIT_TIMEOUT_MS = 600;
 
@@ -14,7 +16,7 @@ interface Repository {
 export function repositoryOf(folder: string): Repository | undefined {
   for (let worktree = folder; ; worktree = dirname(worktree)) {
     const marker = join(worktree, ".git");
-    if (existsSync(marker)) return { root: statSync(marker).isFile() ? mainRootOf(worktree) : worktree, worktree };
+    if (existsSync(marker)) return { root: statSync(marker).isFile() ? findMainRoot(worktree) : worktree, worktree };
     if (worktree === dirname(worktree)) return undefined;
   }
 }
@@ -23,30 +25,106 @@ export function repositoryOf(folder: string): Repository | undefined {
 export function branchAt(folder: string): string | undefined {
   // A folder that a command has yet to make may become another worktree.
   const worktree = existsSync(folder) ? repositoryOf(folder)?.worktree : undefined;
-  const head = worktree && readText(join(gitFolderOf(worktree), "HEAD"));
+  const head = worktree && readText(join(followGitLink(worktree), "HEAD"));
   return /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1]?.trim();
 }
 
 /** In a linked worktree or a submodule, `.git` is a file that names the folder. */
-function gitFolderOf(worktree: string): string {
+function followGitLink(worktree: string): string {
   const marker = join(worktree, ".git");
   const link = statSync(marker).isFile() ? /^gitdir: (.+)$/m.exec(readText(marker) ?? "")?.[1] : undefined;
   return link ? resolve(worktree, link.trim()) : marker;
 }
 
-function mainRootOf(worktree: string): string {
-  const gitFolder = gitFolderOf(worktree);
-  const common = readText(join(gitFolder, "commondir"))?.trim();
-  // A submodule has no common folder: it is a repository of its own.
-  if (!common) return worktree;
-  const shared = realpathSync.native(resolve(gitFolder, common));
-  return basename(shared) === ".git" ? dirname(shared) : shared;
+/** The folder that all worktrees of a repository share: `.git`, or what stands for it. Nothing unless `root` is a root. */
+export function findGitFolder(root: string): string | undefined {
+  if (!existsSync(join(root, ".git"))) {
+    return existsSync(join(root, "HEAD")) && existsSync(join(root, "objects")) ? root : undefined;
+  }
+  const own = followGitLink(root);
+  const shared = resolve(own, readText(join(own, "commondir"))?.trim() ?? "");
+  return ifPresent(shared, () => realpathSync.native(shared));
+}
+
+function findMainRoot(worktree: string): string {
+  const shared = findGitFolder(worktree);
+  if (!shared || !existsSync(join(followGitLink(worktree), "commondir"))) return worktree;
+  // A submodule's settings name its main working tree. `.git` and `.bare` lie in theirs.
+  const named = /^\s*worktree\s*=\s*"?([^"\r\n]+)/m.exec(readText(join(shared, "config")) ?? "")?.[1];
+  const root = resolve(shared, named ?? "..");
+  return findGitFolder(root) === shared ? root : shared;
+}
+
+/** The root of the repository that has this one as a submodule. */
+export function findSuperproject(root: string): string | undefined {
+  const outer = isAbsolute(root) && existsSync(join(root, ".git")) ? repositoryOf(dirname(root)) : undefined;
+  if (!outer) return undefined;
+  const modules = readText(join(outer.worktree, ".gitmodules"))?.split("\n") ?? [];
+  const paths = modules.flatMap((line) => /^\s*path\s*=\s*"?([^"\r]+)/.exec(line)?.[1] ?? []);
+  return paths.some((path) => resolve(outer.worktree, path.trim()) === root) ? outer.root : undefined;
+}
+
+/** What tells one project's folder from another, read without running git. */
+export interface Traits {
+  /** Inode and creation time, which a rename keeps. */
+  folderInode?: string;
+  gitInode?: string;
+  /** When git wrote a file that it never touches again. A move to another disk keeps this time. */
+  clonedAt?: number;
+  /** The same for every clone, however its URL is spelled: `github.com/acme/shop`. */
+  remote?: string;
+}
+
+/** Empty for a folder that does not exist. */
+export function readTraits(root: string): Traits {
+  if (!isAbsolute(root) || !existsSync(root)) return {};
+  const git = findGitFolder(root);
+  const remote = git && readRemote(git);
+  const describeInode = (folder: string): string => {
+    const { ino, birthtimeNs } = statSync(folder, { bigint: true });
+    // Inodes are reused at once, so without a creation time one is trusted only where it was seen.
+    return `${ino}:${birthtimeNs || sha256(`${folder}\n${remote}`)}`;
+  };
+  const written = git ? statSync(join(git, "description"), { throwIfNoEntry: false })?.mtimeMs : undefined;
+  return {
+    folderInode: describeInode(root),
+    gitInode: git && describeInode(git),
+    clonedAt: written && Math.round(written),
+    remote,
+  };
+}
+
+/** `origin`, or else the first remote. */
+function readRemote(gitFolder: string): string | undefined {
+  const sections = readText(join(gitFolder, "config"))?.split(/^[ \t]*\[/m) ?? [];
+  const remotes = sections.filter((section) => /^remote "/i.test(section));
+  const section = remotes.find((remote) => remote.includes('"origin"]')) ?? remotes[0];
+  const url = /^[ \t]*url[ \t]*=[ \t]*"?([^"\r\n]+)/im.exec(section ?? "")?.[1];
+  return url && normalizeRemote(url.trim());
+}
+
+/** Drops the scheme, credentials, port, query and `.git`, and lowers the case of all but a local path. */
+export function normalizeRemote(url: string): string {
+  const address = url.replace(/^(?:\w+::)?[a-z][a-z\d+.-]*:\/\//i, "");
+  const tidy = (path: string): string => slashed(path).replace(/\/?\.git$/i, "");
+  if (isRooted(address) || address.startsWith(".")) return tidy(address);
+  const location = address.slice(address.lastIndexOf("@") + 1).replace(/[?#].*/, "");
+  // In `git@host:path`, which has no scheme, the colon starts the path and not a port.
+  return tidy(location.replace(address === url ? ":" : /:\d*(?=\/)/, "/")).toLowerCase();
 }
 
 /** The first commit of a repository's history; nothing when it has none, or git is missing or slow. */
-export function rootCommitOf(root: string): string | undefined {
-  if (!existsSync(join(root, ".git"))) return undefined;
+export function findRootCommit(root: string): string | undefined {
+  if (!isAbsolute(root) || !findGitFolder(root)) return undefined;
   return askGit(root, ["rev-list", "--max-parents=0", "--first-parent", "HEAD", "--"])?.trim();
+}
+
+/** Undefined when git is missing or slow. */
+export function hasCommit(root: string, commit: string): boolean | undefined {
+  if (!findGitFolder(root)) return false;
+  // Unlike `cat-file`, this does not fetch a missing commit in a partial clone.
+  const found = askGit(root, ["rev-list", "--ignore-missing", "--missing=allow-any", "--no-walk", commit, "--"]);
+  return found === undefined ? undefined : found !== "";
 }
 
 /** The files under some pathspecs that differ from the index, from `folder`. None when git is missing or slow. */

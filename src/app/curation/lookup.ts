@@ -34,9 +34,9 @@ function matches(stores: Project[], prefix: string): Recalled[] {
 }
 
 function elsewhere({ home, stores }: Project, prefix: string): Recalled[] {
-  const others = knownProjects(home).filter(({ path }) => !stores.some((store) => store.path === path));
-  return others.flatMap(({ path }) => {
-    const other = new Project(home, path);
+  const others = knownProjects(home).filter(({ id }) => !stores.some((store) => store.id === id));
+  return others.flatMap((record) => {
+    const other = new Project(home, record);
     try {
       return matches([other], prefix);
     } finally {

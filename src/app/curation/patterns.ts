@@ -9,7 +9,6 @@ import { MAX_QUERY_CHARACTERS, requireText } from "../../lib/limits.ts";
 import { compilePattern } from "../../lib/privacy/compile-pattern.ts";
 import { appendPattern, asLine, deletePattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
 import type { Project } from "../../store/project/project.ts";
-import { register } from "../../store/project/registry.ts";
 
 export type Scope = "project" | "global";
 
@@ -39,7 +38,7 @@ export function addPattern(project: Project, given: string, scope: Scope): boole
   if (scope === "global") editConfig(project.home, (text) => appendAt(text, CONFIG_PATH, pattern));
   else {
     // Registered, so that the patterns follow a repository that is moved.
-    register(project.home, project.path);
+    project.claim();
     appendPattern(project.files.patterns, pattern);
   }
   return true;

@@ -39,9 +39,12 @@ export function purge(project: Project, sessionId?: string): void {
 }
 
 /** Backups and databases that were set aside. Any purge deletes them whole. */
-export function copiesOf({ home, path, files }: Project): string[] {
-  const sidecars = formerProjectsOf(home, path).map(({ id }) => home.filesOf(id).sidecar);
-  return [files.database, ...sidecars].flatMap((file) =>
+export function copiesOf(project: Project): string[] {
+  const { home, files } = project;
+  const sidecars = formerProjectsOf(project)
+    .slice(1)
+    .map(({ id }) => home.filesOf(id).sidecar);
+  return [files.database, files.sidecar, ...sidecars].flatMap((file) =>
     namesIn(dirname(file))
       .filter((name) => name.startsWith(`${basename(file)}.`))
       .map((name) => join(dirname(file), name)),

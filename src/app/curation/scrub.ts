@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { scrubArchive } from "../../archive/maintain.ts";
 import { reword } from "../../learn/settle.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { namesIn } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
+import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { everyRef, scrubEvidence } from "../../store/memory/scrub.ts";
 import { formerProjectsOf } from "../../store/project/former-projects.ts";
@@ -73,18 +73,20 @@ function scrubStores(project: Project, result: Scrubbed): void {
 }
 
 /** Databases that were set aside as damaged, and the predecessor's. */
-function foreignFiles({ home, path }: Project): string[] {
-  return formerProjectsOf(home, path).flatMap(({ id }) => foreignFilesOf(home, id));
+function foreignFiles(project: Project): string[] {
+  const { home, files } = project;
+  return formerProjectsOf(project).flatMap(({ id }) =>
+    foreignFilesOf(home, id === project.id ? files : home.filesOf(id)),
+  );
 }
 
-function foreignFilesOf(home: Home, id: string): string[] {
-  const files = home.filesOf(id);
+function foreignFilesOf(home: Home, files: ProjectFiles): string[] {
   const all = [
     ...namesIn(files.folder).map((name) => join(files.folder, name)),
     ...namesIn(home.events)
-      .filter((name) => name.startsWith(id))
+      .filter((name) => name.startsWith(basename(files.sidecar, ".db")))
       .map((name) => join(home.events, name)),
   ];
   const own = Object.values(files).filter((file) => file !== files.formerDatabase);
-  return all.filter((file) => !own.includes(file) && !/-(?:wal|shm)$|\.(?:made|lock)$/.test(file));
+  return all.filter((file) => !own.includes(file) && !/-(?:wal|shm)$|\.(?:made|lock|copy|activity)$/.test(file));
 }

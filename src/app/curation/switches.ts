@@ -4,15 +4,17 @@ import { pauseInForce, setPaused } from "../../store/project/pauses.ts";
 import type { Project } from "../../store/project/project.ts";
 
 /** Stops capture and recall, here or everywhere. False when they were stopped already. */
-export function pause({ home, files }: Project, { all }: { all?: boolean }): boolean {
-  return setPaused(all ? home.pauses : files.pauses, true);
+export function pause(project: Project, { all }: { all?: boolean }): boolean {
+  // With a record, the pause follows a project that is moved.
+  if (!all) project.claim();
+  return setPaused(all ? project.home.pauses : project.files.pauses, true);
 }
 
 /** Starts them again. With `all`, that ends each project's own pause too. False when there was none to end. */
-export function resume({ home, path, files }: Project, { all }: { all?: boolean }): boolean {
-  if (!all && pauseInForce(home, path) === "everywhere") {
+export function resume({ home, id, files }: Project, { all }: { all?: boolean }): boolean {
+  if (!all && pauseInForce(home, id) === "everywhere") {
     throw new LcmError("lcm is paused in every project. `lcm resume --all` starts it again.");
   }
-  const everywhere = [home.pauses, ...namesIn(home.projects).map((id) => home.filesOf(id).pauses)];
+  const everywhere = [home.pauses, ...namesIn(home.projects).map((name) => home.filesOf(name).pauses)];
   return (all ? everywhere : [files.pauses]).map((file) => setPaused(file, false)).includes(true);
 }

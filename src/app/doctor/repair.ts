@@ -11,6 +11,7 @@ import { setAsideCopies } from "../../store/database/set-aside.ts";
 import { Wreck } from "../../store/database/wreck.ts";
 import { MAIN_MIGRATIONS } from "../../store/project/main-schema.ts";
 import { Project } from "../../store/project/project.ts";
+import { readRecord } from "../../store/project/registry.ts";
 import { salvageSidecar } from "../../store/queue/salvage.ts";
 import { SIDECAR_MIGRATIONS } from "../../store/queue/schema.ts";
 import { importTranscripts, planImport } from "../import/import.ts";
@@ -24,7 +25,7 @@ export function repair(home: Home, here: string): string[] {
   for (const store of surveyStores(home, here)) {
     // What is locked, newer or unwritable is not ours to mend, and the checks name it.
     if (store.path === undefined || store.faults.some(({ kind }) => kind !== "damaged")) continue;
-    const project = new Project(home, store.path);
+    const project = new Project(home, readRecord(home, store.id) ?? store.path);
     try {
       for (const step of repairStore(project, store)) done.push(`${store.path}: ${step}`);
     } catch (error) {

@@ -1,8 +1,7 @@
 // Looks at every store without opening it as a `Project`, which would create, migrate or set aside.
 import { existsSync } from "node:fs";
 import { namesIn } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import { sha256 } from "../../lib/text.ts";
+import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { Archive } from "../../store/archive/archive.ts";
 import type { Database, Migration } from "../../store/database/database.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
@@ -10,8 +9,9 @@ import { type DatabaseFile, databaseFilesOf } from "../../store/database/databas
 import { inspect } from "../../store/database/inspect.ts";
 import { setAsideCopies } from "../../store/database/set-aside.ts";
 import { latestOf } from "../../store/database/stored-database.ts";
+import { identify } from "../../store/project/identity.ts";
 import { MAIN_MIGRATIONS } from "../../store/project/main-schema.ts";
-import { readRecord } from "../../store/project/registry.ts";
+import { knownProjects, readRecords } from "../../store/project/registry.ts";
 import type { LoggedError } from "../../store/queue/error-log.ts";
 import type { QueueCounts } from "../../store/queue/event-queue.ts";
 import { SIDECAR_MIGRATIONS } from "../../store/queue/schema.ts";
@@ -45,15 +45,16 @@ export const salvageMark = (file: string): string => `${file}.salvaged`;
 /** `here` is the current project's path, by which even a store without a record can be named. */
 export function surveyStores(home: Home, here: string): StoreSurvey[] {
   const sidecars = namesIn(home.events).flatMap((name) => /^([0-9a-f]{64})\.db$/.exec(name)?.[1] ?? []);
-  const recorded = namesIn(home.projects).filter((id) => existsSync(home.filesOf(id).record));
-  return [...new Set([...recorded, ...sidecars])].map((id) => ({
-    path: id === sha256(here) ? here : readRecord(home, id)?.path,
-    ...surveyStore(home, id),
+  const current = identify(home, here);
+  const taken = new Set(readRecords(home).map(({ sidecar }) => sidecar));
+  const unrecorded = sidecars.filter((id) => !taken.has(id)).map((id) => ({ id, sidecar: id, path: undefined }));
+  return [...knownProjects(home), ...unrecorded].map(({ id, sidecar, path }) => ({
+    path: id === current.id ? current.path : path,
+    ...surveyStore(id, home.filesOf(id, sidecar)),
   }));
 }
 
-function surveyStore(home: Home, id: string): StoreSurvey {
-  const files = home.filesOf(id);
+function surveyStore(id: string, files: ProjectFiles): StoreSurvey {
   const { sidecar, main } = databaseFilesOf(files);
   const faults: DatabaseFault[] = [];
   function read<T>(
@@ -71,7 +72,7 @@ function surveyStore(home: Home, id: string): StoreSurvey {
   }
 
   const hasArchive = read(main, MAIN_MIGRATIONS, (db) => new Archive(db).counts().messages > 0);
-  const capture = read(sidecar, SIDECAR_MIGRATIONS, (db, version) => captureIn(new Sidecar(db), version, hasArchive));
+  const capture = read(sidecar, SIDECAR_MIGRATIONS, (db, version) => readCapture(new Sidecar(db), version, hasArchive));
   const spooled = spooledEvents(files.spool).length;
   return {
     id,
@@ -88,7 +89,7 @@ function surveyStore(home: Home, id: string): StoreSurvey {
   };
 }
 
-function captureIn({ events, errors, sessions }: Sidecar, version: number, hasArchive = false): Capture {
+function readCapture({ events, errors, sessions }: Sidecar, version: number, hasArchive = false): Capture {
   const counts = events.counts();
   const lastSessionAt = version >= SINCE.sessions ? sessions.lastSeenAt() : undefined;
   // An import queues events too, but no hook reads a transcript without noting its session.

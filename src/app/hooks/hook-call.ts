@@ -5,7 +5,7 @@ import type { Event } from "../../domain/event.ts";
 import type { HookContext } from "../../domain/hook-event.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { noteShown, type Recollection } from "../../recall/recalled.ts";
-import { isFault } from "../../store/database/database-fault.ts";
+import { explainFault, isFault } from "../../store/database/database-fault.ts";
 import type { Project } from "../../store/project/project.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
@@ -16,6 +16,8 @@ const MAX_REPAIRS = 3;
 
 /** One run of one hook: where it is, and the steps that every handler shares. */
 export class HookCall {
+  /** Whether a step has found the data folder full or read-only. */
+  isUnwritable = false;
   private readonly logged = new Set<string>();
 
   constructor(
@@ -45,6 +47,7 @@ export class HookCall {
     try {
       return this.withRepair(work);
     } catch (error) {
+      this.isUnwritable ||= isFault(explainFault(this.project.home.root, error), "unwritable");
       // A lock is no fault, and the next boundary makes up for the step.
       if (!isFault(error, "locked")) this.log(error);
       return undefined;

@@ -3,7 +3,6 @@ import type { HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, asText, isObject } from "../../lib/json.ts";
-import { wasPaused } from "../../store/project/pauses.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import { type OpenProject, openProject } from "../import/open-project.ts";
 import { onAttempt } from "./handlers/attempt.ts";
@@ -13,6 +12,7 @@ import { onSessionStart } from "./handlers/session-start.ts";
 import { onSubagentStart } from "./handlers/subagent-start.ts";
 import { onToolFinished } from "./handlers/tool-finished.ts";
 import { HookCall } from "./hook-call.ts";
+import { unlessPaused } from "./store-state.ts";
 
 /** How long a hook waits for locked databases, in all. It must return within a second, start-up included. */
 const LOCK_BUDGET_MS = 450;
@@ -51,8 +51,11 @@ export class HookRunner {
 
   private handle(event: HookEvent): Reply {
     const { project, place, folder } = this.open(event);
-    if (wasPaused(project.pauses, event.at)) return {};
     const hook = new HookCall(this.agent, project, place, folder, event);
+    return unlessPaused(hook, event, () => this.dispatch(hook, event));
+  }
+
+  private dispatch(hook: HookCall, event: HookEvent): Reply {
     switch (event.type) {
       case "session-start":
         return onSessionStart(hook, event);

@@ -1,7 +1,7 @@
 import type { PastTranscript } from "../../agents/agent.ts";
 import { getAgent } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
-import { locate } from "../../store/project/identity.ts";
+import { locate } from "../../store/project/locate.ts";
 import type { Project } from "../../store/project/project.ts";
 import { type Batch, readTranscript } from "./read-transcript.ts";
 

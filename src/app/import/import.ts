@@ -5,7 +5,7 @@ import { AGENTS } from "../../agents/index.ts";
 import { codeOf, LcmError, messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { memoize } from "../../lib/memoize.ts";
-import { locate } from "../../store/project/identity.ts";
+import { locate } from "../../store/project/locate.ts";
 import { groupsIn, type PlannedTranscript } from "./groups.ts";
 import { emptyReport, type ImportReport, projectImports } from "./project-import.ts";
 

@@ -2,19 +2,18 @@ import { resolve } from "node:path";
 import type { Place } from "../../domain/activity.ts";
 import type { Home } from "../../lib/home.ts";
 import { findFormerProjects } from "../../store/project/former-projects.ts";
-import { locate } from "../../store/project/identity.ts";
+import { locate } from "../../store/project/locate.ts";
 import { Project } from "../../store/project/project.ts";
-import { adoptMovedStore, knownProjects } from "../../store/project/registry.ts";
+import { knownProjects } from "../../store/project/registry.ts";
 
 export interface OpenProject {
   project: Project;
   place: Place;
 }
 
-/** The project that a folder belongs to, with whatever it inherits. Every door opens projects through this. */
+/** The project that a folder belongs to, which every entry point opens this way. Nothing is created or moved. */
 export function openProject(home: Home, folder: string): OpenProject {
   const place = locate(home, folder);
-  adoptMovedStore(home, place.project);
   const project = new Project(home, place.project);
   // The patterns that the predecessor kept for subfolders hold from the first write.
   if (!project.exists) findFormerProjects(home, project.path, [resolve(folder), place.worktree]);
@@ -23,8 +22,8 @@ export function openProject(home: Home, folder: string): OpenProject {
 
 /** Visits every project that has a store, the global one included, and closes each in turn. */
 export function* everyProject(home: Home): Generator<Project> {
-  for (const { path } of knownProjects(home)) {
-    const project = new Project(home, path);
+  for (const record of knownProjects(home)) {
+    const project = new Project(home, record);
     try {
       yield project;
     } finally {

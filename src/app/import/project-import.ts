@@ -8,7 +8,7 @@ import { NO_DEADLINE } from "../../lib/clock.ts";
 import type { Home } from "../../lib/home.ts";
 import { isFault } from "../../store/database/database-fault.ts";
 import { repack } from "../../store/database/erase.ts";
-import { recordFolder } from "../../store/project/identity.ts";
+import { recordFolder } from "../../store/project/locate.ts";
 import type { Project } from "../../store/project/project.ts";
 import { batchesOf, type Group, type PlannedTranscript } from "./groups.ts";
 import { openProject } from "./open-project.ts";
@@ -43,6 +43,7 @@ export function* projectImports(home: Home, all: PlannedTranscript[], report: Im
     const folders = [...new Set(transcripts.map(({ folder }) => folder))];
     const { project } = openProject(home, folders[0] ?? "");
     try {
+      project.claim();
       for (const folder of folders) if (existsSync(folder)) recordFolder(home, folder, project.path);
       const underWay = new ProjectImport(project, transcripts, report);
       yield underWay;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Home } from "../../lib/home.ts";
 import { withAncestors } from "../../lib/paths.ts";
 import { noteFormerProject, placeFormerProject, unrecordedIds } from "../../store/project/former-projects.ts";
-import { register } from "../../store/project/registry.ts";
+import { Project } from "../../store/project/project.ts";
 import { OLD_FILE_CLASS } from "../../store/queue/old-rows.ts";
 import { UntouchedDatabase } from "./untouched.ts";
 
@@ -18,7 +18,7 @@ export function claimFormerProjects(home: Home): string[] {
     if (!former) unplaced.push(id);
     else {
       noteFormerProject(home, former.project, former);
-      register(home, former.project);
+      new Project(home, former.project).claim();
     }
   }
   return unplaced;

@@ -3,7 +3,7 @@ import type { Deadline } from "../../lib/clock.ts";
 import type { ProjectFiles } from "../../lib/home.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
 import type { FormerProject } from "../../store/project/former-projects.ts";
-import { locate } from "../../store/project/identity.ts";
+import { locate } from "../../store/project/locate.ts";
 import { type Pause, readPauses, wasPaused } from "../../store/project/pauses.ts";
 import type { Project } from "../../store/project/project.ts";
 import type { Purges } from "../../store/project/purges.ts";
@@ -19,7 +19,7 @@ export class Inheritance {
     readonly former: FormerProject,
     readonly expired: Deadline,
   ) {
-    this.files = project.home.filesOf(former.id);
+    this.files = this.isRoot ? project.files : project.home.filesOf(former.id);
   }
 
   /** Whether it is the project's own folder, and so shares its sidecar with lcm. */

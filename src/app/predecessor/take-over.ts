@@ -25,7 +25,7 @@ export interface Takeover {
 
 /** The former projects of one of ours that have left a database or a sidecar. */
 export function inheritancesOf(project: Project, expired: Deadline = NO_DEADLINE): Inheritance[] {
-  return formerProjectsOf(project.home, project.path)
+  return formerProjectsOf(project)
     .map((former) => new Inheritance(project, former, expired))
     .filter((inheritance) => existsSync(inheritance.files.formerDatabase) || hasOldSidecar(inheritance));
 }

@@ -7,7 +7,7 @@ import { deadlineIn } from "../../lib/clock.ts";
 import { Home } from "../../lib/home.ts";
 import { oneLine } from "../../lib/text.ts";
 import { findFormerProjects } from "../../store/project/former-projects.ts";
-import { folderNamed } from "../../store/project/identity.ts";
+import { folderNamed } from "../../store/project/locate.ts";
 import type { Project } from "../../store/project/project.ts";
 import { complain } from "./output.ts";
 
@@ -26,7 +26,10 @@ export function chosenProjectAsItIs(options: { project?: string }): OpenProject 
   const home = Home.fromEnvironment();
   const folder = folderNamed(home, options.project ?? ".");
   const opened = openProject(home, folder);
-  process.once("exit", () => opened.project.close());
+  process.once("exit", () => {
+    for (const notice of opened.project.takeNotices()) complain(notice);
+    opened.project.close();
+  });
   findFormerProjects(opened.project.home, opened.project.path, [folder, opened.place.worktree]);
   return opened;
 }

@@ -33,8 +33,8 @@ export class Database {
     readonly file: string,
     readonly lockBudget = new LockBudget(0),
     access: Access = "write",
+    location = access === "snapshot" ? `${pathToFileURL(file)}?immutable=1` : file,
   ) {
-    const location = access === "snapshot" ? `${pathToFileURL(file)}?immutable=1` : file;
     try {
       this.connection = new DatabaseSync(location, { readOnly: access !== "write" });
     } catch (error) {

@@ -94,7 +94,7 @@ export class StoredDatabase extends Database {
       this.exec("PRAGMA wal_autocheckpoint = 4000");
       if (version < this.latestVersion) {
         beforeMigrating?.(this);
-        this.migrate(migrations);
+        migrate(this, migrations);
       }
       if (!existsSync(this.place.witness)) {
         onCreated?.(this);
@@ -108,16 +108,6 @@ export class StoredDatabase extends Database {
       else super.close();
       throw error;
     }
-  }
-
-  private migrate(migrations: Migration[]): void {
-    this.transaction(() => {
-      // Read again under the lock: another process may have got here first.
-      const version = this.version(this.latestVersion);
-      for (const migration of migrations) if (migration.version > version) this.exec(migration.sql);
-      this.exec("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL); DELETE FROM schema_version");
-      this.run("INSERT INTO schema_version (version) VALUES (?)", this.latestVersion);
-    });
   }
 
   private isMoved(): boolean {
@@ -148,6 +138,17 @@ export class StoredDatabase extends Database {
       if (isOrphaned()) for (const suffix of ["-wal", "-shm"]) rmSync(this.file + suffix, { force: true });
     });
   }
+}
+
+export function migrate(db: Database, migrations: Migration[]): void {
+  const latest = latestOf(migrations);
+  db.transaction(() => {
+    // Read again under the lock: another process may have got here first.
+    const version = db.version(latest);
+    for (const migration of migrations) if (migration.version > version) db.exec(migration.sql);
+    db.exec("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL); DELETE FROM schema_version");
+    db.run("INSERT INTO schema_version (version) VALUES (?)", latest);
+  });
 }
 
 function inodeOf(file: string): number | undefined {

@@ -5,7 +5,9 @@ import { namesIn, readJsonObject, readText, writePrivateFile } from "../../lib/f
 import type { Home } from "../../lib/home.ts";
 import { asText } from "../../lib/json.ts";
 import { sha256 } from "../../lib/text.ts";
-import { locate } from "./identity.ts";
+import { identify } from "./identity.ts";
+import { locate } from "./locate.ts";
+import { readRecords } from "./registry.ts";
 
 /** One of the predecessor's projects. Its files lie where ours would for the same id. */
 export interface FormerProject {
@@ -19,6 +21,7 @@ const STORE_NAME = /^([0-9a-f]{64})(?:\.db)?$/;
 export function unrecordedIds(home: Home): string[] {
   const names = [...namesIn(home.projects), ...namesIn(home.events)];
   const ids = new Set(names.flatMap((name) => STORE_NAME.exec(name)?.[1] ?? []));
+  for (const { sidecar } of readRecords(home)) ids.delete(sidecar);
   return [...ids].filter((id) => !existsSync(home.filesOf(id).record));
 }
 
@@ -48,19 +51,20 @@ export function findFormerProjects(home: Home, path: string, guesses: string[]):
 }
 
 export function noteFormerProject(home: Home, path: string, { id, folder }: FormerProject): void {
-  const noted = notedFolders(home, path);
+  const own = identify(home, path).id;
+  const noted = notedFolders(home, own);
   if (id === sha256(path) || id in noted) return;
-  writePrivateFile(home.filesOf(sha256(path)).formerProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
+  writePrivateFile(home.filesOf(own).formerProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
 }
 
 /** A project's own id, then those that have been noted for it. */
-export function formerProjectsOf(home: Home, path: string): FormerProject[] {
-  const noted = Object.entries(notedFolders(home, path)).map(([id, folder]) => ({ id, folder: String(folder) }));
+export function formerProjectsOf({ home, id: own, path }: { home: Home; id: string; path: string }): FormerProject[] {
+  const noted = Object.entries(notedFolders(home, own)).map(([id, folder]) => ({ id, folder: String(folder) }));
   // A subfolder may since have become a repository of its own.
   const others = noted.filter(({ id }) => STORE_NAME.test(id) && !existsSync(home.filesOf(id).record));
-  return [{ id: sha256(path), folder: path }, ...others];
+  return [{ id: own, folder: path }, ...others];
 }
 
-function notedFolders(home: Home, path: string): Record<string, unknown> {
-  return readJsonObject(home.filesOf(sha256(path)).formerProjects);
+function notedFolders(home: Home, id: string): Record<string, unknown> {
+  return readJsonObject(home.filesOf(id).formerProjects);
 }

@@ -1,55 +1,131 @@
+// Which store belongs to the project at a path. A path proves little, since folders are moved, deleted and replaced.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
-import type { Place } from "../../domain/activity.ts";
-import { readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { repositoryOf } from "../../lib/repository.ts";
-import { sha256 } from "../../lib/text.ts";
+import { pathWithin } from "../../lib/paths.ts";
+import { findGitFolder, findRootCommit, hasCommit, readTraits, type Traits } from "../../lib/repository.ts";
+import { oneLine, sha256 } from "../../lib/text.ts";
+import type { LockBudget } from "../database/lock-budget.ts";
+import { recordFolder } from "./locate.ts";
+import {
+  followMerges,
+  knownProjects,
+  type ProjectRecord,
+  readRecord,
+  readRecords,
+  renameSidecar,
+  writeRecord,
+} from "./registry.ts";
 
-const CLIENT_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*$/;
+/** The store for a project's root folder, or the one that it would get. This changes nothing on disk. */
+export function identify(home: Home, path: string): ProjectRecord {
+  const hash = sha256(path);
+  const traits = readTraits(path);
+  const usual = readRecord(home, hash);
+  if (usual?.path === path && isSameOnDisk(usual, traits)) return followMerges(home, usual);
 
-/** The project that a session belongs to, from the folder that it started in. */
-export function locate(home: Home, folder: string): Place {
-  // A transcript from Windows, or an edited one, names a folder that cannot be on this system.
-  if (!isAbsolute(folder)) return { project: lessWorktree(folder), worktree: folder };
-  const path = resolve(folder);
-  if (!existsSync(path)) return { project: projectOfMissing(home, path), worktree: path };
-  const real = realpathSync.native(statSync(path).isDirectory() ? path : dirname(path));
-  const repository = repositoryOf(real);
-  return { project: repository?.root ?? real, worktree: repository?.worktree ?? real };
+  const records = readRecords(home);
+  // Of several stores that have had this path, the latest holds the sidecar.
+  const atPath = records
+    .filter((record) => record.path === path || record.path === findGitFolder(path))
+    .sort((a, b) => Number(b.sidecar === hash) - Number(a.sidecar === hash));
+  const found =
+    [...atPath, ...records].find((record) => isSameOnDisk(record, traits)) ??
+    atPath.find((record) => isRecreated(record, path, traits)) ??
+    findMovedCopy(home, records, path, traits);
+  if (found) return followMerges(home, isInPlace(found) ? found : { ...found, path });
+
+  // The id is derived, so that processes which start together agree on it.
+  const isTaken = records.some(({ id, sidecar }) => id === hash || sidecar === hash);
+  const id = isTaken ? sha256(`${path}\n${traits.gitInode ?? traits.folderInode}`) : hash;
+  return { id, path, sidecar: id, since: isTaken || atPath.length ? createdAt(path) : undefined };
 }
 
-/** A folder as the user typed it. It is relative to the current one, unless a project from elsewhere has that very name. */
-export function folderNamed(home: Home, typed: string): string {
-  const isForeign = !isAbsolute(typed) && (win32.isAbsolute(typed) || existsSync(home.filesOf(sha256(typed)).record));
-  return isForeign && !existsSync(typed) ? typed : resolve(typed);
+/** Whether this is the very folder that was recorded, wherever it is now. */
+function isSameOnDisk({ gitInode, folderInode }: Traits, traits: Traits): boolean {
+  return gitInode ? gitInode === traits.gitInode : folderInode !== undefined && folderInode === traits.folderInode;
 }
 
-/** Records which project a folder belongs to, for the day that the folder is gone. */
-export function recordFolder(home: Home, folder: string, project: string): void {
-  if (!isAbsolute(folder)) return;
-  const file = join(home.folders, sha256(resolve(folder)));
-  if (resolve(folder) !== resolve(project) && readText(file) !== project) writePrivateFile(file, project);
+/** Whether a different folder at the recorded path is the same project: cloned again, or restored from a backup. */
+function isRecreated(record: ProjectRecord, path: string, traits: Traits): boolean {
+  const { gitInode, folderInode, remote, rootCommit } = record;
+  if (!traits.folderInode) return true;
+  if (!folderInode) return !rootCommit || !traits.gitInode || hasCommit(path, rootCommit) !== false;
+  if (!gitInode) return !traits.gitInode;
+  if (traits.remote) return remote === traits.remote;
+  // `rm -rf .git && git init` starts a new history for the same files.
+  if (folderInode === traits.folderInode) return true;
+  return !remote && rootCommit !== undefined && hasCommit(path, rootCommit) === true;
 }
 
-function projectOfMissing(home: Home, path: string): string {
-  let ancestor = path;
-  for (; !existsSync(ancestor) && ancestor !== dirname(ancestor); ancestor = dirname(ancestor)) {
-    const recorded = recordedProject(home, ancestor);
-    if (recorded) return recorded;
+/**
+ * A move to another disk makes new inodes, and an old record has none. A shared history is not enough to go by, because
+ * every clone of a starter has it, so the repository must also be no fresh clone.
+ */
+function findMovedCopy(home: Home, records: ProjectRecord[], path: string, traits: Traits): ProjectRecord | undefined {
+  if (!traits.gitInode) return undefined;
+  const matches = records.filter((record) => {
+    const { id, folderInode, clonedAt, remote, rootCommit } = record;
+    if (!rootCommit) return false;
+    const isCandidate = folderInode
+      ? clonedAt !== undefined && clonedAt === traits.clonedAt && remote === traits.remote
+      : createdAt(path) < statSync(home.filesOf(id).record).mtimeMs;
+    return isCandidate && !isInPlace(record) && hasCommit(path, rootCommit);
+  });
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** Whether a store's project is still at its recorded path. A symlink left behind does not count. */
+export function isInPlace(record: ProjectRecord): boolean {
+  const { path } = record;
+  if (!existsSync(path) || realpathSync.native(path) !== path || findGitFolder(path) === path) return false;
+  const traits = readTraits(path);
+  return isSameOnDisk(record, traits) || isRecreated(record, path, traits);
+}
+
+function createdAt(path: string): number {
+  return Math.floor(statSync(findGitFolder(path) ?? path, { throwIfNoEntry: false })?.birthtimeMs ?? 0);
+}
+
+/** Records that a store is the project at `identity.path`, and returns what the user should be told about that. */
+export function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudget, mayRunGit: boolean): string[] {
+  const { id, path } = identity;
+  // The store may have been opened by its id, while another project is at its path.
+  if (identify(home, path).id !== id) return [];
+  const known = readRecord(home, id);
+  const record = { ...(known ?? identity), path, ...readTraits(path) };
+  if (mayRunGit && (!record.rootCommit || record.gitInode !== known?.gitInode)) {
+    record.rootCommit = findRootCommit(path) ?? record.rootCommit;
   }
-  if (existsSync(home.filesOf(sha256(path)).record)) return path;
-  const isFolder = statSync(ancestor, { throwIfNoEntry: false })?.isDirectory();
-  return (isFolder && repositoryOf(realpathSync.native(ancestor))?.root) || lessWorktree(path);
+  if (JSON.stringify(record) !== JSON.stringify(known)) writeRecord(home, record);
+
+  const hash = sha256(path);
+  if (record.sidecar !== hash) {
+    const holder = readRecords(home).find((other) => other.sidecar === hash && other.id !== id);
+    if (holder) renameSidecar(home, holder.id, sha256(holder.id), lockBudget);
+    renameSidecar(home, id, hash, lockBudget);
+  }
+  if (!known || known.path === path) return known?.folderInode ? [] : suggestMerges(home, record);
+  recordFolder(home, known.path, path);
+  return [`this project was at ${oneLine(known.path)}, and its memory has moved here with it.`];
 }
 
-/** Follows the records, since the project that a folder was recorded for may itself have moved. */
-function recordedProject(home: Home, folder: string, visited = new Set<string>()): string | undefined {
-  const project = readText(join(home.folders, sha256(folder)));
-  if (!project || existsSync(project) || visited.has(project)) return project;
-  return recordedProject(home, project, visited.add(project)) ?? project;
-}
-
-function lessWorktree(path: string): string {
-  return path.replace(CLIENT_WORKTREE, "");
+/** One line for each other store that may be this project's, where lcm cannot tell. */
+export function suggestMerges(home: Home, { id, path }: Pick<ProjectRecord, "id" | "path">): string[] {
+  const { gitInode, remote } = readTraits(path);
+  const mayBeOurs = (other: ProjectRecord): boolean => {
+    if (other.path === path) return true;
+    if (!gitInode) return false;
+    if (pathWithin(path, other.path) && existsSync(other.path)) {
+      return [undefined, findGitFolder(path)].includes(findGitFolder(other.path));
+    }
+    if (!other.rootCommit || (other.folderInode && other.remote !== remote)) return false;
+    return !isInPlace(other) && hasCommit(path, other.rootCommit) === true;
+  };
+  return knownProjects(home)
+    .filter((other) => other.id !== id && mayBeOurs(other))
+    .map(
+      (other) =>
+        `the memory of ${other.path === path ? "an earlier project at " : ""}${oneLine(other.path)} is kept apart. ` +
+        `If it belongs to this project, run \`lcm projects merge ${other.id.slice(0, 8)}\` here.`,
+    );
 }

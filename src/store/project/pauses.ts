@@ -1,7 +1,8 @@
-import { readText, writePrivateFile } from "../../lib/files.ts";
+// A pause lasts until `resume`, whatever the clock says. Its times only tell an import what to leave out.
+import { existsSync } from "node:fs";
+import { readText, writeDurableFile, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { asArray, parseJson } from "../../lib/json.ts";
-import { sha256 } from "../../lib/text.ts";
+import { asArray, asObject, parseJson } from "../../lib/json.ts";
 
 /** A time during which lcm was switched off. It is kept for good, so that no import catches up on it. */
 export interface Pause {
@@ -10,24 +11,70 @@ export interface Pause {
   to?: number;
 }
 
+/** Hooks that are further apart than this may have a change of the clock between them. */
+const MAX_GAP_MS = 30 * 60_000;
+/** A transcript's times are a little earlier than those of the hooks. */
+const MARGIN_MS = 60_000;
+
+/** If the file has been emptied, its copy counts. If neither can be read, lcm stays paused until `resume`. */
 export function readPauses(file: string): Pause[] {
-  return asArray(parseJson(readText(file) ?? "")) as Pause[];
+  for (const pauses of [file, `${file}.copy`].map(readList)) if (pauses.length) return pauses;
+  return existsSync(file) && !Array.isArray(parseJson(readText(file) ?? "")) ? [{ from: 0 }] : [];
+}
+
+/** The times at which hooks ran during pauses. They are right even when the clock was changed meanwhile. */
+export function readPausedActivity(file: string): Pause[] {
+  return readList(`${file}.activity`);
+}
+
+function readList(file: string): Pause[] {
+  return asArray(parseJson(readText(file) ?? "")).filter((item) => typeof asObject(item).from === "number") as Pause[];
+}
+
+function writePauses(file: string, pauses: Pause[]): void {
+  for (const target of [`${file}.copy`, file]) writeDurableFile(target, `${JSON.stringify(pauses)}\n`);
+}
+
+export function isOpen(pause: Pause): boolean {
+  return pause.to === undefined;
 }
 
 /** Starts or ends a pause. False when there was nothing to change. */
 export function setPaused(file: string, paused: boolean): boolean {
   const pauses = readPauses(file);
-  const current = pauses.find((pause) => pause.to === undefined);
+  const current = pauses.find(isOpen);
   if (paused === (current !== undefined)) return false;
-  if (current) current.to = Date.now();
-  else pauses.push({ from: Date.now() });
-  writePrivateFile(file, `${JSON.stringify(pauses)}\n`);
+  const now = Date.now();
+  if (current && now < current.from) noteActivity(file, now);
+  if (current) current.to = Math.max(now, current.from);
+  else pauses.push({ from: now });
+  writePauses(file, pauses);
   return true;
+}
+
+/** Notes that a session was active at `now`, if a pause is on. */
+export function noteActivity(file: string, now: number): void {
+  const current = readPauses(file).find(isOpen);
+  if (!current) return;
+  const spans = readPausedActivity(file);
+  const last = spans.at(-1);
+  const earliest = now < current.from ? Number.NEGATIVE_INFINITY : current.from;
+  if (last?.to && last.to >= earliest && last.to <= now && now - last.to < MAX_GAP_MS) last.to = now;
+  else spans.push({ from: Math.max(now - MARGIN_MS, earliest), to: now });
+  writePrivateFile(`${file}.activity`, `${JSON.stringify(spans)}\n`);
+}
+
+/** A pause that was ended while the clock was ahead would blank out the time to come. This ends it at `now`. */
+export function trimFuturePauses(file: string, now: number): void {
+  const pauses = readPauses(file);
+  const overlong = pauses.filter(({ from, to = from }) => from > 0 && from < now && now + MARGIN_MS < to);
+  for (const pause of overlong) pause.to = now - 1;
+  if (overlong.length) writePauses(file, pauses);
 }
 
 /** Treats all that was said until now as said during a pause. */
 export function blankOutPast(file: string): void {
-  writePrivateFile(file, `${JSON.stringify([{ from: 0, to: Date.now() }, ...readPauses(file)])}\n`);
+  writePauses(file, [{ from: 0, to: Date.now() }, ...readPauses(file)]);
 }
 
 /** Whether any pause overlaps a moment, or the time from `from` to `to`. */
@@ -35,9 +82,8 @@ export function wasPaused(pauses: Pause[], from: number, to = from): boolean {
   return pauses.some((pause) => pause.from <= to && from <= (pause.to ?? Number.POSITIVE_INFINITY));
 }
 
-/** The wider of the pauses that hold now for the project at a path, if any does. */
-export function pauseInForce(home: Home, path: string): "everywhere" | "here" | undefined {
-  const holds = (file: string): boolean => wasPaused(readPauses(file), Date.now());
-  if (holds(home.pauses)) return "everywhere";
-  return holds(home.filesOf(sha256(path)).pauses) ? "here" : undefined;
+/** The wider of the pauses that hold now for a store, if any does. */
+export function pauseInForce(home: Home, id: string): "everywhere" | "here" | undefined {
+  if (readPauses(home.pauses).some(isOpen)) return "everywhere";
+  return readPauses(home.filesOf(id).pauses).some(isOpen) ? "here" : undefined;
 }

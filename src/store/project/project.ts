@@ -1,16 +1,19 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Config } from "../../lib/config.ts";
 import { LcmError } from "../../lib/errors.ts";
-import { reloading } from "../../lib/files.ts";
+import { namesIn, readText, reloading, writePrivateFile } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
+import { findSuperproject } from "../../lib/repository.ts";
 import { sha256 } from "../../lib/text.ts";
 import { Archive } from "../archive/archive.ts";
 import { Cursors } from "../archive/cursors.ts";
 import type { Database, Migration } from "../database/database.ts";
-import type { DatabaseFault } from "../database/database-fault.ts";
+import { type DatabaseFault, explainFault, isFault } from "../database/database-fault.ts";
 import { type DatabaseFile, databaseFilesOf } from "../database/database-file.ts";
 import { LockBudget } from "../database/lock-budget.ts";
+import { ReadOnlyDatabase } from "../database/read-only-database.ts";
 import { setAside, setAsideCopies } from "../database/set-aside.ts";
 import { type OpeningSteps, StoredDatabase } from "../database/stored-database.ts";
 import { Ledger } from "../memory/ledger.ts";
@@ -19,18 +22,21 @@ import { backUpOldSidecar } from "../queue/old-rows.ts";
 import { SIDECAR_MIGRATIONS } from "../queue/schema.ts";
 import { Sidecar } from "../queue/sidecar.ts";
 import { formerProjectsOf } from "./former-projects.ts";
+import { claim, identify } from "./identity.ts";
 import { MAIN_MIGRATIONS } from "./main-schema.ts";
-import { type Pause, readPauses, wasPaused } from "./pauses.ts";
+import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
 import { type Purges, readPurges } from "./purges.ts";
-import { GLOBAL, register } from "./registry.ts";
+import { followMerges, GLOBAL, type ProjectRecord, readRecord } from "./registry.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { readTombstones } from "./tombstones.ts";
 
 /** How long a command waits for another writer. Hooks wait far less. */
 const LOCK_BUDGET_MS = 15_000;
 
+type OpenDatabase = StoredDatabase | ReadOnlyDatabase;
+
 interface MainStores {
-  db: StoredDatabase;
+  db: OpenDatabase;
   memories: MemoryStore;
   archive: Archive;
   cursors: Cursors;
@@ -38,45 +44,102 @@ interface MainStores {
 
 /** One project's stores and settings. Each is opened, and created, on first use. */
 export class Project {
-  readonly id: string;
-  readonly files: ProjectFiles;
-  readonly sidecarFile: DatabaseFile;
-  readonly mainFile: DatabaseFile;
+  /** Cleared during a tool call, which must not wait for git. */
+  mayRunGit = true;
+  private identity: ProjectRecord;
+  private currentFiles: ProjectFiles;
+  private readonly currentRecord: () => ProjectRecord | undefined;
+  private record: ProjectRecord | undefined;
+  private openSuperproject: Project | null | undefined;
   private readonly currentPatternFiles: () => string[];
   private readonly currentSettings: () => Settings;
   private readonly currentPauses: () => Pause[];
   private readonly currentPurges: () => Purges;
   private loadedSettings: Settings | undefined;
-  private openSidecar: { db: StoredDatabase; stores: Sidecar } | undefined;
+  private openSidecar: { db: OpenDatabase; stores: Sidecar } | undefined;
   private openMain: MainStores | undefined;
   private openGlobal: Project | undefined;
 
   constructor(
     readonly home: Home,
-    readonly path: string,
+    /** A project's root folder, or a store from the registry. */
+    which: string | ProjectRecord,
     readonly lockBudget = new LockBudget(LOCK_BUDGET_MS),
     /** The project from which the global store is read. Its patterns hide the global memories' text too. */
     private readonly reader?: Project,
   ) {
-    this.id = sha256(path);
-    this.files = home.filesOf(this.id);
-    ({ sidecar: this.sidecarFile, main: this.mainFile } = databaseFilesOf(this.files));
-    const { formerProjects, pauses, purges } = this.files;
+    this.identity = typeof which === "string" ? identify(home, which) : which;
+    this.currentFiles = home.filesOf(this.id, this.identity.sidecar);
+    this.currentRecord = reloading(
+      () => [this.files.record],
+      () => readRecord(home, this.id),
+    );
+    this.record = this.currentRecord();
     this.currentPatternFiles = reloading(
-      () => [formerProjects],
-      () => formerProjectsOf(home, path).map(({ id }) => home.filesOf(id).patterns),
+      () => [this.files.formerProjects, this.files.record],
+      () => formerProjectsOf(this).map(({ id }) => home.filesOf(id).patterns),
     );
     this.currentSettings = reloading(
       () => [home.config, ...this.patternFiles],
       () => loadSettings(home.config, this.patternFiles),
     );
     this.currentPauses = reloading(
-      () => [home.pauses, pauses],
-      () => [home.pauses, pauses].flatMap(readPauses),
+      () => this.pauseFiles,
+      () => this.pauseFiles.flatMap(readPauses),
     );
     this.currentPurges = reloading(
-      () => [purges],
-      () => readPurges(purges),
+      () => [this.files.purges],
+      () => readPurges(this.files.purges),
+    );
+  }
+
+  get id(): string {
+    return this.identity.id;
+  }
+
+  get path(): string {
+    return this.identity.path;
+  }
+
+  get files(): ProjectFiles {
+    return this.currentFiles;
+  }
+
+  get sidecarFile(): DatabaseFile {
+    return databaseFilesOf(this.files).sidecar;
+  }
+
+  get mainFile(): DatabaseFile {
+    return databaseFilesOf(this.files).main;
+  }
+
+  /** Creates the store or brings its record up to date, as after a move. What only reads never calls this. */
+  claim(): void {
+    for (const notice of claim(this.home, this.identity, this.lockBudget, this.mayRunGit)) this.notify(notice);
+    this.followRecord();
+  }
+
+  /** Whether the record is from before a move, or from a release that recorded less. */
+  get isRecordOutdated(): boolean {
+    return this.record !== undefined && (this.record.path !== this.path || !this.record.folderInode);
+  }
+
+  /** Leaves a line for the user, which the next hook or command shows once. */
+  notify(text: string): void {
+    writePrivateFile(join(this.files.notices, sha256(text)), text);
+  }
+
+  takeNotices(): string[] {
+    return [this, this.global].flatMap(({ files: { notices } }) =>
+      namesIn(notices).flatMap((name) => {
+        try {
+          const text = name.endsWith(".tmp") ? undefined : readText(join(notices, name));
+          if (text) rmSync(join(notices, name));
+          return text ?? [];
+        } catch {
+          return []; // Another process has taken it, or it waits until the folder can be written.
+        }
+      }),
     );
   }
 
@@ -108,9 +171,16 @@ export class Project {
     return this.soundSettings.redactAgain;
   }
 
-  /** This project's pauses, and those of all projects. */
+  /** For all projects, and for this one. */
+  get pauseFiles(): string[] {
+    return [this.home.pauses, this.files.pauses];
+  }
+
+  /** The times of which nothing may be read from a transcript. */
   get pauses(): Pause[] {
-    return this.currentPauses();
+    const { since } = this.identity;
+    const before = since ? [{ from: 0, to: since }] : [];
+    return [...before, ...this.currentPauses(), ...this.pauseFiles.flatMap(readPausedActivity)];
   }
 
   get purges(): Purges {
@@ -118,12 +188,12 @@ export class Project {
   }
 
   get isPaused(): boolean {
-    return wasPaused(this.pauses, Date.now());
+    return this.currentPauses().some(isOpen);
   }
 
   get sidecar(): Sidecar {
     if (!this.openSidecar) {
-      const db = this.open(this.sidecarFile, SIDECAR_MIGRATIONS, this.sidecarSteps);
+      const db = this.open(() => this.sidecarFile, SIDECAR_MIGRATIONS, this.sidecarSteps);
       this.openSidecar = { db, stores: new Sidecar(db) };
     }
     return this.openSidecar.stores;
@@ -132,7 +202,7 @@ export class Project {
   /** The sidecar that the predecessor kept for a subfolder or worktree. The caller closes it. */
   openSidecarOf(formerId: string): Sidecar {
     const { sidecar } = databaseFilesOf(this.home.filesOf(formerId));
-    return new Sidecar(this.open(sidecar, SIDECAR_MIGRATIONS, this.sidecarSteps));
+    return new Sidecar(this.open(() => sidecar, SIDECAR_MIGRATIONS, this.sidecarSteps));
   }
 
   get memories(): MemoryStore {
@@ -153,9 +223,15 @@ export class Project {
     return this.openGlobal;
   }
 
-  /** The stores whose memories hold here and that exist: this project's, then the global one. */
+  /** The stores whose memories hold here and that exist: this project's, its superproject's, then the global one. */
   get stores(): Project[] {
-    return (this.path === GLOBAL ? [this] : [this, this.global]).filter((store) => store.exists);
+    if (this.openSuperproject === undefined) {
+      const root = findSuperproject(this.path);
+      this.openSuperproject = root ? new Project(this.home, root, this.lockBudget) : null;
+    }
+    const outer = this.openSuperproject?.stores.filter((store) => store.path !== GLOBAL && !store.isPaused) ?? [];
+    const stores = [this, ...outer.filter(({ id }) => id !== this.id), ...(this.path === GLOBAL ? [] : [this.global])];
+    return stores.filter((store) => store.exists);
   }
 
   /** The sidecar, for one who asks what is left to do. Opening the main database first rewinds it, if that was lost. */
@@ -172,7 +248,7 @@ export class Project {
   /** Makes way for a new database, and returns the damaged one's new name; nothing if another process was quicker. */
   setAside(fault: DatabaseFault): string | undefined {
     this.close();
-    const files = [this, this.global].flatMap((store) => [store.sidecarFile, store.mainFile]);
+    const files = [this, this.global, ...this.stores].flatMap((store) => [store.sidecarFile, store.mainFile]);
     const file = files.find(({ path }) => path === fault.file);
     if (!file) return undefined;
     return setAside(file, this.lockBudget, () => (file.stats() ? file.stats()?.ino === fault.inode : file.isLost()));
@@ -181,7 +257,9 @@ export class Project {
   /** A process that lives on calls this before each piece of work, to notice new settings and replaced files. */
   refresh(): void {
     this.loadedSettings = undefined;
+    this.followRecord();
     this.openGlobal?.refresh();
+    this.openSuperproject?.refresh();
     if (this.openSidecar && !this.openSidecar.db.isCurrent()) {
       this.openSidecar.db.close();
       this.openSidecar = undefined;
@@ -197,6 +275,19 @@ export class Project {
     this.openSidecar = undefined;
     this.openMain = undefined;
     this.openGlobal?.close();
+    this.openSuperproject?.close();
+  }
+
+  /** Any process may have moved the project, or merged it into another. */
+  private followRecord(): void {
+    const record = this.currentRecord();
+    if (record === this.record) return;
+    this.record = record;
+    if (!record) return;
+    const next = followMerges(this.home, record);
+    if (next.id !== this.id || next.sidecar !== this.identity.sidecar) this.close();
+    this.identity = next;
+    this.currentFiles = this.home.filesOf(next.id, next.sidecar);
   }
 
   private get soundSettings(): Settings {
@@ -207,7 +298,7 @@ export class Project {
 
   private get main(): MainStores {
     if (!this.openMain) {
-      const db = this.open(this.mainFile, MAIN_MIGRATIONS, { onCreated: (created) => this.relearnInto(created) });
+      const db = this.open(() => this.mainFile, MAIN_MIGRATIONS, { onCreated: (created) => this.relearnInto(created) });
       this.openMain = { db, memories: new MemoryStore(db), archive: new Archive(db), cursors: new Cursors(db) };
     }
     return this.openMain;
@@ -227,9 +318,16 @@ export class Project {
     return { beforeMigrating: (db) => backUpOldSidecar(db, this.settings.redact) };
   }
 
-  private open(file: DatabaseFile, migrations: Migration[], steps: OpeningSteps): StoredDatabase {
-    if (!this.exists) register(this.home, this.path);
-    const db = StoredDatabase.open(file, migrations, this.lockBudget, steps);
+  private open(file: () => DatabaseFile, migrations: Migration[], steps: OpeningSteps): OpenDatabase {
+    let db: OpenDatabase;
+    try {
+      // Creating the store decides its sidecar's name.
+      if (!this.exists) this.claim();
+      db = StoredDatabase.open(file(), migrations, this.lockBudget, steps);
+    } catch (error) {
+      if (!isFault(explainFault(file().path, error), "unwritable") || file().isLost()) throw error;
+      db = ReadOnlyDatabase.open(file(), migrations, this.lockBudget);
+    }
     db.currentMask = () => (this.reader ?? this).settings.mask;
     return db;
   }

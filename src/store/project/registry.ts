@@ -1,71 +1,67 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+// The list of stores. Each has a folder named by its id, which never moves, with a `project.json` that describes it.
+import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, makePrivateFolder, namesIn, readJsonObject, writePrivateFile } from "../../lib/files.ts";
+import { namesIn, readJsonObject, writeDurableFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { asText } from "../../lib/json.ts";
-import { rootCommitOf } from "../../lib/repository.ts";
-import { sha256 } from "../../lib/text.ts";
-import { recordFolder } from "./identity.ts";
+import type { Traits } from "../../lib/repository.ts";
+import { databaseFilesOf } from "../database/database-file.ts";
+import type { LockBudget } from "../database/lock-budget.ts";
 
 /** Stands in for a path in the store of rules that hold in every project. */
 export const GLOBAL = "global";
 
-/** What `project.json` says. The stores are named by a hash, which cannot be turned back into a path. */
-interface ProjectRecord {
+/** Records written by earlier releases have only a path and perhaps a root commit. */
+export interface ProjectRecord extends Traits {
+  id: string;
+  /** Where the project was last seen. */
   path: string;
+  /** The name of its sidecar: the hash of its path, unless a later project has that path. */
+  sidecar: string;
   rootCommit?: string;
+  /** Transcripts from before this time are those of another project that had the same path. */
+  since?: number;
+  /** The id of the store that now serves this folder. */
+  mergedInto?: string;
 }
 
 export function readRecord(home: Home, id: string): ProjectRecord | undefined {
   const record = readJsonObject(home.filesOf(id).record);
-  const path = asText(record.path);
-  return path === undefined ? undefined : { path, rootCommit: asText(record.rootCommit) };
+  return typeof record.path === "string" ? { sidecar: id, ...record, id, path: record.path } : undefined;
 }
 
-/** Every project that has a store, by path. The global store is one of them. */
-export function knownProjects(home: Home): ProjectRecord[] {
+export function writeRecord(home: Home, record: ProjectRecord): void {
+  writeDurableFile(home.filesOf(record.id).record, `${JSON.stringify(record)}\n`);
+}
+
+/** Every record, including those that only point to the store they were merged into. */
+export function readRecords(home: Home): ProjectRecord[] {
   const records = namesIn(home.projects).flatMap((id) => readRecord(home, id) ?? []);
   return records.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** Records a project, and its root commit once it has one. */
-export function register(home: Home, path: string): void {
-  const known = readRecord(home, sha256(path));
-  if (known?.rootCommit) return;
-  const rootCommit = path === GLOBAL ? undefined : rootCommitOf(path);
-  if (!known || rootCommit) writeRecord(home, { path, rootCommit });
+/** Every project that has a store, by path. The global store is one of them. */
+export function knownProjects(home: Home): ProjectRecord[] {
+  return readRecords(home).filter(({ mergedInto }) => !mergedInto);
 }
 
-/** Gives a repository that has no store the one it left behind when it was moved, if only one can be meant. */
-export function adoptMovedStore(home: Home, path: string): void {
-  if (existsSync(home.filesOf(sha256(path)).record)) return;
-  const orphans = knownProjects(home).filter((record) => record.rootCommit && !existsSync(record.path));
-  const rootCommit = orphans.length ? rootCommitOf(path) : undefined;
-  const relatives = rootCommit ? knownProjects(home).filter((record) => record.rootCommit === rootCommit) : [];
-  const [former] = relatives;
-  if (!former || relatives.length > 1 || existsSync(former.path)) return;
-
-  const [from, to] = [sha256(former.path), sha256(path)];
-  const [oldFiles, newFiles] = [home.filesOf(from), home.filesOf(to)];
-  makePrivateFolder(newFiles.folder);
-  // In reverse order a WAL moves before its database. The record comes last, so a killed move is finished next time.
-  for (const name of namesIn(home.events).sort().reverse()) {
-    if (name.startsWith(from)) move(join(home.events, name), join(home.events, name.replace(from, to)));
-  }
-  for (const name of namesIn(oldFiles.folder).sort().reverse()) {
-    const file = join(oldFiles.folder, name);
-    if (file !== oldFiles.record) move(file, join(newFiles.folder, name));
-  }
-  recordFolder(home, former.path, path);
-  writeRecord(home, { path, rootCommit });
-  rmSync(oldFiles.record, { force: true });
+export function followMerges(home: Home, record: ProjectRecord): ProjectRecord {
+  const target = record.mergedInto && readRecord(home, record.mergedInto);
+  return target ? followMerges(home, target) : record;
 }
 
-function writeRecord(home: Home, record: ProjectRecord): void {
-  writePrivateFile(home.filesOf(sha256(record.path)).record, `${JSON.stringify(record)}\n`);
-}
-
-function move(from: string, to: string): void {
-  // The server and a hook start together, and either may get there first.
-  if (!existsSync(to)) ifPresent(from, () => renameSync(from, to));
+/** Renames a store's sidecar, with its WAL, spool and backups. If it is killed, the next call finishes the job. */
+export function renameSidecar(home: Home, id: string, name: string, lockBudget: LockBudget): void {
+  databaseFilesOf(home.filesOf(id)).sidecar.locked("exclusive", lockBudget, () => {
+    // Read under the lock, because the server and a hook start together and either may get here first.
+    const record = readRecord(home, id);
+    if (!record || record.sidecar === name) return;
+    // The name can be taken by a sidecar of the predecessor's, which must not be overwritten.
+    if ([record.sidecar, name].every((used) => existsSync(home.filesOf(id, used).sidecar))) return;
+    const files = namesIn(home.events).filter((file) => file.startsWith(record.sidecar));
+    // In reverse order, a WAL moves before its database.
+    for (const file of files.sort().reverse()) {
+      renameSync(join(home.events, file), join(home.events, file.replace(record.sidecar, name)));
+    }
+    writeRecord(home, { ...record, sidecar: name });
+  });
 }

@@ -4,6 +4,7 @@ import { namesIn } from "../../../lib/files.ts";
 import type { Home } from "../../../lib/home.ts";
 import { createRedactor } from "../../../lib/privacy/redact.ts";
 import { readPatterns } from "../../../lib/privacy/user-patterns.ts";
+import { identify } from "../../../store/project/identity.ts";
 import { pauseInForce } from "../../../store/project/pauses.ts";
 import { type Check, checksOf, type Finding, fail, pass, warn } from "../check.ts";
 
@@ -50,7 +51,7 @@ function brokenPatterns(file: string, patterns: string[]): Finding[] {
 }
 
 function pauses(home: Home, here: string): Finding[] {
-  const pause = pauseInForce(home, here);
+  const pause = pauseInForce(home, identify(home, here).id);
   if (pause === "everywhere") return [warn("lcm is paused in every project.", "Run `lcm resume --all`.")];
   return pause ? [warn("lcm is paused here.", "Run `lcm resume`.")] : [];
 }

@@ -3,7 +3,6 @@ import { type Promotion, promote } from "../../../learn/promote.ts";
 import { deadlineIn } from "../../../lib/clock.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { receipt } from "../../../recall/receipt.ts";
-import { register } from "../../../store/project/registry.ts";
 import { catchUp } from "../../import/catch-up.ts";
 import { takeOver } from "../../predecessor/take-over.ts";
 import { handOverToDaemon } from "../hand-over.ts";
@@ -38,10 +37,10 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
 
 /** No one reads SessionEnd's reply, so the daemon may be asked after it has been given. */
 function finishSession(hook: HookCall, promoteHere: () => unknown): Reply {
-  const { home, path } = hook.project;
+  const { home } = hook.project;
   if (hook.step(() => recordedDaemon(home))) handOverToDaemon(home, hook.folder, promoteHere);
   else promoteHere();
   // A repository's first commit may have been made in this session.
-  hook.step(() => register(home, path));
+  hook.step(() => hook.project.claim());
   return {};
 }

@@ -7,8 +7,7 @@ import { insights } from "../../../recall/insights.ts";
 import { forgetShown } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts";
-import { recordFolder } from "../../../store/project/identity.ts";
-import { register } from "../../../store/project/registry.ts";
+import { recordFolder } from "../../../store/project/locate.ts";
 import { prune } from "../../../store/queue/retention.ts";
 import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
 import { takeOver } from "../../predecessor/take-over.ts";
@@ -27,7 +26,6 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
   const { project, place, folder } = hook;
   const session = hook.noteSession("open");
   hook.step(() => {
-    register(project.home, project.path);
     for (const known of new Set([folder, place.worktree])) recordFolder(project.home, known, project.path);
   });
   if (hook.mayCapture) {

@@ -1,6 +1,6 @@
 import { diagnose, diagnosisLines } from "../../../app/doctor/doctor.ts";
 import { Home } from "../../../lib/home.ts";
-import { folderNamed, locate } from "../../../store/project/identity.ts";
+import { folderNamed, locate } from "../../../store/project/locate.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { paint, print, printJson } from "../output.ts";
 

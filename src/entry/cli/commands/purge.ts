@@ -3,9 +3,10 @@ import { copiesOf, othersCopies } from "../../../app/curation/purge.ts";
 import { carryOut, planPurge, planPurgeOfAll, requireNamed, storesIn } from "../../../app/curation/purge-plan.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { counted, oneLine } from "../../../lib/text.ts";
+import { suggestMerges } from "../../../store/project/identity.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
-import { print, printJson, say } from "../output.ts";
+import { complain, print, printJson, say } from "../output.ts";
 import { chosenProject, chosenProjectAsItIs } from "../projects.ts";
 
 export const command = defineCommand("purge", {
@@ -40,6 +41,7 @@ export const command = defineCommand("purge", {
       if (!(await confirmed(`Erase ${what}${also}? This cannot be undone.`))) return say("Nothing was erased.");
     }
     carryOut(plan);
+    for (const other of options.all ? [] : suggestMerges(project.home, project)) complain(`Not erased: ${other}`);
 
     const { transcripts, predecessor } = othersCopies(project.home, options.all ? undefined : projects);
     if (options.json)

@@ -1,10 +1,10 @@
 import { type OpenProject, openProject } from "../../../app/import/open-project.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import type { Home } from "../../../lib/home.ts";
-import { sha256 } from "../../../lib/text.ts";
+import { identify } from "../../../store/project/identity.ts";
 import { pauseInForce } from "../../../store/project/pauses.ts";
 import { Project } from "../../../store/project/project.ts";
-import { GLOBAL, knownProjects } from "../../../store/project/registry.ts";
+import { GLOBAL, knownProjects, type ProjectRecord } from "../../../store/project/registry.ts";
 
 export interface ProjectEntry {
   /** Names it in the page's address, which ends up in the browser's history and so holds no path. */
@@ -21,7 +21,7 @@ export interface Viewed extends OpenProject {
 
 const ID_LENGTH = 12;
 
-const idOf = (path: string): string => sha256(path).slice(0, ID_LENGTH);
+const shorten = (id: string): string => id.slice(0, ID_LENGTH);
 
 /** The projects that the dashboard offers: those with a store, and those where `lcm ui` was run. */
 export class Projects {
@@ -31,28 +31,31 @@ export class Projects {
 
   /** Returns the id of the folder's project. */
   visit(folder: string): string {
-    const { place } = openProject(this.home, folder);
-    this.visited.set(place.project, { place, folder });
-    return idOf(place.project);
+    const { project, place } = openProject(this.home, folder);
+    this.visited.set(project.id, { place, folder });
+    return shorten(project.id);
   }
 
   list(): ProjectEntry[] {
-    return this.paths().map((path) => ({
-      id: idOf(path),
+    return this.records().map(({ id, path }) => ({
+      id: shorten(id),
       path,
       isGlobal: path === GLOBAL,
-      paused: pauseInForce(this.home, path),
+      paused: pauseInForce(this.home, id),
     }));
   }
 
   open(id: string): Viewed {
-    const path = this.paths().find((known) => idOf(known) === id);
-    if (path === undefined) throw new LcmError("There is no such project. Choose another, or run `lcm ui` in it.");
-    const where = this.visited.get(path) ?? { place: { project: path, worktree: path }, folder: path };
-    return { project: new Project(this.home, path), ...where };
+    const record = this.records().find((known) => shorten(known.id) === id);
+    if (!record) throw new LcmError("There is no such project. Choose another, or run `lcm ui` in it.");
+    const { path } = record;
+    const where = this.visited.get(record.id) ?? { place: { project: path, worktree: path }, folder: path };
+    return { project: new Project(this.home, record), ...where };
   }
 
-  private paths(): string[] {
-    return [...new Set([...knownProjects(this.home).map(({ path }) => path), ...this.visited.keys(), GLOBAL])];
+  private records(): ProjectRecord[] {
+    const paths = [...[...this.visited.values()].map(({ place }) => place.project), GLOBAL];
+    const records = [...knownProjects(this.home), ...paths.map((path) => identify(this.home, path))];
+    return [...new Map(records.map((record) => [record.id, record])).values()];
   }
 }
