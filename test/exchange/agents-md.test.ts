@@ -1,4 +1,4 @@
-import { appendFileSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
@@ -49,4 +49,59 @@ test("markers in a fenced example are left alone", () => {
   box.run(["export", "--agents-md"]);
   expect(readFileSync(file, "utf8")).toMatch(new RegExp(`^${example}.*- Always use tabs`, "s"));
   expect(box.json(["export", "--agents-md"]).changed).toBe(false);
+});
+
+test("a link out of the project is refused, be it the file, its folder or a dangling one", () => {
+  const box = sandbox();
+  box.run(["store", "Always use tabs."]);
+  const outside = box.write(join(box.folder("dotfiles"), "profile"), "Mine.\n");
+  symlinkSync(outside, join(box.project, "AGENTS.md"));
+  symlinkSync(box.folder("dotfiles"), join(box.project, "docs"));
+  symlinkSync(`${outside}.new`, join(box.project, "dangling.md"));
+  for (const file of ["AGENTS.md", "docs/profile", "docs/new.md", "dangling.md"]) {
+    expect(box.attempt(["export", "--agents-md", file])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("link"),
+    });
+  }
+  expect(readFileSync(outside, "utf8")).toBe("Mine.\n");
+  expect(box.json(["export", "--agents-md", outside]).changed).toBe(true);
+});
+
+test("the user is told when a CLAUDE.md hides the file from the client", () => {
+  const box = sandbox();
+  const warning = () => box.attempt(["export", "--agents-md"]).stderr;
+  expect(warning()).toBe("");
+  const claude = box.write(join(box.project, "CLAUDE.md"), "Ours.\n");
+  expect(warning()).toContain("@AGENTS.md");
+  box.write(claude, "@AGENTS.md\n");
+  expect(warning()).toBe("");
+  rmSync(claude);
+  symlinkSync("AGENTS.md", claude);
+  expect(warning()).toBe("");
+});
+
+test("a teammate's rules are kept, while the user's own follow edits, forgetting and new patterns", () => {
+  const [mine, theirs] = [sandbox(), sandbox()];
+  const file = join(mine.project, "AGENTS.md");
+  const rulesAfter = (box) => {
+    box.run(["export", "--agents-md", file]);
+    return readFileSync(file, "utf8").match(/^- .*/gm);
+  };
+  theirs.run(["store", "Always deploy to Zürich."]);
+  rulesAfter(theirs);
+  const texts = ["Always use tabs.", "Never push to main.", "Always greet Falconridge."];
+  for (const text of texts) mine.run(["store", text]);
+  expect(rulesAfter(mine)).toEqual(["Always deploy to Zürich.", ...texts].map((text) => `- ${text}`));
+  expect(theirs.json(["export", "--agents-md", file])).toMatchObject({ rules: 1, kept: 3, changed: false });
+
+  const [tabs, push] = texts.map((text) => mine.memories().find((memory) => memory.text === text).id);
+  mine.run(["forget", tabs]);
+  mine.run(["edit", push, "Never push to trunk."]);
+  mine.run(["sensitive", "add", "Falconridge"]);
+  expect(rulesAfter(mine)).toEqual([
+    "- Always deploy to Zürich.",
+    "- Always greet [REDACTED].",
+    "- Never push to trunk.",
+  ]);
 });

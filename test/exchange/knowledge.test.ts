@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { session } from "../support/payloads.ts";
@@ -57,4 +58,15 @@ test.each([
   const { status, stderr } = box.attempt(["import-knowledge", box.write(join(box.home, "bad.json"), content)]);
   expect([status, stderr]).toEqual([1, expect.stringContaining(named)]);
   expect(box.memories("all")).toEqual([]);
+});
+
+test("an export that was saved in Windows-1252 is refused by name, and not misread", () => {
+  const box = sandbox();
+  const file = join(box.home, "shop.json");
+  writeFileSync(file, JSON.stringify({ version: 2, memories: [{ text: "We deploy to Zürich" }] }), "latin1");
+  expect(box.attempt(["import-knowledge", file])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("UTF-8"),
+  });
+  expect(box.memories()).toEqual([]);
 });

@@ -1,9 +1,10 @@
-import { join, resolve } from "node:path";
-import { exportToAgentsMd } from "../../../app/exchange/agents-md.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { DEFAULT_AGENT } from "../../../agents/index.ts";
+import { BEGIN, exportToAgentsMd } from "../../../app/exchange/agents-md.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
 import { counted, oneLine } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
-import { printJson, say } from "../output.ts";
+import { complain, printJson, say } from "../output.ts";
 import { chosenProject } from "../projects.ts";
 
 export const command = defineCommand("export", {
@@ -23,7 +24,12 @@ export const command = defineCommand("export", {
     const store = options.global ? project.global : project;
     if (!options.agentsMd) return printJson(exportKnowledge(store));
     const file = options.agentsMd === true ? join(place.worktree, "AGENTS.md") : resolve(options.agentsMd);
-    const { rules, changed } = exportToAgentsMd(store, file);
-    if (options.json) printJson({ file, rules, changed });
-    else say(`${oneLine(file)} ${changed ? "now holds" : "already holds"} ${counted(rules, "rule")}.`);
+    const result = exportToAgentsMd(store, file, place.worktree);
+    const { rules, kept, changed } = result;
+    const others = kept ? `, and keeps ${kept} from others` : "";
+    if (options.json) printJson({ file, ...result });
+    else say(`${oneLine(file)} ${changed ? "now holds" : "already holds"} ${counted(rules, "rule")}${others}.`);
+    if (basename(file) === "AGENTS.md" && !DEFAULT_AGENT.instructions([dirname(file)]).includes(BEGIN)) {
+      complain("Claude Code does not read AGENTS.md where there is a CLAUDE.md. Add the line @AGENTS.md to CLAUDE.md.");
+    }
   });
