@@ -82,6 +82,25 @@ describe.each(["anthropic", "openai"])("%s", (provider) => {
     expect(lcm.filesHolding(secrets[0])).toEqual([]);
   });
 
+  test("llm.baseURL gets no key or header from the environment", async () => {
+    const { requests, compact } = await optedIn(provider);
+    const names =
+      "OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID OPENAI_PROJECT_ID ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN";
+    const headers = "X-Gateway: ambient\nAuthorization: ambient\nX-Api-Key: ambient\nUser-Agent: ambient";
+    const env = Object.fromEntries(names.split(" ").map((name) => [name, "ambient"]));
+    const report = await compact({ ...env, OPENAI_CUSTOM_HEADERS: headers, ANTHROPIC_CUSTOM_HEADERS: headers });
+    expect(report).toMatchObject({ rewritten: 1 });
+    expect(JSON.stringify(requests)).not.toContain("ambient");
+  });
+
+  test("stores no thinking", async () => {
+    const { standIn, compact, summaries } = await optedIn(provider, { turns: 3 });
+    const answers = [`<think>Hm.</think>\n${WRITTEN}`, `Hm.\n</think>${WRITTEN}`, "<think>Hm.", "<think>Hm.</think>"];
+    standIn.behave = (reply) => reply.say(answers.shift());
+    expect(await compact()).toMatchObject({ rewritten: 2, keptLocal: 2 });
+    expect(JSON.stringify(summaries())).not.toMatch(/think|Hm/);
+  });
+
   test("falls back to the local summary, whatever goes wrong", async () => {
     const { requests, standIn, configure, compact, summaries } = await optedIn(provider);
     const local = summaries();
@@ -119,6 +138,23 @@ test("a run stops when a whole round fails, and the next one goes on from there"
   expect(requests).toHaveLength(8);
   standIn.behave = (reply) => reply.say(WRITTEN);
   expect(await compact()).toMatchObject({ rewritten: 15, keptLocal: 0 });
+});
+
+test("requests that are always rejected do not hold up the others", async () => {
+  const { requests, standIn, compact } = await optedIn("openai", { turns: 16 });
+  standIn.behave = (reply) => (requests.length <= 4 ? reply.send(400, "{}") : reply.say(WRITTEN));
+  expect(await compact()).toMatchObject({ rewritten: 15, keptLocal: 4, failure: expect.stringContaining("400") });
+});
+
+test("a compatible server gets the limit as max_tokens, unless it asks for the newer name", async () => {
+  const { requests, standIn, compact } = await optedIn("openai");
+  const refusal = JSON.stringify({ error: { message: "Use 'max_completion_tokens' instead." } });
+  standIn.behave = (reply) => (reply.body.includes('"max_tokens"') ? reply.send(400, refusal) : reply.say(WRITTEN));
+  expect(await compact()).toMatchObject({ rewritten: 1 });
+  expect(requests.map(({ body }) => JSON.parse(body))).toMatchObject([
+    { max_tokens: 2048 },
+    { max_completion_tokens: 2048 },
+  ]);
 });
 
 test("hooks neither ask a provider nor wait for one, and a late answer does not hide newer messages", async () => {

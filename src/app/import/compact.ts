@@ -1,8 +1,8 @@
 import { growSummaries } from "../../archive/grow.ts";
-import { connect, hasProvider, type Provider } from "../../archive/providers.ts";
 import { rewrite } from "../../archive/rewrite.ts";
 import { DAY_MS, NO_DEADLINE } from "../../lib/clock.ts";
 import { LcmError, messageOf } from "../../lib/errors.ts";
+import { connectModel, hasProvider, type Model, RequestRejected } from "../../lib/llm.ts";
 import type { ArchivedSession } from "../../store/archive/archive.ts";
 import { type Summary, SummaryStore } from "../../store/archive/summaries.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -19,9 +19,11 @@ interface ModelReport {
   keptLocal: number;
   /** Why the provider could not be used. */
   failure?: string;
+  /** Set when the run stopped for a cause that any other request would meet too. */
+  isDown?: boolean;
 }
 
-export interface CompactReport extends ModelReport {
+export interface CompactReport extends Omit<ModelReport, "isDown"> {
   sessions: number;
   summaries: number;
   /** Why some projects could not be read. */
@@ -37,6 +39,7 @@ interface Options {
 /** Brings summaries up to date, with a model if one is set. One unusable database does not stop the rest. */
 export async function compact(projects: Iterable<Project>, { session, onProgress }: Options): Promise<CompactReport> {
   const total: CompactReport = { sessions: 0, summaries: 0, rewritten: 0, keptLocal: 0, faults: [] };
+  let isDown = false;
   for (const project of projects) {
     if (!project.exists) continue;
     try {
@@ -47,13 +50,13 @@ export async function compact(projects: Iterable<Project>, { session, onProgress
 
       const jobs = jobsIn(project, sessions, true);
       // A provider that has only failed is not waited for again in each project.
-      const isDown = total.failure !== undefined && total.rewritten === 0;
       const report: ModelReport = isDown
         ? { rewritten: 0, keptLocal: jobs.length }
         : await rewriteAll(project, jobs, onProgress);
       total.rewritten += report.rewritten;
       total.keptLocal += report.keptLocal;
       total.failure ??= report.failure;
+      isDown ||= report.isDown === true && total.rewritten === 0;
     } catch (error) {
       if (!(error instanceof LcmError)) throw error;
       total.faults.push(error.message);
@@ -96,15 +99,15 @@ function jobsIn(project: Project, sessions: ArchivedSession[], withDeclined: boo
 async function rewriteAll(project: Project, jobs: Job[], onProgress?: Options["onProgress"]): Promise<ModelReport> {
   const { llm } = project.config;
   const report: ModelReport = { rewritten: 0, keptLocal: jobs.length };
-  let provider: Provider | undefined;
+  let model: Model | undefined;
   let done = 0;
   try {
     for (const round of roundsOf(jobs)) {
       // In a long run the user may opt out, add a pattern or purge.
       project.refresh();
       if (!project.exists || project.config.llm.provider !== llm.provider) break;
-      provider ??= await connect(llm);
-      const rewriter = { archive: project.archive, redact: project.redact, provider };
+      model ??= await connectModel(llm);
+      const rewriter = { archive: project.archive, redact: project.redact, model };
       const results = await Promise.allSettled(
         round.map(({ summary, session }) => rewrite(rewriter, summary, session)),
       );
@@ -114,11 +117,13 @@ async function rewriteAll(project: Project, jobs: Job[], onProgress?: Options["o
       }
       done += round.length;
       onProgress?.(done, jobs.length);
-      if (results.every(({ status }) => status === "rejected")) break;
+      report.isDown = results.every((result) => "reason" in result && !(result.reason instanceof RequestRejected));
+      if (report.isDown) break;
     }
   } catch (error) {
     if (!(error instanceof LcmError)) throw error;
     report.failure = error.message;
+    report.isDown = true;
   }
   return { ...report, keptLocal: jobs.length - report.rewritten };
 }
