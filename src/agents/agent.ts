@@ -52,7 +52,7 @@ export interface Transcript {
 }
 
 export interface PastTranscript extends Transcript {
-  /** The folder that the session started in. */
+  /** The folder that the session started in. One that moved is listed again for each of its later folders. */
   folder: string;
   /** Its size, or an estimate, for showing progress. */
   bytes: number;
@@ -72,6 +72,8 @@ export interface Page {
   entries: Entry[];
   /** Where to read on once this page has been stored. */
   cursor: string;
+  /** Set if the session has moved between folders: the one that these entries belong to. */
+  folder?: string;
   /** Whether the session runs without a terminal, as far as has been read. */
   headless: boolean;
   bytes: number;

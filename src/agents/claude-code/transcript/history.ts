@@ -4,9 +4,11 @@ import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../../lib/errors.ts";
 import { namesIn } from "../../../lib/files.ts";
 import { bytesBefore } from "../../../lib/lines.ts";
+import { pathWithin } from "../../../lib/paths.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
 import { configFolder } from "../config-folder.ts";
+import { findRelocations, isFiledUnder, parseRelocation } from "../relocation.ts";
 import { TranscriptReader } from "./reader.ts";
 import { originOf, recordLines, type TranscriptOrigin } from "./records.ts";
 
@@ -46,11 +48,21 @@ function find(paths = [join(configFolder(), "projects")].filter((folder) => exis
   const startFolders = new Map<string, string>();
   for (const { file, stats, isSubagent, sessionId, folder: own } of files.sort(parentsFirst)) {
     // A subagent starts wherever the shell happened to be.
-    const folder = (isSubagent && startFolders.get(sessionId)) || own;
-    startFolders.set(sessionId, folder);
-    found.transcripts.push({ location: file, sessionId, folder, bytes: stats.size, modifiedAt: stats.mtimeMs });
+    const start = (isSubagent && startFolders.get(sessionId)) || own;
+    startFolders.set(sessionId, start);
+    for (const folder of new Set([start, ...findLaterFolders(file, own)])) {
+      found.transcripts.push({ location: file, sessionId, folder, bytes: stats.size, modifiedAt: stats.mtimeMs });
+    }
   }
   return found;
+}
+
+/** The folders that a transcript's session has moved to. Most files show by their path that it never did. */
+function findLaterFolders(file: string, firstFolder: string): string[] {
+  const sessionFile = file.replace(/[\\/]subagents[\\/].*$/, ".jsonl");
+  const start = sessionFile !== file && existsSync(sessionFile) ? originOf(sessionFile)?.folder : firstFolder;
+  const hasStayed = start && isFiledUnder(sessionFile, start) && pathWithin(start, firstFolder);
+  return hasStayed ? [] : findRelocations(sessionFile);
 }
 
 /** A transcript with those of its subagents, or all that are anywhere below a folder. */
@@ -76,35 +88,52 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
   if (start.readTo === stats.size) return;
 
   const reader = new TranscriptReader({ sessionId, at: Math.floor(stats.mtimeMs) });
-  let readTo = start.readTo;
+  let { readTo, folder } = start;
+  const firstFolder = readTo === 0 && originOf(file)?.folder;
+  if (firstFolder && findLaterFolders(file, firstFolder).length) folder = firstFolder;
   let page: Pick<Page, "entries" | "bytes" | "badLines"> = { entries: [], bytes: 0, badLines: [] };
   const finishPage = (): Page => {
-    const next = [readTo, reader.resumeOffset(readTo), checksumBefore(file, readTo)].join(":");
-    return { ...page, cursor: next, headless: reader.headless };
+    const next = [
+      readTo,
+      reader.resumeOffset(readTo),
+      checksumBefore(file, readTo),
+      encodeURIComponent(folder?.toWellFormed() ?? ""),
+    ];
+    const finished = { ...page, folder, cursor: next.join(":"), headless: reader.headless };
+    page = { entries: [], bytes: 0, badLines: [] };
+    return finished;
   };
   for (const line of recordLines(file, start.resumeAt)) {
     const entries = line.records.flatMap((record) => reader.read(record, line.start));
     // Lines before the cursor are read again only for the calls that they open.
     if (line.start < start.readTo) continue;
+    const [movedTo] = line.records.flatMap((record) => parseRelocation(record) ?? []);
+    if (movedTo && movedTo !== folder) {
+      yield finishPage();
+      folder = movedTo;
+    }
     if (line.fault) page.badLines.push({ offset: line.start, fault: line.fault });
     for (const entry of entries) page.entries.push(entry);
     page.bytes += line.end - readTo;
     readTo = line.end;
-    if (page.bytes < PAGE_BYTES) continue;
-    yield finishPage();
-    page = { entries: [], bytes: 0, badLines: [] };
+    if (page.bytes >= PAGE_BYTES) yield finishPage();
   }
   yield finishPage();
 }
 
 /**
- * A cursor is `readTo:resumeAt:checksum`. `readTo` is the end of the last whole line that was read. `resumeAt` is
+ * A cursor is `readTo:resumeAt:checksum:folder`. `readTo` is the end of the last whole line that was read. `resumeAt` is
  * earlier while a tool call awaits its result. The checksum tells a file that grew from one that was replaced.
  */
-function parseCursor(file: string, cursor = ""): { readTo: number; resumeAt: number } {
-  const [readTo, resumeAt, checksum] = cursor.split(":");
+function parseCursor(file: string, cursor = ""): { readTo: number; resumeAt: number; folder?: string } {
+  const [readTo, resumeAt, checksum, folder] = cursor.split(":");
   const isValid = checksum !== undefined && checksum === checksumBefore(file, Number(readTo));
-  return isValid ? { readTo: Number(readTo), resumeAt: Number(resumeAt) } : { readTo: 0, resumeAt: 0 };
+  if (!isValid) return { readTo: 0, resumeAt: 0 };
+  return {
+    readTo: Number(readTo),
+    resumeAt: Number(resumeAt),
+    folder: folder ? decodeURIComponent(folder) : undefined,
+  };
 }
 
 function checksumBefore(file: string, offset: number): string {
