@@ -40,3 +40,47 @@ test("resuming one project while all are paused says what to do", () => {
   box.run(["pause", "--all"]);
   expect(box.attempt(["resume"])).toMatchObject({ status: 1, stderr: expect.stringContaining("lcm resume --all") });
 });
+
+const HOUR_MS = 3_600_000;
+
+/** Says something in a new session, with the clock some hours off. Returns whether lcm answered. */
+function sayAt(box, hours, text) {
+  const now = Date.now() + hours * HOUR_MS;
+  const t = transcript(box.folder("inbox"), { cwd: box.project });
+  t.user(text, { timestamp: new Date(now + 1).toISOString() });
+  const reply = box.hook(session(t.id).prompt(text), { now });
+  box.hook(session(t.id).stop(), { now: now + 2 });
+  return reply !== undefined;
+}
+
+test.each([-8760, -2, 2, 8760])("a pause holds with the clock %i hours off, and resume ends it", (hours) => {
+  const box = sandbox();
+  box.run(["pause"]);
+  expect(sayAt(box, 0, "Always mention zanzibar.")).toBe(false);
+  expect(sayAt(box, hours, "Never forget zanzibar.")).toBe(false);
+  box.run(["resume"], { now: Date.now() + hours * HOUR_MS });
+  expect(sayAt(box, 0.01, "Never push to main.")).toBe(true);
+  box.run(["import", box.folder("inbox")]);
+  expect(box.filesHolding("zanzibar")).toEqual([]);
+  expect(box.json(["grep", "push to main"]).episodic).not.toEqual([]);
+});
+
+test.each(["", "[]", "[null", "\0\0"])("a pause holds after its file is overwritten with %j", (content) => {
+  const box = sandbox();
+  box.run(["pause", "--all"]);
+  box.write(`${box.data}/pauses.json`, content);
+  expect(sayAt(box, 0, "Always mention zanzibar.")).toBe(false);
+  box.run(["resume", "--all"]);
+  box.write(`${box.data}/pauses.json`, content);
+  expect(sayAt(box, 0.01, "Never push to main.")).toBe(true);
+  box.run(["import", box.folder("inbox")]);
+  expect(box.filesHolding("zanzibar")).toEqual([]);
+});
+
+test("an unreadable pause file without a copy counts as a pause", () => {
+  const box = sandbox();
+  box.write(`${box.data}/pauses.json`, "");
+  expect(sayAt(box, 0, "Always mention zanzibar.")).toBe(false);
+  box.run(["resume", "--all"]);
+  expect(sayAt(box, 0.01, "Never push to main.")).toBe(true);
+});
