@@ -19,7 +19,14 @@ import { codeOf, LcmError } from "./errors.ts";
 import { asObject, type JsonObject, parseJson } from "./json.ts";
 
 export function makePrivateFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (existsSync(folder)) return;
+  // On a read-only disk, a recursive `mkdir` fails with ENOENT and hides the cause.
+  if (folder !== dirname(folder)) makePrivateFolder(dirname(folder));
+  try {
+    mkdirSync(folder, { mode: 0o700 });
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
 }
 
 /** Writes one of lcm's own files, so that a reader sees all of it or none. */

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { ifPresent, readText } from "./files.ts";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { ifPresent, namesIn, readText } from "./files.ts";
 import { isRooted, slashed } from "./paths.ts";
 import { sha256 } from "./text.ts";
 
@@ -62,6 +62,44 @@ export function findSuperproject(root: string): string | undefined {
   const modules = readText(join(outer.worktree, ".gitmodules"))?.split("\n") ?? [];
   const paths = modules.flatMap((line) => /^\s*path\s*=\s*"?([^"\r]+)/.exec(line)?.[1] ?? []);
   return paths.some((path) => resolve(outer.worktree, path.trim()) === root) ? outer.root : undefined;
+}
+
+/** Branches that unrelated repositories share. */
+const COMMON_BRANCH = /^(?:HEAD|main|master|trunk|dev|develop|development|staging|production|release)$/;
+
+/**
+ * The repository beside a removed folder that had it as a worktree. Git forgets a worktree that it removes, and then it
+ * takes two signs: the repository knows the folder's branch, and the folder is named after the repository or the branch.
+ */
+export function findWorktreeOwner(folder: string, knownBranch?: string): string | undefined {
+  const name = basename(folder);
+  const isOwner = (root: string): boolean => {
+    const git = existsSync(join(root, ".git")) && findGitFolder(root);
+    if (!git || repositoryOf(root)?.root !== root) return false;
+    const links = namesIn(join(git, "worktrees")).map((entry) => join(git, "worktrees", entry));
+    if (links.some((link) => resolve(link, readText(join(link, "gitdir"))?.trim() ?? "") === join(folder, ".git")))
+      return true;
+
+    const suffix = name.startsWith(basename(root))
+      ? /^[-_.](.+)/.exec(name.slice(basename(root).length))?.[1]
+      : undefined;
+    const guesses = knownBranch ? [knownBranch] : suffix ? [suffix, name] : [];
+    const knows = (branch: string): boolean =>
+      existsSync(join(git, "refs/heads", branch)) ||
+      Boolean(readText(join(git, "packed-refs"))?.includes(` refs/heads/${branch}\n`)) ||
+      Boolean(readText(join(git, "logs/HEAD"))?.includes(`\tmerge ${branch}:`));
+    return guesses.some(
+      (branch) => !COMMON_BRANCH.test(branch) && (suffix || name.endsWith(basename(branch))) && knows(branch),
+    );
+  };
+  try {
+    const owners = namesIn(dirname(folder))
+      .map((sibling) => join(dirname(folder), sibling))
+      .filter(isOwner);
+    return owners.length === 1 ? realpathSync.native(owners[0] as string) : undefined;
+  } catch {
+    return undefined; // What cannot be read is no evidence.
+  }
 }
 
 /** What tells one project's folder from another, read without running git. */

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { normalizeRemote } from "../../src/lib/repository.ts";
@@ -270,4 +270,31 @@ test.each([
   "github.com:/acme/shop",
 ])("the remote %s has one spelling", (url) => {
   expect(normalizeRemote(url)).toBe("github.com/acme/shop");
+});
+
+test.each([
+  ["deleted", "elsewhere", true],
+  ["removed by git", "shop-login", true],
+  ["never a worktree", "shop-admin", false],
+])("a sibling folder that was %s before the first import", (fate, name, isJoined) => {
+  const box = sandbox();
+  const [root, sibling] = [repository(box, "shop"), join(box.home, name)];
+  if (isJoined) box.git(root, "worktree", "add", "-b", "login", sibling);
+  if (fate === "removed by git") box.git(root, "worktree", "remove", sibling);
+  rmSync(sibling, { recursive: true, force: true });
+  box.run(["import", transcript(box.folder("inbox"), { cwd: join(sibling, "src") }).user(RULE).file]);
+  expect(knows(box, root)).toBe(isJoined);
+});
+
+test("a tool call starts no git, even in a project that is new or has moved", () => {
+  const box = sandbox();
+  const [before, after] = [repository(box, "before"), join(box.home, "after")];
+  chmodSync(box.write(join(box.home, "bin/git"), `#!/bin/sh\necho >> "${box.home}/git-ran"\n`), 0o700);
+  const use = (payload, cwd) => box.hook(payload, { cwd, env: { PATH: join(box.home, "bin") }, realProcess: true });
+  use(session().ran("npm install zod"), before);
+  renameSync(before, after);
+  use(session().ran("npm install zod"), after);
+  expect(existsSync(join(box.home, "git-ran"))).toBe(false);
+  use(session().start(), after);
+  expect(existsSync(join(box.home, "git-ran"))).toBe(true);
 });

@@ -1,13 +1,18 @@
-import { LcmError } from "../../lib/errors.ts";
+import { LcmError, messageOf } from "../../lib/errors.ts";
 import { namesIn } from "../../lib/files.ts";
+import { explainFault } from "../../store/database/database-fault.ts";
 import { pauseInForce, setPaused } from "../../store/project/pauses.ts";
 import type { Project } from "../../store/project/project.ts";
 
 /** Stops capture and recall, here or everywhere. False when they were stopped already. */
 export function pause(project: Project, { all }: { all?: boolean }): boolean {
-  // With a record, the pause follows a project that is moved.
-  if (!all) project.claim();
-  return setPaused(all ? project.home.pauses : project.files.pauses, true);
+  try {
+    // With a record, the pause follows a project that is moved.
+    if (!all) project.claim();
+    return setPaused(all ? project.home.pauses : project.files.pauses, true);
+  } catch (error) {
+    throw new LcmError(`lcm is not paused: ${messageOf(explainFault(project.home.root, error))}`);
+  }
 }
 
 /** Starts them again. With `all`, that ends each project's own pause too. False when there was none to end. */

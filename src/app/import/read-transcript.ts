@@ -4,7 +4,6 @@ import type { Event } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
-import { locate } from "../../store/project/locate.ts";
 import { archivable } from "./archivable.ts";
 import { offTheRecord } from "./off-the-record.ts";
 import type { OpenProject } from "./open-project.ts";
@@ -50,7 +49,7 @@ export function* readTranscript(target: OpenProject, agent: Agent, transcript: T
   for (const page of agent.history.read(transcript, target.project.cursors.get(location))) {
     const { cursor, headless } = page;
     const { items = [], load = { items: 0, characters: 0, bytes: 0 }, badLines = [] } = batch ?? {};
-    const isElsewhere = page.folder && locate(target.project.home, page.folder).project !== target.project.path;
+    const isElsewhere = page.folder && !target.project.serves(page.folder);
     for (const item of isElsewhere ? [] : page.entries.map(itemOf)) {
       if (!item) continue;
       load.items = items.push(item);

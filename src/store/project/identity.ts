@@ -13,6 +13,7 @@ import {
   readRecord,
   readRecords,
   renameSidecar,
+  SHORT_ID_LENGTH,
   writeRecord,
 } from "./registry.ts";
 
@@ -113,7 +114,7 @@ export function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudge
 export function suggestMerges(home: Home, { id, path }: Pick<ProjectRecord, "id" | "path">): string[] {
   const { gitInode, remote } = readTraits(path);
   const mayBeOurs = (other: ProjectRecord): boolean => {
-    if (other.path === path) return true;
+    if (other.path === path || other.mergedInto === id) return true;
     if (!gitInode) return false;
     if (pathWithin(path, other.path) && existsSync(other.path)) {
       return [undefined, findGitFolder(path)].includes(findGitFolder(other.path));
@@ -126,6 +127,6 @@ export function suggestMerges(home: Home, { id, path }: Pick<ProjectRecord, "id"
     .map(
       (other) =>
         `the memory of ${other.path === path ? "an earlier project at " : ""}${oneLine(other.path)} is kept apart. ` +
-        `If it belongs to this project, run \`lcm projects merge ${other.id.slice(0, 8)}\` here.`,
+        `If it belongs to this project, run \`lcm projects merge ${other.id.slice(0, SHORT_ID_LENGTH)}\` here.`,
     );
 }

@@ -4,18 +4,18 @@ import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
 import type { Place } from "../../domain/activity.ts";
 import { readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { repositoryOf } from "../../lib/repository.ts";
+import { findWorktreeOwner, repositoryOf } from "../../lib/repository.ts";
 import { sha256 } from "../../lib/text.ts";
 import { readRecord, readRecords } from "./registry.ts";
 
 const CLIENT_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*$/;
 
-/** The project that a session belongs to, from the folder that it started in. */
-export function locate(home: Home, folder: string): Place {
+/** The project that a session belongs to, from the folder that it started in and, if that is gone, its branch. */
+export function locate(home: Home, folder: string, branch?: string): Place {
   // A transcript from Windows, or an edited one, names a folder that cannot be on this system.
   if (!isAbsolute(folder)) return { project: stripClientWorktree(folder), worktree: folder };
   const path = resolve(folder);
-  if (!existsSync(path)) return { project: locateMissing(home, path), worktree: path };
+  if (!existsSync(path)) return { project: locateMissing(home, path, branch), worktree: path };
   const real = realpathSync.native(statSync(path).isDirectory() ? path : dirname(path));
   const repository = repositoryOf(real);
   if (!repository || (real !== repository.worktree && isPlainProject(home, real)))
@@ -42,15 +42,18 @@ export function recordFolder(home: Home, folder: string, project: string): void 
   if (resolve(folder) !== resolve(project) && readText(file) !== project) writePrivateFile(file, project);
 }
 
-function locateMissing(home: Home, path: string): string {
+function locateMissing(home: Home, path: string, branch?: string): string {
   let ancestor = path;
+  let removed = path;
   for (; !existsSync(ancestor) && ancestor !== dirname(ancestor); ancestor = dirname(ancestor)) {
     const recorded = findRecordedProject(home, ancestor);
     if (recorded) return recorded;
+    removed = ancestor;
   }
   if (readRecords(home).some((record) => record.path === path)) return path;
   const isFolder = statSync(ancestor, { throwIfNoEntry: false })?.isDirectory();
-  return (isFolder && repositoryOf(realpathSync.native(ancestor))?.root) || stripClientWorktree(path);
+  const around = isFolder && repositoryOf(realpathSync.native(ancestor))?.root;
+  return around || findWorktreeOwner(removed, branch) || stripClientWorktree(path);
 }
 
 /** Follows the records, since the project that a folder was recorded for may itself have moved. */

@@ -72,6 +72,14 @@ export function trimFuturePauses(file: string, now: number): void {
   if (overlong.length) writePauses(file, pauses);
 }
 
+/** Adds one file's pauses to another's. A pause that is on stays on. */
+export function copyPauses(from: string, to: string): void {
+  const all = [...readPauses(to), ...readPauses(from), ...readPausedActivity(from)];
+  const closed = new Map(all.filter((pause) => !isOpen(pause)).map((pause) => [JSON.stringify(pause), pause]));
+  const open = all.filter(isOpen).sort((a, b) => a.from - b.from);
+  if (all.length) writePauses(to, [...closed.values(), ...open.slice(0, 1)]);
+}
+
 /** Treats all that was said until now as said during a pause. */
 export function blankOutPast(file: string): void {
   writePauses(file, [{ from: 0, to: Date.now() }, ...readPauses(file)]);

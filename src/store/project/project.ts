@@ -23,6 +23,7 @@ import { SIDECAR_MIGRATIONS } from "../queue/schema.ts";
 import { Sidecar } from "../queue/sidecar.ts";
 import { formerProjectsOf } from "./former-projects.ts";
 import { claim, identify } from "./identity.ts";
+import { locate } from "./locate.ts";
 import { MAIN_MIGRATIONS } from "./main-schema.ts";
 import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
 import { type Purges, readPurges } from "./purges.ts";
@@ -117,6 +118,12 @@ export class Project {
   claim(): void {
     for (const notice of claim(this.home, this.identity, this.lockBudget, this.mayRunGit)) this.notify(notice);
     this.followRecord();
+  }
+
+  /** Whether a session in a folder uses this store. After a merge, that is so in several projects' folders. */
+  serves(folder: string): boolean {
+    const { project } = locate(this.home, folder);
+    return project === this.path || identify(this.home, project).id === this.id;
   }
 
   /** Whether the record is from before a move, or from a release that recorded less. */

@@ -9,6 +9,7 @@ import type { LockBudget } from "../database/lock-budget.ts";
 
 /** Stands in for a path in the store of rules that hold in every project. */
 export const GLOBAL = "global";
+export const SHORT_ID_LENGTH = 8;
 
 /** Records written by earlier releases have only a path and perhaps a root commit. */
 export interface ProjectRecord extends Traits {
@@ -39,9 +40,9 @@ export function readRecords(home: Home): ProjectRecord[] {
   return records.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** Every project that has a store, by path. The global store is one of them. */
+/** Every project that has a store, by path. The global store is one, and so is one whose merge was cut short. */
 export function knownProjects(home: Home): ProjectRecord[] {
-  return readRecords(home).filter(({ mergedInto }) => !mergedInto);
+  return readRecords(home).filter(({ id, mergedInto }) => !mergedInto || existsSync(home.filesOf(id).database));
 }
 
 export function followMerges(home: Home, record: ProjectRecord): ProjectRecord {
