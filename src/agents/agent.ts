@@ -88,11 +88,13 @@ export interface BadLine {
 
 /** One message of a transcript, and what can be learned from it. Nothing in it is redacted yet. */
 export interface Entry {
-  /** For a `tool` message, the text is the tool's name. */
+  /** The text of a `tool` message is ignored: the archive keeps its action. */
   message: Message;
   /** The action that a `tool` or `output` message belongs to. */
   action?: Action;
   /** For a `tool` message, the id by which its result will name it. */
   callId?: string;
   activity?: Activity;
+  /** Set on a prompt that follows a rewind: the key of the first message that the user took back. */
+  rewindsTo?: string;
 }

@@ -2,13 +2,16 @@
 import { rmSync } from "node:fs";
 import { type Deadline, NO_DEADLINE } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
-import type { ArchivedMessage } from "../store/archive/archive.ts";
+import type { ArchivedMessage, Stretch } from "../store/archive/archive.ts";
 import { Backup, type Frame, readFrames } from "../store/archive/backup.ts";
 import { Inherited } from "../store/archive/inherited.ts";
+import { sessionAt } from "../store/archive/passages.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
 import type { Project } from "../store/project/project.ts";
 import { growSummaries } from "./grow.ts";
 import { summariseAfresh } from "./local.ts";
+
+type Places = Pick<Stretch, "first" | "last">;
 
 /** Indexes and summarises the messages that have been added to a session. */
 export function summariseSession({ archive, config }: Project, sessionId: string): void {
@@ -67,30 +70,48 @@ export function scrubArchive(project: Project, redact: Redact): { messages: numb
   let messages = 0;
   for (const { id } of archive.sessions()) {
     project.transaction(() => {
-      const changed: ArchivedMessage[] = [];
+      const changed: Places[] = [];
       for (const message of archive.messages(id)) {
         const text = redact(message.text);
         if (text === message.text) continue;
         archive.replaceText(message, text);
-        changed.push(message);
+        changed.push({ first: message.place, last: message.place });
       }
       if (changed.length === 0) return;
-      summariseAgain(project, id, changed);
-      new Backup(archive).rewrite(id);
+      reviseSession(project, id, changed);
       messages += changed.length;
     });
   }
   return { messages, summaries: new SummaryStore(archive).redactAll(redact) };
 }
 
-/** Makes the summaries over some messages anew, since they may quote those, or give them in a model's words. */
-function summariseAgain({ archive, redact }: Project, sessionId: string, changed: ArchivedMessage[]): void {
+/** Erases a session's messages up to the one with a key, and the compaction summaries that retell them. Returns what it erased. */
+export function eraseOpening(project: Project, sessionId: string, lastKey: string): ArchivedMessage[] {
+  const { archive } = project;
+  const session = archive.session(sessionId);
+  const last = archive.findPlace(lastKey);
+  if (!session || last === undefined || sessionAt(last) !== session.ref) return [];
+  const messages = archive.db.unmasked(() => [...archive.messages(sessionId)]);
+  const erased = messages.filter(({ place, role }) => place <= last || role === "compaction");
+  // A session's places may have no gaps, so the rest is stored anew.
+  archive.removeSession(sessionId);
+  archive.bar(erased.map(({ id }) => id));
+  restoreFrame(project, { session: { ...session, isInherited: false }, messages });
+  reviseSession(project, sessionId, []);
+  return erased;
+}
+
+/** After stored messages have changed, writes the session's backup and the summaries over those messages anew. */
+export function reviseSession(project: Project, sessionId: string, changed: Places[]): void {
+  const { archive, redact } = project;
+  for (const frame of readFrames(archive.backupFile(sessionId))) restoreFrame(project, frame);
+  new Backup(archive).rewrite(sessionId);
   const session = archive.session(sessionId);
   const store = new SummaryStore(archive);
   const root = session && store.root(session.ref);
   for (let depth = 0; root && depth <= root.depth; depth++) {
     for (const summary of store.level(session.ref, depth, 0)) {
-      if (!changed.some(({ place }) => place >= summary.first && place <= summary.last)) continue;
+      if (!changed.some(({ first, last }) => last >= summary.first && first <= summary.last)) continue;
       store.save({ ...summary, author: LOCAL, text: summariseAfresh(store, session, summary, redact) });
     }
   }

@@ -9,7 +9,7 @@ const KINDS = { leaf: "summary", condensed: "summary", compaction: "the client's
 
 export function headingOf(node: ArchiveNode): string {
   if (node.kind === "message") {
-    return `[${node.id}] ${node.role}${node.subagentId ? " (subagent)" : ""}, ${dayOf(Date.parse(node.at))}`;
+    return `[${node.id}] ${node.role}${node.subagentId ? " (subagent)" : ""}${node.isAbandoned ? " (rewound)" : ""}, ${dayOf(Date.parse(node.at))}`;
   }
   const days = new Set([node.startedAt, node.endedAt].map((at) => dayOf(Date.parse(at))));
   return `[${node.id}] ${KINDS[node.kind]} of ${counted(node.messages, "message")}, ${[...days].join(" to ")}`;

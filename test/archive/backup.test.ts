@@ -44,7 +44,7 @@ test.each(["before", "after"])("what is purged or scrubbed %s the loss does not 
   if (when === "after") DAMAGE.deleted(box.databaseFile());
   box.run(["purge", "--session", walnut.id, "--yes"]);
   if (when === "after") DAMAGE.deleted(box.databaseFile());
-  box.run(["sensitive", "add", "quince"]);
+  box.run(["sensitive", "add", "q[u]ince"]);
   box.run(["sensitive", "scrub"]);
   loseAll();
   expect([box.filesHolding("walnut"), box.filesHolding("quince")]).toEqual([[], []]);

@@ -4,7 +4,9 @@ import { restoreBackup } from "../../archive/maintain.ts";
 import { LcmError, messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { oneLine } from "../../lib/text.ts";
+import { listForks } from "../../store/archive/forks.ts";
 import type { Project } from "../../store/project/project.ts";
+import { planImport } from "../import/import.ts";
 import { everyProject } from "../import/open-project.ts";
 import { claimFormerProjects } from "../predecessor/claim.ts";
 import { disownAll } from "../predecessor/disown.ts";
@@ -71,10 +73,17 @@ function hasData(project: Project): boolean {
 
 /** The one session of a project whose id starts with what was typed. */
 function sessionToPurge(project: Project, typed: string): string {
-  const known = hasData(project) ? sessionsOf(project) : [];
+  const known = hasData(project) ? listPurgeableSessions(project) : [];
   const matches = known.includes(typed) ? [typed] : known.filter((id) => typed && id.startsWith(typed));
   if (matches.length === 1) return matches[0] as string;
   const near = (matches.length ? matches : known).slice(0, 8).map((id) => `\n  ${oneLine(id)}`);
   const cause = matches.length ? "More than one session's id starts with" : "This project has no session";
   throw new LcmError(`${cause} ${JSON.stringify(oneLine(typed))}.${near.length ? " It has:" : ""}${near.join("")}`);
+}
+
+/** Besides those with data of their own, a session may be unread, or stored only as the opening of its fork. */
+function listPurgeableSessions(project: Project): string[] {
+  const transcripts = planImport(project.home).transcripts.filter((each) => each.project === project.path);
+  const parents = listForks(project.archive).map(({ parent }) => parent);
+  return [...new Set([...sessionsOf(project), ...transcripts.map(({ sessionId }) => sessionId), ...parents])];
 }

@@ -18,6 +18,7 @@ import { addTombstones } from "../../store/project/tombstones.ts";
 import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/purge.ts";
 import { drainSpool } from "../../store/queue/spool.ts";
 import { disown, formerDatabases, formerSessions } from "../predecessor/disown.ts";
+import { purgeFromForks } from "./purge-forks.ts";
 
 /**
  * Erases a project, or one of its sessions, from every byte that lcm wrote. Only ids and hashes stay, so that no
@@ -25,12 +26,12 @@ import { disown, formerDatabases, formerSessions } from "../predecessor/disown.t
  */
 export function purge(project: Project, sessionId?: string): void {
   purgeFallbackLog(project, sessionId);
+  // This also covers the transcripts that lcm has not read, and the keys that are lost with a damaged database.
+  if (!sessionId) blankOutPast(project.files.pauses);
   try {
     purgeDatabases(project, sessionId);
   } catch (error) {
     if (sessionId || !(error instanceof DatabaseFault) || error.kind !== "damaged") throw error;
-    // Its keys are lost with it, so a blank over all of the past stands in for them.
-    blankOutPast(project.files.pauses);
     project.setAside(error);
     purge(project);
   }
@@ -62,6 +63,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
   restoreBackup(project);
   drainSpool(project.files.spool, sidecar.events);
   const sessionIds = sessionId ? [sessionId] : sessionsOf(project);
+  if (sessionId) purgeFromForks(project, sessionId);
   disown(project, sessionId);
   project.transaction(() => {
     for (const key of eventKeys(sidecar, sessionId)) memories.ledger.enter(key);

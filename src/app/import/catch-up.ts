@@ -6,7 +6,7 @@ import { clip, counted, oneLine } from "../../lib/text.ts";
 import type { Project } from "../../store/project/project.ts";
 import { MAX_ERROR_LENGTH } from "../../store/queue/error-log.ts";
 import type { LiveSession } from "../../store/queue/session-log.ts";
-import { readTranscript } from "./read-transcript.ts";
+import { readSession } from "./read-transcript.ts";
 import { storeBatches } from "./store-batches.ts";
 
 type Readable = Pick<LiveSession, "id" | "agent" | "transcript" | "worktree">;
@@ -27,16 +27,16 @@ export function catchUp(project: Project, session: Readable, expired: Deadline):
 function readOn(project: Project, session: Readable, expired: Deadline): boolean {
   const target = { project, place: { project: project.path, worktree: session.worktree } };
   const agent = getAgent(session.agent);
-  for (const location of session.transcript ? agent.history.findForSession(session.transcript) : []) {
-    for (const batch of readTranscript(target, agent, { location, sessionId: session.id })) {
-      storeBatches(project, [batch], (events) => project.sidecar.events.add(events));
-      const faults = batch.badLines.map(({ fault }) => fault).filter((fault) => fault !== "unfinished");
-      if (faults.length) {
-        const message = `Skipped ${counted(faults.length, "line")} of ${location}: ${[...new Set(faults)].join("; ")}.`;
-        project.sidecar.errors.add("transcript", project.redact(message), session.id);
-      }
-      if (expired()) return false;
+  const locations = session.transcript ? agent.history.findForSession(session.transcript) : [];
+  const transcripts = locations.map((location) => ({ location, sessionId: session.id }));
+  for (const batch of readSession(target, agent, transcripts)) {
+    storeBatches(project, [batch], (events) => project.sidecar.events.add(events));
+    const faults = batch.badLines.map(({ fault }) => fault).filter((fault) => fault !== "unfinished");
+    if (faults.length) {
+      const message = `Skipped ${counted(faults.length, "line")} of ${batch.location}: ${[...new Set(faults)].join("; ")}.`;
+      project.sidecar.errors.add("transcript", project.redact(message), session.id);
     }
+    if (expired()) return false;
   }
   return true;
 }

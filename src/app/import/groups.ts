@@ -3,7 +3,7 @@ import { getAgent } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
 import { locate } from "../../store/project/locate.ts";
 import type { Project } from "../../store/project/project.ts";
-import { type Batch, readTranscript } from "./read-transcript.ts";
+import { type Batch, readSession } from "./read-transcript.ts";
 
 /**
  * In characters of JSON. A commit rewrites most pages of the tables whose keys are hashes, so groups grow with those,
@@ -29,11 +29,11 @@ export function* groupsIn(project: Project, transcripts: PlannedTranscript[]): G
   let group: Group = [];
   let size = 0;
   let limit = GROUP_SIZE.first;
-  for (const transcript of transcripts) {
-    const { agent, folder } = transcript;
+  for (const session of groupBySession(transcripts)) {
+    const [{ agent, folder }] = session;
     const place = places.get(folder) ?? locate(project.home, folder);
     places.set(folder, place);
-    for (const batch of readTranscript({ project, place }, getAgent(agent), transcript)) {
+    for (const batch of readSession({ project, place }, getAgent(agent), session)) {
       const json = JSON.stringify(batch);
       group.push(json);
       size += json.length + batch.load.bytes / BYTES_TO_A_CHARACTER;
@@ -45,6 +45,16 @@ export function* groupsIn(project: Project, transcripts: PlannedTranscript[]): G
     }
   }
   if (group.length) yield group;
+}
+
+/** Each session's transcript, followed by its subagents'. */
+function groupBySession(transcripts: PlannedTranscript[]): Iterable<[PlannedTranscript, ...PlannedTranscript[]]> {
+  const sessions = new Map<string, [PlannedTranscript, ...PlannedTranscript[]]>();
+  for (const transcript of transcripts) {
+    const key = `${transcript.sessionId} ${transcript.folder}`;
+    if (!sessions.get(key)?.push(transcript)) sessions.set(key, [transcript]);
+  }
+  return sessions.values();
 }
 
 export function* batchesOf(group: Group): Generator<Batch> {

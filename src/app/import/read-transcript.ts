@@ -12,10 +12,11 @@ import type { OpenProject } from "./open-project.ts";
 const FULL: Load = { items: 1000, characters: 500_000, bytes: 8 * 1024 * 1024 };
 const REMEMBERED_TEXTS = 256;
 
-interface Item {
+export interface Item {
   message?: Message;
   /** Of the tool call that the message makes. */
   callId?: string;
+  rewindsTo?: string;
   events: Event[];
 }
 
@@ -29,40 +30,68 @@ interface Load {
 export interface Batch extends Transcript {
   agent: string;
   worktree: string;
-  headless: boolean;
-  cursor: string;
+  headless?: boolean;
+  /** Missing when the batch ends within the first page that it has read. */
+  cursor?: string;
+  /** Set when the transcript is known to end here. */
+  isLast?: boolean;
   items: Item[];
   load: Load;
   badLines: BadLine[];
 }
 
-export function isFull({ items, characters, bytes }: Load): boolean {
+function isFull({ items, characters, bytes }: Load): boolean {
   return items >= FULL.items || characters >= FULL.characters || bytes >= FULL.bytes;
 }
 
-/** Reads a transcript on from its cursor. The caller stores the batches in order, and may stop after any. */
-export function* readTranscript(target: OpenProject, agent: Agent, transcript: Transcript): Generator<Batch> {
-  const { location, sessionId } = transcript;
-  const { worktree } = target.place;
-  const itemOf = itemMaker(target);
-  let batch: Batch | undefined;
-  for (const page of agent.history.read(transcript, target.project.cursors.get(location))) {
-    const { cursor, headless } = page;
-    const { items = [], load = { items: 0, characters: 0, bytes: 0 }, badLines = [] } = batch ?? {};
+/**
+ * Reads a session's transcript on from its cursor, and each of its subagents' at the point where that one began. The
+ * caller stores the batches in order, and may stop after any.
+ */
+export function* readSession(target: OpenProject, agent: Agent, [own, ...subagents]: Transcript[]): Generator<Batch> {
+  if (!own) return;
+  const { cursors } = target.project;
+  const waiting = subagents
+    .flatMap((transcript) => {
+      const [page] = agent.history.read(transcript, cursors.get(transcript.location));
+      return page ? { transcript, at: page.entries[0]?.message.at ?? Number.MAX_SAFE_INTEGER } : [];
+    })
+    .sort((a, b) => a.at - b.at);
+  const { location, sessionId } = own;
+  const startBatch = (): Batch => {
+    const load = { items: 0, characters: 0, bytes: 0 };
+    return { agent: agent.id, location, sessionId, worktree: target.place.worktree, items: [], load, badLines: [] };
+  };
+  const toItem = itemMaker(target);
+  let batch = startBatch();
+  // A subagent may warm up before the first prompt, but a session opens with its own words.
+  let hasBegun = cursors.get(location) !== undefined;
+  for (const page of agent.history.read(own, cursors.get(location))) {
     const isElsewhere = page.folder && !target.project.serves(page.folder);
-    for (const item of isElsewhere ? [] : page.entries.map(itemOf)) {
+    for (const entry of isElsewhere ? [] : page.entries) {
+      for (let next = waiting[0]; hasBegun && next && next.at < entry.message.at; next = waiting[0]) {
+        // Its cursor is still that of the page before. If that is read again, its messages are known and skipped.
+        if (batch.cursor || batch.items.length) yield { ...batch, headless: page.headless };
+        batch = startBatch();
+        waiting.shift();
+        yield* readSession(target, agent, [next.transcript]);
+      }
+      const item = toItem(entry);
       if (!item) continue;
-      load.items = items.push(item);
-      load.characters += item.message?.text.length ?? 0;
+      hasBegun = true;
+      batch.load.items = batch.items.push(item);
+      batch.load.characters += item.message?.text.length ?? 0;
     }
-    load.bytes += page.bytes;
-    for (const line of page.badLines) badLines.push(line);
-    batch = { agent: agent.id, location, sessionId, worktree, headless, cursor, items, load, badLines };
-    if (!isFull(load)) continue;
+    batch.cursor = page.cursor;
+    batch.headless = page.headless;
+    batch.load.bytes += page.bytes;
+    for (const line of page.badLines) batch.badLines.push(line);
+    if (!isFull(batch.load)) continue;
     yield batch;
-    batch = undefined;
+    batch = startBatch();
   }
-  if (batch) yield batch;
+  if (batch.cursor) yield { ...batch, isLast: true };
+  for (const { transcript } of waiting) yield* readSession(target, agent, [transcript]);
 }
 
 function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | undefined {
@@ -83,6 +112,6 @@ function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | un
     if (message?.role === "user" && entry.activity) {
       message.statesNothing = !events.some(({ observation: { type } }) => type === "rule" || type === "role");
     }
-    return message || events.length ? { message, callId: entry.callId, events } : undefined;
+    return message || events.length ? { message, callId: entry.callId, rewindsTo: entry.rewindsTo, events } : undefined;
   };
 }

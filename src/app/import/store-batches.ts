@@ -1,10 +1,12 @@
-import { summariseSession } from "../../archive/maintain.ts";
+import { reviseSession, summariseSession } from "../../archive/maintain.ts";
 import { type Event, isRoutine } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
+import type { Stretch } from "../../store/archive/archive.ts";
 import { Backup } from "../../store/archive/backup.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
 import type { Project } from "../../store/project/project.ts";
-import { type Batch, isFull } from "./read-transcript.ts";
+import { noteForksReadFirst } from "./forks.ts";
+import type { Batch } from "./read-transcript.ts";
 
 /** What was new in a batch. */
 export interface Stored {
@@ -12,6 +14,9 @@ export interface Stored {
   messages: number;
   events: Event[];
 }
+
+/** By id, the sessions that gained a message, each with the stretches that the user has rewound. */
+type Grown = Map<string, Stretch[]>;
 
 /**
  * Puts batches into the archive with their cursors, and hands over their events before that is committed: were a
@@ -22,25 +27,26 @@ export function storeBatches(
   batches: Iterable<Batch>,
   handOver: (events: Event[]) => void,
 ): Stored[] {
-  const { archive } = project;
   return project.transaction(() => {
-    const grown = new Set<string>();
-    const stored = Array.from(batches, (batch) => store(project, batch, grown));
-    for (const sessionId of grown) {
+    const grown: Grown = new Map();
+    const stored = Array.from(batches, (batch) => storeBatch(project, batch, grown));
+    for (const [sessionId, abandoned] of grown) {
       summariseSession(project, sessionId);
-      new Backup(archive).append(sessionId);
+      if (abandoned.length) reviseSession(project, sessionId, abandoned);
+      else new Backup(project.archive).append(sessionId);
     }
-    const events = stored.flatMap(({ events }) => events);
+    const isKept = ({ sessionId, at }: Event): boolean =>
+      !grown.get(sessionId)?.some(({ from, to }) => from <= at && at <= to);
+    const events = stored.flatMap(({ events }) => events).filter(isKept);
     if (events.length) handOver(events);
     return stored;
   });
 }
 
-/** Adds to `grown` the ids of the sessions that gained a message. */
-function store({ archive, memories, cursors }: Project, { items, ...batch }: Batch, grown: Set<string>): Stored {
-  const { location, cursor, worktree, headless } = batch;
-  const events: Event[] = [];
-  const agents = new Map<string, string>();
+function storeBatch({ archive, memories, cursors }: Project, { items, ...batch }: Batch, grown: Grown): Stored {
+  const { agent, location, cursor, worktree, headless } = batch;
+  const stored: Stored = { batch, messages: 0, events: [] };
+  const knownKeys: string[] = [];
   const knownCalls = new Map<string, Message>();
   const isNew = (event: Event): boolean => {
     const known = event.call && knownCalls.get(event.call.id);
@@ -49,24 +55,26 @@ function store({ archive, memories, cursors }: Project, { items, ...batch }: Bat
     // A known rule is queued all the same, in case it was typed again after its reversal.
     return event.observation.type === "rule" || !memories.ledger.has(event.key);
   };
-  let messages = 0;
-  cursors.set(location, cursor);
+  if (cursor) cursors.set(location, cursor);
   const said = items.flatMap(({ message }) => message ?? []);
-  const inherited = new Inherited(archive).giveWayTo(said, !isFull(batch.load));
-  for (const item of items) {
-    if (item.message && inherited.has(item.message.text)) item.message = undefined;
-    // A known message is a fork's copy, or was purged: either way what came of it must not count again.
-    if (item.message && !archive.add(item.message)) {
-      if (item.callId) knownCalls.set(item.callId, item.message);
-      continue;
+  const inherited = new Inherited(archive).giveWayTo(said, batch.isLast === true);
+  const sessionIds = new Set<string>();
+  for (const { message, callId, rewindsTo, events } of items) {
+    if (message && !inherited.has(message.text)) {
+      // A known message is a fork's copy, or was purged: either way what came of it must not count again.
+      if (!archive.add(message)) {
+        knownKeys.push(message.key);
+        if (callId) knownCalls.set(callId, message);
+        continue;
+      }
+      stored.messages++;
+      sessionIds.add(message.sessionId);
+      const abandoned = (rewindsTo && archive.markAbandoned(rewindsTo, message.key)) || [];
+      grown.set(message.sessionId, (grown.get(message.sessionId) ?? []).concat(abandoned));
     }
-    if (item.message) agents.set(item.message.sessionId, item.message.agent);
-    messages += Number(item.message !== undefined);
-    events.push(...item.events.filter(isNew));
+    stored.events.push(...events.filter(isNew));
   }
-  for (const [id, agent] of agents) {
-    archive.noteSession({ id, agent, worktree, headless });
-    grown.add(id);
-  }
-  return { batch, messages, events };
+  for (const id of sessionIds) archive.noteSession({ id, agent, worktree, headless, location });
+  noteForksReadFirst(archive, batch, knownKeys);
+  return stored;
 }

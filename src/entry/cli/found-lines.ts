@@ -32,7 +32,7 @@ function section(title: string, lines: string[]): string[] {
 
 function hitLines(hit: Found["episodic"][number]): string[] {
   const origin = [dayOf(Date.parse(hit.at)), `session ${hit.sessionId.slice(0, SESSION_ID_SHOWN)}`, hit.project ?? []];
-  const about = `${paint("cyan", hit.role)}  ${paint("dim", origin.flat().map(oneLine).join("  "))}`;
+  const about = `${paint("cyan", hit.isAbandoned ? `${hit.role} (rewound)` : hit.role)}  ${paint("dim", origin.flat().map(oneLine).join("  "))}`;
   return [hanging(`${hit.id}  `, about), hanging("  ", highlighted(hit))];
 }
 

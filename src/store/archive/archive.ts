@@ -19,6 +19,8 @@ export interface SessionDetails {
   agent?: string;
   worktree?: string;
   headless?: boolean;
+  /** Of the transcript that it was first read from. */
+  location?: string;
 }
 
 export interface ArchivedSession extends SessionDetails {
@@ -29,6 +31,9 @@ export interface ArchivedSession extends SessionDetails {
   endedAt: number;
   messages: number;
 }
+
+/** Consecutive messages of a session: their first and last place, and their earliest and latest time. */
+export type Stretch = Record<"first" | "last" | "from" | "to", number>;
 
 const INSERT_PASSAGE = `INSERT INTO passages (place, key, stamp, agent_id, action, abandoned, text)
   VALUES (?, ?, ? << 4 | (? << 3) | ?, ?, ?, ?, ?)`;
@@ -68,11 +73,11 @@ export class Archive {
     this.grown.clear();
   }
 
-  noteSession({ id, agent, worktree, headless }: SessionDetails): void {
+  noteSession({ id, agent, worktree, headless, location }: SessionDetails): void {
     this.db.run(
-      `UPDATE sessions SET agent = coalesce(?, agent), worktree = coalesce(?, worktree), headless = coalesce(?, headless)
-       WHERE ref = ?`,
-      ...[agent, worktree, headless === undefined ? null : Number(headless), this.ensureRef(id)],
+      `UPDATE sessions SET agent = coalesce(?, agent), worktree = coalesce(?, worktree), headless = coalesce(?, headless),
+       location = coalesce(location, ?) WHERE ref = ?`,
+      ...[agent, worktree, headless === undefined ? null : Number(headless), location, this.ensureRef(id)],
     );
   }
 
@@ -156,9 +161,18 @@ export class Archive {
     this.db.run("UPDATE sessions SET characters = characters + ? WHERE ref = ?", growth, sessionAt(message.place));
   }
 
-  /** Marks the messages from one place up to, but not including, another as taken back by the user. */
-  markAbandoned(from: number, to: number): void {
-    this.db.run("UPDATE passages SET abandoned = 1 WHERE place >= ? AND place < ?", from, to);
+  /** Marks a session's messages from one key up to, but not including, another as taken back. Returns their extent. */
+  markAbandoned(fromKey: string, toKey: string): Stretch | undefined {
+    const [from, to] = [this.findPlace(fromKey), this.findPlace(toKey)];
+    if (from === undefined || to === undefined) return undefined;
+    // A fork may rewind into the part that is stored with its parent, where that still holds.
+    const places = [sessionAt(from) === sessionAt(to) ? from : firstPlace(sessionAt(to)), to - 1] as const;
+    if (!this.db.run("UPDATE passages SET abandoned = 1 WHERE place BETWEEN ? AND ?", ...places).changes)
+      return undefined;
+    return this.db.get(
+      `SELECT ?1 AS first, ?2 AS last, min(at) AS "from", max(at) AS "to" FROM passages WHERE place BETWEEN ?1 AND ?2`,
+      ...places,
+    );
   }
 
   /** Deletes a session with its summaries and its backup, and bars its messages. Returns their ids. */

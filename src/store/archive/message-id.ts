@@ -15,6 +15,10 @@ export function keyBetween(lowest: string, highest: string): string {
   return `${indexed("key")} BETWEEN ${indexed(lowest)} AND ${indexed(highest)} AND key BETWEEN ${lowest} AND ${highest}`;
 }
 
+export function messageId(key: string): string {
+  return `msg_${sha256(key).slice(0, 16)}`;
+}
+
 export function storedKey(key: string): bigint {
   return fromHex(sha256(key).slice(0, 16));
 }

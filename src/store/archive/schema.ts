@@ -1,3 +1,4 @@
+import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import type { ActionType } from "../../domain/message.ts";
 import { FTS_TOKENIZER } from "../../lib/language/search-terms.ts";
 import { UNINDEXED_KEY_BITS } from "./message-id.ts";
@@ -60,14 +61,16 @@ CREATE INDEX summaries_by_session ON summaries (session, depth, first_place);
 CREATE VIRTUAL TABLE summary_index USING fts5(${INDEX_OPTIONS}, contentless_delete = 1);
 `;
 
-/** It only adds columns, which SQLite does without touching a row. The first format knew only one agent. */
+/** SQLite adds a column without touching a row. */
 export const ARCHIVE_ACTIONS_AND_BACKUP = `
 ALTER TABLE passages ADD COLUMN action TEXT;
 ALTER TABLE passages ADD COLUMN abandoned INTEGER;
-ALTER TABLE sessions ADD COLUMN agent TEXT DEFAULT 'claude-code';
+ALTER TABLE sessions ADD COLUMN agent TEXT DEFAULT '${ORIGINAL_AGENT}';
+ALTER TABLE sessions ADD COLUMN location TEXT;
 ALTER TABLE sessions ADD COLUMN backup_place INTEGER DEFAULT -1;
 ALTER TABLE sessions ADD COLUMN backup_messages INTEGER DEFAULT 0;
 ALTER TABLE sessions ADD COLUMN backup_bytes INTEGER DEFAULT 0;
+CREATE TABLE forks (parent TEXT, fork TEXT, last_key TEXT NOT NULL, PRIMARY KEY (parent, fork)) WITHOUT ROWID;
 `;
 
 /** The first format stored a tool call as the tool's name, then its command or path. Such rows are read as actions. */

@@ -5,7 +5,7 @@ import { readText } from "../../lib/files.ts";
 
 export function addTombstones(file: string, keys: string[]): void {
   // A line break comes first, in case the last write was cut short.
-  if (keys.length) appendFileSync(file, `\n${keys.join("\n")}`, { mode: 0o600 });
+  if (keys.length) appendFileSync(file, `\n${keys.join("\n")}`, { mode: 0o600, flush: true });
 }
 
 export function readTombstones(file: string): string[] {

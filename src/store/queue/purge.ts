@@ -21,3 +21,8 @@ export function purgeSidecar({ db }: Sidecar, sessionId?: string): void {
     db.run("DELETE FROM marks WHERE ?1 IS NULL OR session_id = ?1", sessionId);
   });
 }
+
+/** Erases a session's events up to a time, and returns their keys. */
+export function purgeEventsUntil({ db }: Sidecar, sessionId: string, until: number): string[] {
+  return db.column("DELETE FROM events WHERE session_id = ? AND happened_at <= ? RETURNING key", sessionId, until);
+}

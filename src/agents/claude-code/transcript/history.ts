@@ -2,13 +2,14 @@
 import { existsSync, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf } from "../../../lib/errors.ts";
-import { namesIn } from "../../../lib/files.ts";
+import { ifPresent } from "../../../lib/files.ts";
 import { bytesBefore } from "../../../lib/lines.ts";
 import { pathWithin } from "../../../lib/paths.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
 import { configFolder } from "../config-folder.ts";
 import { findRelocations, isFiledUnder, parseRelocation } from "../relocation.ts";
+import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
 import { originOf, recordLines, type TranscriptOrigin } from "./records.ts";
 
@@ -27,8 +28,8 @@ const isTranscript = (name: string): boolean => name.toLowerCase().endsWith(".js
 
 function findForSession(file: string): string[] {
   const folder = join(dirname(file), basename(file, ".jsonl"), "subagents");
-  const subagents = namesIn(folder).filter(isTranscript);
-  return [file, ...subagents.map((name) => join(folder, name))];
+  // A workflow's agents are in folders further down.
+  return [file, ...(ifPresent(folder, () => listFiles(folder)) ?? [])];
 }
 
 function find(paths = [join(configFolder(), "projects")].filter((folder) => existsSync(folder))): FoundHistory {
@@ -88,6 +89,7 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
   if (start.readTo === stats.size) return;
 
   const reader = new TranscriptReader({ sessionId, at: Math.floor(stats.mtimeMs) });
+  const branches = new Branches(file, start.resumeAt === 0);
   let { readTo, folder } = start;
   const firstFolder = readTo === 0 && originOf(file)?.folder;
   if (firstFolder && findLaterFolders(file, firstFolder).length) folder = firstFolder;
@@ -95,17 +97,23 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
   const finishPage = (): Page => {
     const next = [
       readTo,
-      reader.resumeOffset(readTo),
+      Math.min(reader.resumeOffset(readTo), branches.lastOffset ?? readTo),
       checksumBefore(file, readTo),
       encodeURIComponent(folder?.toWellFormed() ?? ""),
     ];
     const finished = { ...page, folder, cursor: next.join(":"), headless: reader.headless };
     page = { entries: [], bytes: 0, badLines: [] };
+    branches.trim();
     return finished;
   };
   for (const line of recordLines(file, start.resumeAt)) {
-    const entries = line.records.flatMap((record) => reader.read(record, line.start));
-    // Lines before the cursor are read again only for the calls that they open.
+    const entries = line.records.flatMap((record) => {
+      const rewindsTo = branches.follow(record, line.start);
+      const read = reader.read(record, line.start);
+      if (rewindsTo && read[0]) read[0].rewindsTo = rewindsTo;
+      return read;
+    });
+    // Lines before the cursor are read again only for the calls that they open and the branch that they are on.
     if (line.start < start.readTo) continue;
     const [movedTo] = line.records.flatMap((record) => parseRelocation(record) ?? []);
     if (movedTo && movedTo !== folder) {

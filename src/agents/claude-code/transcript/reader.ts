@@ -1,13 +1,13 @@
 import type { Action, Activity, ActivityContext } from "../../../domain/activity.ts";
 import type { Message, Role } from "../../../domain/message.ts";
-import { asArray, asObject, asText, isObject, type JsonObject } from "../../../lib/json.ts";
+import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { Entry } from "../../agent.ts";
 import { actionOf } from "../actions.ts";
 import { AGENT_ID } from "../client.ts";
 import { activityOfPrompt, isHeadless } from "../prompts.ts";
 import { resultOf } from "./tool-result.ts";
-import { userTurnOf } from "./user-turn.ts";
+import { textOfContent, userTurnOf } from "./user-turn.ts";
 
 /** More calls than this without a result are not running side by side: the oldest will never get one. */
 const MAX_OPEN_CALLS = 64;
@@ -41,11 +41,13 @@ export class TranscriptReader {
     if (record.type === "attachment") return this.queuedPrompt(record, offset);
     if (record.type !== "user" && record.type !== "assistant") return [];
     const stamp = this.stampOf(record, offset);
-    const { content } = asObject(record.message);
+    const { content, model } = asObject(record.message);
     const text = textOfContent(content);
     const entries: Entry[] = [];
     if (text && record.type === "user") entries.push(this.userText(text, record, stamp));
-    if (text && record.type === "assistant") entries.push({ message: stamped(stamp, "assistant", text) });
+    // The client files its own notices, such as a usage limit or an API error, as replies of a made-up model.
+    const speaker = model === "<synthetic>" || record.isApiErrorMessage === true ? "system" : "assistant";
+    if (text && record.type === "assistant") entries.push({ message: stamped(stamp, speaker, text) });
     for (const [index, block] of asArray(content).map(asObject).entries()) {
       const blockStamp = { ...stamp, key: `${stamp.key}:${index}` };
       if (block.type === "tool_use") entries.push(this.toolUse(block, blockStamp, offset));
@@ -124,11 +126,4 @@ export class TranscriptReader {
 
 function stamped({ key, agent, sessionId, subagentId, at }: Stamp, role: Role, text: string): Message {
   return { key, agent, sessionId, subagentId, at, role, text };
-}
-
-/** The text of a message's or a tool result's content, without its images and other blocks. */
-function textOfContent(content: unknown): string {
-  if (typeof content === "string") return content;
-  const texts = asArray(content).map((block) => isObject(block) && block.type === "text" && asText(block.text));
-  return texts.filter(Boolean).join("\n\n");
 }

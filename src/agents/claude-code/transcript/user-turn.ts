@@ -1,6 +1,6 @@
 import type { Action } from "../../../domain/activity.ts";
 import type { Role } from "../../../domain/message.ts";
-import { asObject, type JsonObject } from "../../../lib/json.ts";
+import { asArray, asObject, asText, isObject, type JsonObject } from "../../../lib/json.ts";
 import { elementText, leadingTag, withoutElements } from "../markup.ts";
 import { ADDED_TAGS, isMachineText } from "../prompts.ts";
 
@@ -40,4 +40,11 @@ export function userTurnOf(filed: string, record: JsonObject): UserTurn {
   if (record.isMeta === true) return { role: "output", text, action: { type: "other" } };
   if (record.isSidechain === true || isMachineText(text)) return { role: "system", text };
   return { role: "user", text, isPrompt: true };
+}
+
+/** The text of a message's or a tool result's content, without its images and other blocks. */
+export function textOfContent(content: unknown): string {
+  if (typeof content === "string") return content;
+  const texts = asArray(content).map((block) => isObject(block) && block.type === "text" && asText(block.text));
+  return texts.filter(Boolean).join("\n\n");
 }

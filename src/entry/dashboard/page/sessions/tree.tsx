@@ -80,12 +80,13 @@ function Sources({ id, ...context }: Context & { id: string }): VNode {
 }
 
 function Message({ node, query, isHit }: { node: ShownNode & MessageNode; query: string; isHit: boolean }): VNode {
-  const { id, role, subagentId, at, isClipped } = node;
+  const { id, role, subagentId, at, isAbandoned, isClipped } = node;
   const [isWhole, setWhole] = useState(isHit && isClipped);
   return (
     <div class={`message ${role}`}>
       <p class="speaker">
-        {subagentId && role === "assistant" ? "Subagent" : SPEAKERS[role]} <span class="when">{clock(at)}</span>
+        {subagentId && role === "assistant" ? "Subagent" : SPEAKERS[role]}
+        {isAbandoned && " (rewound)"} <span class="when">{clock(at)}</span>
       </p>
       <div>
         {isWhole ? (
