@@ -1,6 +1,7 @@
 // Which store belongs to the project at a path. A path proves little, since folders are moved, deleted and replaced.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { Home } from "../../lib/home.ts";
+import { memoize } from "../../lib/memoize.ts";
 import { pathWithin } from "../../lib/paths.ts";
 import { findGitFolder, findRootCommit, hasCommit, readTraits, type Traits } from "../../lib/repository.ts";
 import { oneLine, sha256 } from "../../lib/text.ts";
@@ -64,13 +65,14 @@ function isRecreated(record: ProjectRecord, path: string, traits: Traits): boole
  */
 function findMovedCopy(home: Home, records: ProjectRecord[], path: string, traits: Traits): ProjectRecord | undefined {
   if (!traits.gitInode) return undefined;
+  const findRoot = memoize(findRootCommit, 1);
   const matches = records.filter((record) => {
     const { id, folderInode, clonedAt, remote, rootCommit } = record;
     if (!rootCommit) return false;
     const isCandidate = folderInode
       ? clonedAt !== undefined && clonedAt === traits.clonedAt && remote === traits.remote
       : createdAt(path) < statSync(home.filesOf(id).record).mtimeMs;
-    return isCandidate && !isInPlace(record) && hasCommit(path, rootCommit);
+    return isCandidate && rootCommit === findRoot(path) && !isInPlace(record);
   });
   return matches.length === 1 ? matches[0] : undefined;
 }
@@ -105,7 +107,7 @@ export function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudge
     if (holder) renameSidecar(home, holder.id, sha256(holder.id), lockBudget);
     renameSidecar(home, id, hash, lockBudget);
   }
-  if (!known || known.path === path) return known?.folderInode ? [] : suggestMerges(home, record);
+  if (!known || known.path === path) return known?.folderInode || !mayRunGit ? [] : suggestMerges(home, record);
   recordFolder(home, known.path, path);
   return [`this project was at ${oneLine(known.path)}, and its memory has moved here with it.`];
 }
@@ -113,6 +115,7 @@ export function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudge
 /** One line for each other store that may be this project's, where lcm cannot tell. */
 export function suggestMerges(home: Home, { id, path }: Pick<ProjectRecord, "id" | "path">): string[] {
   const { gitInode, remote } = readTraits(path);
+  const findRoot = memoize(findRootCommit, 1);
   const mayBeOurs = (other: ProjectRecord): boolean => {
     if (other.path === path || other.mergedInto === id) return true;
     if (!gitInode) return false;
@@ -120,7 +123,7 @@ export function suggestMerges(home: Home, { id, path }: Pick<ProjectRecord, "id"
       return [undefined, findGitFolder(path)].includes(findGitFolder(other.path));
     }
     if (!other.rootCommit || (other.folderInode && other.remote !== remote)) return false;
-    return !isInPlace(other) && hasCommit(path, other.rootCommit) === true;
+    return other.rootCommit === findRoot(path) && !isInPlace(other);
   };
   return knownProjects(home)
     .filter((other) => other.id !== id && mayBeOurs(other))
