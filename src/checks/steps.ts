@@ -3,8 +3,8 @@
 import { homedir } from "node:os";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Action } from "../domain/activity.ts";
-import { slashed, spelledLike } from "../lib/paths.ts";
-import { branchAt, repositoryOf } from "../lib/repository.ts";
+import { respellFor, slashed } from "../lib/paths.ts";
+import { findRepository, readBranch } from "../lib/repository.ts";
 import { type Invocation, parseShell } from "../lib/shell/parse.ts";
 import { branchChange } from "./branch.ts";
 import { type Command, commandsIn, isInert } from "./command.ts";
@@ -61,7 +61,7 @@ export function stepsOf(action: Action, given: Place, hasRun = false): Step[] {
 
 /** The shell may have moved to another worktree of the project since the session began. */
 function withOwnWorktree(place: Place): Place {
-  const repository = within(place.cwd, place) ? undefined : repositoryOf(place.cwd);
+  const repository = within(place.cwd, place) ? undefined : findRepository(place.cwd);
   const isOurs = repository && place.roots.includes(repository.root);
   return isOurs ? { ...place, roots: [repository.worktree, ...place.roots] } : place;
 }
@@ -87,7 +87,7 @@ function shellSteps(source: string, place: Place, hasRun: boolean): Step[] {
       files: touchesOf(invocation, command).flatMap((touch) => locate(touch, folder, place)),
       swept: isForeseeable && folder ? sweptBy(command, folder, place) : undefined,
       inProject: folder === undefined || within(folder, place) !== undefined,
-      branch: () => (known || !folder ? known?.branch : branchAt(folder)),
+      branch: () => (known || !folder ? known?.branch : readBranch(folder)),
     };
   });
 }
@@ -109,7 +109,7 @@ function folderOf({ program, args, directory }: Invocation, cwd: string): string
 
 /** Nothing when the path depends on a variable, or on a folder that does. */
 function absolute(path: string, folder: string | undefined): string | undefined {
-  const expanded = spelledLike(homedir(), path).replace(/^(~|\$HOME)(?=\/|$)/, () => homedir());
+  const expanded = respellFor(homedir(), path).replace(/^(~|\$HOME)(?=\/|$)/, () => homedir());
   if (/^[$`]/.test(expanded) || expanded.length > MAX_PATH_LENGTH) return undefined;
   return folder || isAbsolute(expanded) ? resolve(folder ?? "", expanded) : undefined;
 }

@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { changedFilesIn } from "../lib/repository.ts";
+import { listChangedFiles } from "../lib/repository.ts";
 import type { Invocation } from "../lib/shell/parse.ts";
 import { type Command, wordsOf } from "./command.ts";
 
@@ -31,7 +31,7 @@ export function sweepOf(command: Command, folder: string): (() => string[]) | un
   const untracked = adds && !has(TRACKED_FILES);
   // Staging the removal of a file does not commit it.
   return () =>
-    changedFilesIn(folder, paths.length ? paths : [":/"], untracked).filter((path) => existsSync(join(folder, path)));
+    listChangedFiles(folder, paths.length ? paths : [":/"], untracked).filter((path) => existsSync(join(folder, path)));
 }
 
 function isFolder(path: string): boolean {

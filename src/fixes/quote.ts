@@ -1,6 +1,6 @@
 // Commands as a lesson shows them: as typed, less whatever is particular to one occasion.
 
-import { spellingsOf } from "../lib/paths.ts";
+import { listSpellings } from "../lib/paths.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import type { Step } from "./steps.ts";
 
@@ -33,7 +33,7 @@ export function quoteStep(step: Step, { counterpart, withCd, worktree }: Quoting
 export function quoteText(text: string, worktree: string | undefined): string {
   let shown = `${oneLine(text)} `;
   // An absolute path would send a later session into this one's worktree.
-  for (const spelling of worktree && worktree !== "/" ? spellingsOf(worktree) : []) {
+  for (const spelling of worktree && worktree !== "/" ? listSpellings(worktree) : []) {
     for (const after of [spelling.includes("\\") ? "\\" : "/", " ", '"'])
       shown = shown.replaceAll(`${spelling}${after}`, `<project>${after}`);
   }

@@ -63,7 +63,7 @@ export class Home {
   }
 }
 
-/** Not `join`, which reads each long path anew, so often that V8 stops a hook for 2 ms to optimise it. */
+/** `path.join` normalises the whole path each time, which made V8 stop a hook for 2 ms to optimise it. */
 function inside(folder: string, name: string): string {
   return folder + sep + name;
 }

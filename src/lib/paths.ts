@@ -18,12 +18,12 @@ export function slashed(path: string): string {
 }
 
 /** A path from a shell, as the system that has `folder` spells it. */
-export function spelledLike(folder: string, path: string): string {
+export function respellFor(folder: string, path: string): string {
   return DRIVE.test(folder) ? path.replace(GIT_BASH_DRIVE, "$1:/") : path;
 }
 
 /** The ways in which a command may spell a folder. */
-export function spellingsOf(folder: string): string[] {
+export function listSpellings(folder: string): string[] {
   if (!DRIVE.test(folder)) return [folder];
   return [folder, slashed(folder), `/${folder.charAt(0).toLowerCase()}${slashed(folder).slice(2)}`];
 }
@@ -31,13 +31,13 @@ export function spellingsOf(folder: string): string[] {
 /** An absolute path as seen from a folder, "." for the folder itself. Nothing when it lies outside. */
 export function pathWithin(folder: string, path: string): string | undefined {
   const prefix = `${slashed(folder)}/`;
-  const full = `${slashed(spelledLike(folder, path))}/`;
+  const full = `${slashed(respellFor(folder, path))}/`;
   const start = full.slice(0, prefix.length);
   const isInside = DRIVE.test(folder) ? start.toLowerCase() === prefix.toLowerCase() : start === prefix;
   return isInside ? full.slice(prefix.length, -1) || "." : undefined;
 }
 
-/** A path of this system and the folders above it, less the root. */
+/** A local path and every folder above it, except the root. */
 export function withAncestors(path: string): string[] {
   return path === dirname(path) ? [] : [path, ...withAncestors(dirname(path))];
 }

@@ -13,7 +13,7 @@ interface Repository {
 }
 
 /** The repository that an existing folder lies in. It reads git's own files: starting git would cost each hook 5 ms. */
-export function repositoryOf(folder: string): Repository | undefined {
+export function findRepository(folder: string): Repository | undefined {
   for (let worktree = folder; ; worktree = dirname(worktree)) {
     const marker = join(worktree, ".git");
     if (existsSync(marker)) return { root: statSync(marker).isFile() ? findMainRoot(worktree) : worktree, worktree };
@@ -22,9 +22,9 @@ export function repositoryOf(folder: string): Repository | undefined {
 }
 
 /** The branch checked out at a folder. Nothing when HEAD is detached. */
-export function branchAt(folder: string): string | undefined {
+export function readBranch(folder: string): string | undefined {
   // A folder that a command has yet to make may become another worktree.
-  const worktree = existsSync(folder) ? repositoryOf(folder)?.worktree : undefined;
+  const worktree = existsSync(folder) ? findRepository(folder)?.worktree : undefined;
   const head = worktree && readText(join(followGitLink(worktree), "HEAD"));
   return /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1]?.trim();
 }
@@ -57,7 +57,7 @@ function findMainRoot(worktree: string): string {
 
 /** The root of the repository that has this one as a submodule. */
 export function findSuperproject(root: string): string | undefined {
-  const outer = isAbsolute(root) && existsSync(join(root, ".git")) ? repositoryOf(dirname(root)) : undefined;
+  const outer = isAbsolute(root) && existsSync(join(root, ".git")) ? findRepository(dirname(root)) : undefined;
   if (!outer) return undefined;
   const modules = readText(join(outer.worktree, ".gitmodules"))?.split("\n") ?? [];
   const paths = modules.flatMap((line) => /^\s*path\s*=\s*"?([^"\r]+)/.exec(line)?.[1] ?? []);
@@ -75,7 +75,7 @@ export function findWorktreeOwner(folder: string, knownBranch?: string): string 
   const name = basename(folder);
   const isOwner = (root: string): boolean => {
     const git = existsSync(join(root, ".git")) && findGitFolder(root);
-    if (!git || repositoryOf(root)?.root !== root) return false;
+    if (!git || findRepository(root)?.root !== root) return false;
     const links = namesIn(join(git, "worktrees")).map((entry) => join(git, "worktrees", entry));
     if (links.some((link) => resolve(link, readText(join(link, "gitdir"))?.trim() ?? "") === join(folder, ".git")))
       return true;
@@ -166,7 +166,7 @@ export function hasCommit(root: string, commit: string): boolean | undefined {
 }
 
 /** The files under some pathspecs that differ from the index, from `folder`. None when git is missing or slow. */
-export function changedFilesIn(folder: string, pathspecs: string[], untracked: boolean): string[] {
+export function listChangedFiles(folder: string, pathspecs: string[], untracked: boolean): string[] {
   const kinds = untracked ? ["--modified", "--others", "--exclude-standard"] : ["--modified"];
   // A repository's own settings could name any program as its file monitor.
   const listing = askGit(folder, ["-c", "core.fsmonitor=", "ls-files", "-z", ...kinds, "--", ...pathspecs]);

@@ -4,12 +4,12 @@ import { messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
 import { counted, oneLine } from "../../lib/text.ts";
+import { fallbackErrors } from "../../store/project/safe-log-error.ts";
 import { type Category, type Check, checksOf, fail, type Status } from "./check.ts";
 import { clientChecks } from "./checks/client.ts";
 import { learningChecks } from "./checks/learning.ts";
 import { settingsChecks } from "./checks/settings.ts";
 import { storageChecks } from "./checks/storage.ts";
-import { fallbackErrors } from "./fallback-log.ts";
 import { repair } from "./repair.ts";
 import { type StoreSurvey, surveyStores } from "./survey.ts";
 

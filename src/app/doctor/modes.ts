@@ -10,7 +10,7 @@ interface WrongMode {
   expected: number;
 }
 
-/** lcm's own files and folders that are not private, each before what lies in it. `LCM_HOME` may hold others too. */
+/** lcm's own files and folders that are not private, a folder before its contents. Other files are ignored. */
 export function* wrongModes(home: Home): Generator<WrongMode> {
   if (process.platform === "win32") return;
   yield* wrongModesAt(home.root, false);

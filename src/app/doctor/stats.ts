@@ -2,8 +2,8 @@ import { KINDS, type Kind } from "../../domain/memory.ts";
 import { grouped, oneLine } from "../../lib/text.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import type { Project } from "../../store/project/project.ts";
+import { fallbackErrors } from "../../store/project/safe-log-error.ts";
 import { spooledEvents } from "../../store/queue/spool.ts";
-import { fallbackErrors } from "./fallback-log.ts";
 
 export interface Stats {
   projects: string[];

@@ -10,21 +10,21 @@ import type { LockBudget } from "./lock-budget.ts";
 
 export const PAGE_BYTES = 4096;
 
-/** One of a project's two databases on disk, with the empty files that watch over it. */
+/** One of a project's two databases on disk, with two empty files beside it: a lock, and a sign that it was created. */
 export class DatabaseFile {
   readonly wal: string;
-  /** Exists once the database does, which tells one that was deleted or emptied from a new one. */
+  /** Created with the database, so that a deleted or emptied database is not mistaken for a new one. */
   readonly witness: string;
-  private readonly gate: string;
+  private readonly lockFile: string;
 
-  /** `stem` is the path of the watching files, less their endings. */
+  /** `stem` is the path of those two files without their extensions. */
   constructor(
     readonly path: string,
     stem: string,
   ) {
     this.wal = `${path}-wal`;
     this.witness = `${stem}.made`;
-    this.gate = `${stem}.lock`;
+    this.lockFile = `${stem}.lock`;
   }
 
   stats(): Stats | undefined {
@@ -36,9 +36,9 @@ export class DatabaseFile {
     return (this.stats()?.size ?? 0) + (statSync(this.wal, { throwIfNoEntry: false })?.size ?? 0);
   }
 
-  /** It outlives the database itself, since the lock's file is never written. */
+  /** The lock file is never written, so its time survives the loss of the database. */
   firstOpenedAt(): number {
-    return statSync(this.gate).mtimeMs;
+    return statSync(this.lockFile).mtimeMs;
   }
 
   /** Whether it once existed and is now gone, or too short to hold anything. SQLite would call that a new database. */
@@ -64,19 +64,19 @@ export class DatabaseFile {
    * could pair an old file with a new WAL. The lock is SQLite's, so the system frees it when its holder is killed.
    */
   locked<T>(mode: "shared" | "exclusive", lockBudget: LockBudget, work: () => T): T {
-    if (ensurePrivateFile(this.gate).size > 0) truncateSync(this.gate);
-    const gate = new Database(this.gate, lockBudget);
+    if (ensurePrivateFile(this.lockFile).size > 0) truncateSync(this.lockFile);
+    const lock = new Database(this.lockFile, lockBudget);
     try {
       if (mode === "exclusive") {
-        gate.exec("PRAGMA journal_mode = MEMORY");
-        gate.exec("BEGIN EXCLUSIVE");
+        lock.exec("PRAGMA journal_mode = MEMORY");
+        lock.exec("BEGIN EXCLUSIVE");
       } else {
-        gate.exec("BEGIN");
-        gate.exec("PRAGMA schema_version");
+        lock.exec("BEGIN");
+        lock.exec("PRAGMA schema_version");
       }
       return work();
     } finally {
-      gate.close();
+      lock.close();
     }
   }
 }

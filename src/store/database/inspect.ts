@@ -7,7 +7,7 @@ import type { DatabaseFile } from "./database-file.ts";
 import { LockBudget } from "./lock-budget.ts";
 
 /** Longer than any of lcm's own transactions. */
-const LOCK_LOCK_BUDGET_MS = 2000;
+const LOCK_BUDGET_MS = 2000;
 
 /**
  * Checks every page of a database and lets `read` look at it, without creating, migrating or checkpointing anything.
@@ -27,7 +27,7 @@ export function inspect<T>(
         const fate = before ? `truncated to ${counted(before.size, "byte")}` : "deleted";
         throw new DatabaseFault(file.path, "damaged", `it was ${fate}`);
       }
-      return before?.size ? look(file, isInUse, latestVersion, read) : undefined;
+      return before?.size ? checkAndRead(file, isInUse, latestVersion, read) : undefined;
     } catch (error) {
       if (!isFault(error, "damaged")) throw explainFault(file.path, error);
       error.inode = before?.ino;
@@ -37,7 +37,7 @@ export function inspect<T>(
   }
 }
 
-function look<T>(
+function checkAndRead<T>(
   file: DatabaseFile,
   isInUse: boolean,
   latestVersion: number,
@@ -45,7 +45,7 @@ function look<T>(
 ): T {
   for (const path of [file.path, dirname(file.path)]) accessSync(path, constants.W_OK);
   file.requireHeader();
-  const db = new Database(file.path, new LockBudget(LOCK_LOCK_BUDGET_MS), isInUse ? "write" : "snapshot");
+  const db = new Database(file.path, new LockBudget(LOCK_BUDGET_MS), isInUse ? "write" : "snapshot");
   try {
     const version = db.version(latestVersion);
     const [finding] = db.column<string>("PRAGMA quick_check(1)");

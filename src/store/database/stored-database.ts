@@ -23,45 +23,46 @@ export class StoredDatabase extends Database {
 
   /** The one way to open one. */
   static open(
-    place: DatabaseFile,
+    location: DatabaseFile,
     migrations: Migration[],
     lockBudget: LockBudget,
     steps: OpeningSteps = {},
   ): StoredDatabase {
     try {
-      if (place.isLost()) setAside(place, lockBudget, () => place.isLost());
-      return place.locked("shared", lockBudget, () => {
-        const db = new StoredDatabase(place, latestOf(migrations), lockBudget);
+      if (location.isLost()) setAside(location, lockBudget, () => location.isLost());
+      return location.locked("shared", lockBudget, () => {
+        const db = new StoredDatabase(location, latestOf(migrations), lockBudget);
         db.prepare(migrations, steps);
         return db;
       });
     } catch (error) {
-      throw explainFault(place.path, error);
+      throw explainFault(location.path, error);
     }
   }
 
   private constructor(
-    private readonly place: DatabaseFile,
+    private readonly location: DatabaseFile,
     private readonly latestVersion: number,
     lockBudget: LockBudget,
   ) {
-    const opened = ensurePrivateFile(place.path);
-    super(place.path, lockBudget);
+    const opened = ensurePrivateFile(location.path);
+    super(location.path, lockBudget);
     this.opened = opened;
   }
 
   /** False once the file has been deleted, replaced, written to or migrated. Opening it again names any fault. */
   isCurrent(): boolean {
-    return this.isUnwritten() && this.isSound(true);
+    return this.isUnchanged() && this.isHealthy(true);
   }
 
   override close(): void {
     if (!this.isOpen) return;
     try {
-      // Closed where it lies, an emptied file would take its WAL with it.
-      if (this.place.stats() && this.place.isLost()) setAside(this.place, this.lockBudget, () => this.place.isLost());
+      // Closing an emptied file would delete its WAL, which may still hold data, so both are set aside first.
+      if (this.location.stats() && this.location.isLost())
+        setAside(this.location, this.lockBudget, () => this.location.isLost());
       if (this.isMoved()) this.dropOrphanedWal();
-      else if (!this.isSound()) this.closeUntouched();
+      else if (!this.isHealthy()) this.closeUntouched();
     } catch {
       // Whoever opens it next meets the same fault.
     }
@@ -69,13 +70,13 @@ export class StoredDatabase extends Database {
   }
 
   protected override commit(): void {
-    const wasUnwritten = this.isUnwritten();
+    const wasUnchanged = this.isUnchanged();
     super.commit();
-    const now = this.place.stats();
+    const now = this.location.stats();
     // What was committed to a file that another process has just set aside must be written again.
     if (now?.ino !== this.opened.ino) throw this.damaged("it was replaced while in use");
     // A commit may end in a checkpoint, and our own writing is no reason to open the file again.
-    if (wasUnwritten) this.opened = now;
+    if (wasUnchanged) this.opened = now;
   }
 
   protected override noted(fault: unknown): unknown {
@@ -85,7 +86,7 @@ export class StoredDatabase extends Database {
 
   private prepare(migrations: Migration[], { onCreated, beforeMigrating }: OpeningSteps): void {
     try {
-      if (existsSync(this.place.wal)) this.place.requireHeader();
+      if (existsSync(this.location.wal)) this.location.requireHeader();
       const version = this.version(this.latestVersion);
       this.exec("PRAGMA journal_mode = WAL");
       // In WAL mode NORMAL survives any crash of a process; what a power cut takes, the transcript still has.
@@ -96,12 +97,12 @@ export class StoredDatabase extends Database {
         beforeMigrating?.(this);
         migrate(this, migrations);
       }
-      if (!existsSync(this.place.witness)) {
+      if (!existsSync(this.location.witness)) {
         onCreated?.(this);
-        ensurePrivateFile(this.place.witness);
+        ensurePrivateFile(this.location.witness);
       }
-      this.opened = this.place.stats() ?? this.opened;
-      this.walInode = inodeOf(this.place.wal);
+      this.opened = this.location.stats() ?? this.opened;
+      this.walInode = readInode(this.location.wal);
     } catch (error) {
       this.noted(error);
       if (this.isSuspect) this.closeUntouched();
@@ -111,19 +112,19 @@ export class StoredDatabase extends Database {
   }
 
   private isMoved(): boolean {
-    return this.place.stats()?.ino !== this.opened.ino;
+    return this.location.stats()?.ino !== this.opened.ino;
   }
 
   // A checkpoint writes to it too, but rarely, and nothing else shows that a file was overwritten in place.
-  private isUnwritten(): boolean {
-    const now = this.place.stats();
+  private isUnchanged(): boolean {
+    const now = this.location.stats();
     return now?.ino === this.opened.ino && now.size === this.opened.size && now.mtimeMs === this.opened.mtimeMs;
   }
 
-  private isSound(isUnwritten = this.isUnwritten()): boolean {
+  private isHealthy(isUnchanged = this.isUnchanged()): boolean {
     if (this.isSuspect) return false;
     try {
-      if (!isUnwritten) this.place.requireHeader();
+      if (!isUnchanged) this.location.requireHeader();
       return this.get<{ version: number }>("SELECT version FROM schema_version")?.version === this.latestVersion;
     } catch {
       return false;
@@ -132,9 +133,9 @@ export class StoredDatabase extends Database {
 
   /** Another file has been moved into this one's place, and our WAL would be applied to it. */
   private dropOrphanedWal(): void {
-    const isOrphaned = (): boolean => Boolean(this.place.stats()) && inodeOf(this.place.wal) === this.walInode;
+    const isOrphaned = (): boolean => Boolean(this.location.stats()) && readInode(this.location.wal) === this.walInode;
     if (!isOrphaned()) return;
-    this.place.locked("exclusive", this.lockBudget, () => {
+    this.location.locked("exclusive", this.lockBudget, () => {
       if (isOrphaned()) for (const suffix of ["-wal", "-shm"]) rmSync(this.file + suffix, { force: true });
     });
   }
@@ -151,6 +152,6 @@ export function migrate(db: Database, migrations: Migration[]): void {
   });
 }
 
-function inodeOf(file: string): number | undefined {
+function readInode(file: string): number | undefined {
   return statSync(file, { throwIfNoEntry: false })?.ino;
 }

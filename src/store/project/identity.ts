@@ -65,7 +65,7 @@ function isRecreated(record: ProjectRecord, path: string, traits: Traits): boole
  */
 function findMovedCopy(home: Home, records: ProjectRecord[], path: string, traits: Traits): ProjectRecord | undefined {
   if (!traits.gitInode) return undefined;
-  const findRoot = memoize(findRootCommit, 1);
+  const findRoot = memoize((root) => findRootCommit(root) ?? "", 1);
   const matches = records.filter((record) => {
     const { id, folderInode, clonedAt, remote, rootCommit } = record;
     if (!rootCommit) return false;
@@ -115,7 +115,7 @@ export function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudge
 /** One line for each other store that may be this project's, where lcm cannot tell. */
 export function suggestMerges(home: Home, { id, path }: Pick<ProjectRecord, "id" | "path">): string[] {
   const { gitInode, remote } = readTraits(path);
-  const findRoot = memoize(findRootCommit, 1);
+  const findRoot = memoize((root) => findRootCommit(root) ?? "", 1);
   const mayBeOurs = (other: ProjectRecord): boolean => {
     if (other.path === path || other.mergedInto === id) return true;
     if (!gitInode) return false;

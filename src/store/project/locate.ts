@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
 import type { Place } from "../../domain/activity.ts";
 import { readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { findWorktreeOwner, repositoryOf } from "../../lib/repository.ts";
+import { findRepository, findWorktreeOwner } from "../../lib/repository.ts";
 import { sha256 } from "../../lib/text.ts";
 import { readRecord, readRecords } from "./registry.ts";
 
@@ -17,7 +17,7 @@ export function locate(home: Home, folder: string, branch?: string): Place {
   const path = resolve(folder);
   if (!existsSync(path)) return { project: locateMissing(home, path, branch), worktree: path };
   const real = realpathSync.native(statSync(path).isDirectory() ? path : dirname(path));
-  const repository = repositoryOf(real);
+  const repository = findRepository(real);
   if (!repository || (real !== repository.worktree && isPlainProject(home, real)))
     return { project: real, worktree: real };
   return { project: repository.root, worktree: repository.worktree };
@@ -52,7 +52,7 @@ function locateMissing(home: Home, path: string, branch?: string): string {
   }
   if (readRecords(home).some((record) => record.path === path)) return path;
   const isFolder = statSync(ancestor, { throwIfNoEntry: false })?.isDirectory();
-  const around = isFolder && repositoryOf(realpathSync.native(ancestor))?.root;
+  const around = isFolder && findRepository(realpathSync.native(ancestor))?.root;
   return around || findWorktreeOwner(removed, branch) || stripClientWorktree(path);
 }
 

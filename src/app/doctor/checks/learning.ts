@@ -1,7 +1,7 @@
 import { DAY_MS } from "../../../lib/clock.ts";
 import { counted, grouped } from "../../../lib/text.ts";
+import type { ProjectError } from "../../../store/project/safe-log-error.ts";
 import { type Check, checksOf, type Finding, fail, pass, warn } from "../check.ts";
-import type { ProjectError } from "../fallback-log.ts";
 import { LATEST_ERRORS, type StoreSurvey } from "../survey.ts";
 
 const MINUTE_MS = 60_000;
