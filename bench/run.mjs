@@ -5,9 +5,10 @@ import { build } from "esbuild";
 import { DIST, ROOT } from "../launcher/builds.cjs";
 import { globImports } from "../launcher/esbuild-plugins.mjs";
 
-const outfile = join(DIST, "bench", "main.mjs");
+const entry = process.argv[2] === "redaction" ? "redaction" : "main";
+const outfile = join(DIST, "bench", `${entry}.mjs`);
 await build({
-  entryPoints: [join(ROOT, "bench", "main.ts")],
+  entryPoints: [join(ROOT, "bench", `${entry}.ts`)],
   outfile,
   bundle: true,
   platform: "node",

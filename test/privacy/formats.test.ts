@@ -2,7 +2,8 @@ import { lintSource } from "@secretlint/core";
 import { creator as recommended } from "@secretlint/secretlint-rule-preset-recommend";
 import { describe, expect, test } from "vitest";
 import { createRedactor } from "../../src/lib/privacy/redact.ts";
-import { SECRET_FORMATS } from "../../src/lib/privacy/secret-formats.ts";
+import { findFormat, SECRET_FORMATS } from "../../src/lib/privacy/secret-formats.ts";
+import { SAMPLES } from "../support/secret-samples.ts";
 import { everySecret, invent } from "../support/secrets.ts";
 
 const redact = createRedactor([]);
@@ -13,7 +14,7 @@ const SETTINGS = {
   "in a code block": (text) => `Here:\r\n\`\`\`\r\n${text.replaceAll("\n", "\r\n")}\r\n\`\`\`\r\n`,
 };
 
-describe.each(SECRET_FORMATS)("$name", ({ sample, nearMiss, keywords }) => {
+describe.each(SAMPLES)("%s", (_name, sample, nearMiss) => {
   test.each(Object.entries(SETTINGS))("is redacted %s", (_, setIn) => {
     for (let seed = 0; seed < 20; seed++) {
       const { text, secrets } = invent(sample, seed);
@@ -28,10 +29,12 @@ describe.each(SECRET_FORMATS)("$name", ({ sample, nearMiss, keywords }) => {
     const { text } = invent(nearMiss);
     expect(redact(text)).toBe(text);
   });
+});
 
-  test("has its sample reached by a keyword", () => {
-    expect(keywords.some((keyword) => sample.toLowerCase().includes(keyword))).toBe(true);
-  });
+test("every format finds the secret of some sample", () => {
+  const texts = [...everySecret().map(({ text }) => text), "4111111111111111", "ripple walnut ozone fabric ".repeat(3)];
+  const idle = SECRET_FORMATS.filter((format) => !texts.some((text) => findFormat(format, text).length));
+  expect(idle.map(({ name }) => name)).toEqual([]);
 });
 
 async function secretlint(content) {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LcmError } from "../../src/lib/errors.ts";
@@ -93,7 +94,15 @@ pip install --index-url https://‹tok123abc›@pypi.example.com/simple flask
 the PIN is ‹4821›
 ALTER ROLE shop WITH PASSWORD '‹plum›';
 first line\n‹sk-{alnum:40}›\nthird
-xxxxxxxx‹ghp_{alnum:36}›
+‹xxxxxxxxghp_{alnum:36}›
+/tmp/‹ghp_{alnum:36}›/out
+DB_PASSWORD=‹k9;Xq2mTz81›
+DB_PASSWORD=‹k9;Xq2mTz81› ./run
+пароль: ‹БерёзаКлён2031›
+le mot de passe est ‹Prune77!›
+pay with ‹4111 1111 1111 1111›, not 4111 1111 1111 1112
+my seed phrase is ‹ripple walnut ozone fabric tunnel gossip ladder shrimp velvet orbit canyon mimic›.
+(the password is ‹plum(7)x›)
 `;
 
 const HARMLESS = `
@@ -177,6 +186,50 @@ test("redacting twice equals redacting once, and the result is well formed", () 
     expect(once.isWellFormed()).toBe(true);
   });
   fc.assert(property, { seed: 7, numRuns: 2000 });
+});
+
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+const ALPHANUMERIC = `${LETTERS}${LETTERS.toUpperCase()}0123456789`;
+
+/** The same 1,000 values on every run. */
+function draw(alphabet, minLength, maxLength) {
+  const characters = [...alphabet];
+  return Array.from({ length: 1000 }, (_, seed) => {
+    const length = minLength + (seed % (maxLength - minLength + 1));
+    const bytes = createHash("shake256", { outputLength: length }).update(`${seed}${alphabet}`).digest();
+    return [...bytes].map((byte) => characters[byte % characters.length]).join("");
+  });
+}
+
+describe.each([
+  ["Django's alphabet", `${LETTERS}0123456789!@#$%^&*(-_=+)`],
+  ["both cases and symbols", `${ALPHANUMERIC}!@#$%^&*(-_=+)`],
+  ["the shell's operators", `${ALPHANUMERIC}|&<>?~[]{}`],
+  ["Cyrillic", "абвгдеёжзиклмнопрстуфАБВГДЕЖЗИК0123456789!#%"],
+])("a labelled value in %s goes whole", (_, alphabet) => {
+  test.each([
+    "SECRET_KEY=§",
+    "run SECRET_KEY=§ ./serve",
+    "password: §",
+    "my password is § if you need it",
+    "postgres://ana:§@db.example.com/shop",
+  ])("%s", (template) => {
+    const [before, after] = template.split("§");
+    const leaks = draw(alphabet, 12, 50).filter(
+      (value) => redact(before + value + after) !== `${before}[REDACTED]${after}`,
+    );
+    expect(leaks.join(" ")).toBe("");
+  });
+});
+
+test.each([
+  ["base62", ALPHANUMERIC],
+  ["base64", `${ALPHANUMERIC}+/`],
+  ["base64url", `${ALPHANUMERIC}-_`],
+  ["base36", `${LETTERS}0123456789`],
+])("an unlabelled token in %s goes whole, 995 times in 1,000 or more", (_, alphabet) => {
+  const leaks = draw(alphabet, 28, 64).filter((token) => redact(`try ${token} now`) !== "try [REDACTED] now");
+  expect(leaks.length, leaks.join(" ")).toBeLessThanOrEqual(5);
 });
 
 describe("the user's patterns", () => {

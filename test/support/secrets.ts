@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { SECRET_FORMATS } from "../../src/lib/privacy/secret-formats.ts";
+import { SAMPLES } from "./secret-samples.ts";
 
 const LOWER = "abcdefghijklmnopqrstuvwxyz";
 const UPPER = LOWER.toUpperCase();
@@ -27,5 +27,5 @@ export function invent(template: string, seed: string | number = 0) {
 
 /** One invented secret of every format that lcm knows. */
 export function everySecret(seed: string | number = 0) {
-  return SECRET_FORMATS.map(({ name, sample }) => ({ name, ...invent(sample, seed) }));
+  return SAMPLES.map(([name, sample]) => ({ name, ...invent(sample, seed) }));
 }

@@ -103,7 +103,7 @@ function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | un
   return (entry) => {
     const { role, text, sessionId } = entry.message;
     if (role === "user" && entry.activity?.kind === "prompt") {
-      entry.message.text = redactReply(() => remark ?? project.archive.lastRemark(sessionId), text);
+      entry.message.text = redactReply(() => remark ?? project.archive.lastRemark(sessionId), text, redact);
     }
     if (role === "assistant" || role === "user") remark = role === "user" ? "" : text;
     if (isOffTheRecord(entry.message)) return undefined;

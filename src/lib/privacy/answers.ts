@@ -16,13 +16,20 @@ export function redactAnswer(question: string, answer: string, redact: Redact): 
   if (!MENTIONS_CREDENTIAL.test(question)) return redact(answer);
   const isOneWord = /^\S+$/.test(answer.trim());
   const isChoice = describesCredential(answer.trim()) || /^(?:[Yy]es|[Nn]one|[Ss]kip|[A-Z]{2,4})$/.test(answer.trim());
-  if (isOneWord && !isChoice && ASKS_FOR_CREDENTIAL.test(question)) return REDACTED;
-  return redact(answer).replace(/\S+/g, (word) => (!word.includes(REDACTED) && looksInvented(word) ? REDACTED : word));
+  if (isOneWord && !isChoice && ASKS_FOR_CREDENTIAL.test(question)) return hide(answer.trim(), redact);
+  return redact(answer).replace(/\S+/g, (word) =>
+    !word.includes(REDACTED) && looksInvented(word) ? hide(word, redact) : word,
+  );
 }
 
 /** A prompt of one odd word is the credential that the agent has just asked for. Any other comes back as it is. */
-export function redactReply(lastRemark: () => string, prompt: string): string {
+export function redactReply(lastRemark: () => string, prompt: string, redact: Redact): string {
   const word = prompt.trim();
   if (word.length > 200 || /\s/.test(word) || !looksInvented(word)) return prompt;
-  return MENTIONS_CREDENTIAL.test(lastRemark().slice(-300)) ? REDACTED : prompt;
+  return MENTIONS_CREDENTIAL.test(lastRemark().slice(-300)) ? hide(word, redact) : prompt;
+}
+
+function hide(secret: string, redact: Redact): string {
+  redact.remember?.(secret);
+  return REDACTED;
 }

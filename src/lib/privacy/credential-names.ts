@@ -6,15 +6,23 @@ import { wordList } from "../text.ts";
  */
 export type Marking = "password" | "token" | "doubtful";
 
+/** "Password" in other languages. */
+const FOREIGN_PASSWORDS = wordList(`kennwort contraseña contrasena senha wachtwoord hasło haslo heslo lösenord losenord
+  salasana jelszó şifre sifre пароль 密码 密碼 密钥 口令 パスワード 비밀번호`);
+
 /** Every name that marks a credential holds one of these. */
-export const NAME_KEYWORDS = wordList("key token secret pass pwd _pw credential creds auth _pat salt pepper mnemonic");
+export const NAME_KEYWORDS = [
+  ...wordList("key token secret pass pw credential creds auth _pat salt pepper mnemonic токен"),
+  ...FOREIGN_PASSWORDS,
+  ...["pin ", "pin:", "pat "],
+];
 
 const oneOf = (list: string): RegExp => new RegExp(`^(?:${wordList(list).join("|")})$`);
 
 const PASSWORD =
-  /(?:password|passwd|passphrase|passcode|passwort)$|^(?:(?:db|pg|ssh|smtp|mysql|admin|root|store|key|require|user)?(?:pass|pwd)|pw|mnemonic)$/;
+  /(?:password|passwd|passphrase|passcode|passwort|passord|depasse)$|^(?:(?:db|pg|ssh|smtp|mysql|admin|root|store|key|require|user)?(?:pass|pwd)|pw|passe|mnemonic)$/;
 const TOKEN = /(?:token|secret|apikey)$|^(?:access|secret|private|priv|master|app|auth|license)key$/;
-const DOUBTFUL = oneOf("key keys tokens secrets passwords credentials? creds auth pat salt pepper");
+const DOUBTFUL = oneOf("key keys tokens secrets passwords credentials? creds auth pat pin salt pepper");
 
 /** Before "key": it unlocks something. */
 const UNLOCKING = oneOf(`api secret access private priv master signing encryption crypto decryption auth license licence
@@ -23,7 +31,7 @@ const UNLOCKING = oneOf(`api secret access private priv master signing encryptio
 const HARMLESS = oneOf(`primary foreign sort partition cache storage public pub publishable idempotency hot shortcut
   row column object map dict lookup group query translation meta ctrl alt shift routing dedupe? unique index state
   next page continuation cancel cancellation eos bos pad unk sep cls mask start end stop design color max min num per
-  first second single render shadow compiler lint tests? is has no`);
+  first second single render shadow compiler lint tests? is has no host gpg`);
 /** After the credential word: the value is a fact about the credential, or where to find it. */
 const DESCRIBING = oneOf(`counts? files? path dir url uri endpoint names? type kind id ids arn ref length len size limit
   max min usage used budget cost ttl expiry expires expiration lifetime timeout field header param prefix suffix label
@@ -34,7 +42,7 @@ const VARIANT = oneOf(
   "value val raw plain b64 base64 base hex string str data old new prod production dev staging live",
 );
 
-function wordsOf(name: string): string[] {
+function splitName(name: string): string[] {
   return name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
 }
 
@@ -42,10 +50,13 @@ export function isEnvironmentName(name: string): boolean {
   return /^[A-Z_][A-Z0-9_]*$/.test(name);
 }
 
-export function markingOf(name: string): Marking | undefined {
+/** `name` may be an identifier (`apiKey`) or words of a sentence ("API key"). */
+export function classifyName(name: string): Marking | undefined {
   // npm's name for a login in base64.
-  if (name === "_auth") return "token";
-  const parts = wordsOf(name);
+  if (name === "_auth" || /токен$/i.test(name)) return "token";
+  const lowered = name.toLowerCase();
+  if (FOREIGN_PASSWORDS.some((word) => lowered.endsWith(word))) return "password";
+  const parts = splitName(name);
   const at = parts.findLastIndex((part) => PASSWORD.test(part) || TOKEN.test(part) || DOUBTFUL.test(part));
   const [word, before = "", after] = [parts[at], parts[at - 1], parts.slice(at + 1)];
   if (word === undefined || after.some((part) => DESCRIBING.test(part))) return undefined;

@@ -1,72 +1,82 @@
-// What a value looks like: a stand-in for a secret, a piece of code, an ordinary word, or something made up.
+// What a value looks like: a stand-in for a secret, a path, a piece of code, an ordinary word, or something made up.
 
-import { wordList } from "../text.ts";
+import { wordSet } from "../text.ts";
 
 /** Longer than any word, name or expression. Checks look no further, which keeps the search linear. */
 const LONG = 200;
 
 const VARIABLE = /^\\?\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|env:\w+|\d|)(?:$|[/:]\$?[\w$./{}-]*$)/;
-const EXPANSION = /^\\?(?:\$[({]|\{\{|#\{|%\(|<%)|^\{[\w.[\]'"]*\}?$|^%\w+%$|^%[sdvq]$/;
-const PLACEHOLDER = /^(?:<[^<>]*>|\[[A-Za-z_ ]*\]?|[*x•.…_-]+|[\w-]{0,12}(?:\.\.\.|…|\*{3,})|\W)$/i;
+const TEMPLATE =
+  /^\\?(?:\$\((?:[a-z<][a-z_./-]*|[A-Z_]+)(?: |\)?$)|(?:[$#]\{\{?|\{\{)[\w.[\]'"]*(?:$|[ (}]|:?[-?=])|%\(\w+\)s|<%=?(?: |$))|^\{[\w.[\]'"]*\}$|^%(?:[A-Z_\d]+|[a-z_]+)%$|^%[sdvq]$/;
+const PLACEHOLDER = /^(?:<[A-Za-z_ .-]*\d?>?|\[[A-Za-z_ ]*\]?|[*x•.…_-]+|[\w-]{0,12}(?:\.\.\.|…|\*{3,})|\W)$/i;
 const INSTRUCTION = /^(?:your|insert|replace|paste)[_ -][a-z_ -]+$|^your(?:password|token|secret|apikey)$/i;
 const NOTHING = /^(?:true|false|null|nil|none|undefined|redacted|yes|no|on|off)$/i;
 const POINTER = /^(?:op:\/\/|arn:|(?:env|file|vault):|process\.env\b|os\.environ\b)/;
+const ROOTED_PATH = /^(?:~|\.{1,2}|[A-Z]:)?[/\\][\w.@ /\\-]*$/;
+const FILE = /^(?:[A-Z]:|~)?[\w./\\-]+\.(?:json|ya?ml|txt|pem|key|env|[jt]sx?|py|go|rs|md|toml|csv)(?::\d+)*$/;
+const RELATIVE_PATH = /^[a-z][\w.-]*\/[\w./-]+\.[a-z]{2,7}$/;
 
-/** A variable, a template or a placeholder: it says where the secret is, not what it is. */
+/** A variable, a template, a placeholder or a path: it says where the secret is, not what it is. */
 export function isStandIn(value: string): boolean {
   if (value.length > LONG) return false;
-  return [VARIABLE, EXPANSION, PLACEHOLDER, INSTRUCTION, NOTHING, POINTER].some((shape) => shape.test(value));
-}
-
-const ROOTED = /^(?:~|\.{1,2}|[A-Z]:)?[/\\][\w.@ /\\-]*$/;
-const FILE = /^(?:[A-Z]:|~)?[\w./\\-]+\.(?:json|ya?ml|txt|pem|key|env|[jt]sx?|py|go|rs|md|toml)(?::\d+)*$/;
-
-export function isPath(value: string): boolean {
-  return value.length <= LONG && (FILE.test(value) || (ROOTED.test(value) && !looksRandom(value)));
+  const shapes = [VARIABLE, TEMPLATE, PLACEHOLDER, INSTRUCTION, NOTHING, POINTER, FILE, RELATIVE_PATH];
+  return shapes.some((shape) => shape.test(value)) || (ROOTED_PATH.test(value) && !looksRandom(value));
 }
 
 const NAME = /^[A-Za-z_]+$|^[a-z_]*(?:[iuf](?:8|16|32|64)|int\d\d?|bytes32|base64|sha\d+|utf8|oauth2)$/i;
 const MEMBER = /^[&*!@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/;
-
 /** What tells `config.token` from `summer.breeze`. */
 const CODE_WORDS =
   /^(?:self|this|config|cfg|settings|req|request|res|response|args|opts|options|props|data|env|var|local|z)\.|\.(?:password|token|secret|key|value|id)!?$|[a-z][A-Z]|::|->|[_?]/;
+const CALL = /^[&*!]?[A-Za-z_$](?:\w|[?!]?\.|::|->)*!?[([<](?!.*[)\]>]\w)[\w$.,:=/'"`()[\]{}<>?-]*$/;
+const WELL_CASED = /^(?:[A-Z]?[a-z]{2,}(?![a-z])|[A-Z]{2,}(?![A-Za-z])|[\W_]|\b[A-Za-z]\b|(?<![a-z\d])\d+(?!\w))*$/;
+const CODE = /^(?:[[{(]+["'\w]*|=*[&*:@=][a-z_]+|!(?:Ref|Sub|secret|vault)|[A-Za-z_.]+\?|--[a-z]+(?:-[a-z\d]+)*)$/;
 
 /** A name as a programmer would write one. */
 export function isIdentifier(value: string): boolean {
   return value.length <= LONG && NAME.test(value) && !looksRandom(value);
 }
 
-/** `config.token`, `&str`, `read()`, `env["X"]`, `Option<String>`. `next` is the character after the value. */
-export function isExpression(value: string, next: string): boolean {
+/** `config.token`, `&str`, `read()`, `env["X"]`, `Option<String>`. Where code is likely, any `a.b` is too. */
+export function isExpression(value: string, isCodeLikely = false): boolean {
   if (value.length > LONG || looksRandom(value)) return false;
-  if (/^[[{]|^[&*:@][a-z_]+$|^!(?:Ref|Sub|secret|vault)$|^[A-Za-z_.]+(?:\[|[?!]?,\w+$|\?$)/.test(value)) return true;
-  if (next === "(" || next === "<") return isIdentifier(value) || MEMBER.test(value) || /^[a-z][\w]*!?$/.test(value);
-  return isMember(value) && (/[,;)]/.test(next) || CODE_WORDS.test(value));
+  if (CALL.test(value)) return /\(\)\W*$|[([]["']/.test(value) || (WELL_CASED.test(value) && !isScrambled(value));
+  if (CODE.test(value)) return value.length < 8 || !isScrambled(value);
+  return MEMBER.test(value) && !/\d$|\d[a-z]+\d/.test(value) && (isCodeLikely || CODE_WORDS.test(value));
 }
 
-export function isMember(value: string): boolean {
-  return value.length <= LONG && MEMBER.test(value) && !/\d$|\d[a-z]+\d/.test(value) && !looksRandom(value);
+/** For each letter from a to z, the letters that often follow it in words. They are a third of all pairs. */
+const COMMON_FOLLOWERS = `bcdfgiklmnprstuvwy aeiloruy acehiklortuy adeiorsuy acdefglmnpqrstvwxy aefilortu aeghilnorsu aeiortu
+  abcdefglmnoprstvxz aeosu aeis adeilostuy abeimopu acdefgiknostuvy abcdfgiklmnoprstuvw aehiloprstu u acdegikmnorstuvy
+  acehiklopstuy acehiloprstuy abcdegilmnprst aeio aehinor eipt eops ae`;
+let followers: string[] | undefined;
+
+const isDigit = (character = ""): boolean => character >= "0" && character <= "9";
+
+/** Whether its neighbouring letters and digits go together as by chance. In words, nine pairs in ten are common ones. */
+export function isScrambled(value: string): boolean {
+  followers ??= COMMON_FOLLOWERS.split(/\s+/);
+  let balance = 0;
+  const head = value.slice(0, LONG);
+  const lowered = head.toLowerCase();
+  for (let at = 1; at < head.length; at++) {
+    const common = followers[lowered.charCodeAt(at - 1) - 97];
+    const next = lowered.charAt(at);
+    const [isLetter, isCapital] = [next >= "a" && next <= "z", next !== head[at]];
+    if (!common) balance -= isLetter && isDigit(head[at - 1]) ? 3 : 0;
+    else if (!isLetter) balance -= isDigit(next) ? 3 : 0;
+    else if (isCapital && lowered[at - 1] === head[at - 1]) balance -= 2;
+    else balance += common.includes(next) ? 2 : -3;
+  }
+  return balance < 0;
 }
 
-const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
+const UUID_OR_HEX = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16}/i;
 
-/** Whether a machine drew it: a stretch of it keeps changing between digits, small letters and capitals. */
+/** Whether a machine drew a stretch of it. */
 export function looksRandom(value: string): boolean {
   const head = value.slice(0, LONG);
-  if (head.length < 12) return false;
-  return UUID.test(head) || (head.match(/[A-Za-z0-9]{10,}/g) ?? []).some(isRandomRun);
-}
-
-function isRandomRun(run: string): boolean {
-  // Hex, or a stretch in one case that is too long for a word.
-  if (/^[0-9a-f]{16,}$/i.test(run) || /[a-z\d]{22}|[A-Z\d]{22}/.test(run)) return true;
-  const pieces = run.match(/\d+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
-  const vowels = run.match(/[aeiouy]/gi)?.length ?? 0;
-  // The words of a name in camel case average more than three letters, and a third of those are vowels.
-  if (pieces.length >= 4 && run.length / pieces.length < (run.length < 20 ? 3 : 3.5)) return true;
-  if (pieces.length >= 3 && vowels / run.length < 0.2 + run.length / 500) return run.length / pieces.length < 4.5;
-  return run.length >= 24 && /\d[A-Za-z]+\d|\d{4}/.test(run);
+  return head.length >= 12 && (UUID_OR_HEX.test(head) || (head.match(/[A-Za-z0-9+]{10,}/g) ?? []).some(isScrambled));
 }
 
 const TECHNICAL_TERM =
@@ -75,10 +85,12 @@ const TECHNICAL_TERM =
 /** Whether it is no word of any language: it mixes letters with digits or symbols, or is a long number. */
 export function looksInvented(value: string): boolean {
   if (value.length > LONG) return true;
-  if (isStandIn(value) || isPath(value) || /^https?:/.test(value)) return false;
+  if (isStandIn(value) || /^https?:/.test(value) || isExpression(value)) return false;
   if (looksRandom(value) || /^\d{6,}$/.test(value)) return true;
-  if (value.length < 5 || TECHNICAL_TERM.test(value) || !/\p{L}/u.test(value)) return false;
-  return /\d|[\p{L}][!@#$%^&*+~]+\p{L}/u.test(value);
+  const word = value.replace(/^[*_(]+(?=\p{L}+[*_).,:]*$)|[*_).,:!?]+$/gu, "");
+  if (value.length < 5 || (word.length < 12 && TECHNICAL_TERM.test(word.replace(/^\*+/, "")))) return false;
+  if (!/\p{L}/u.test(word)) return /[!@#^&*]/.test(value) && new Set(value).size >= 5;
+  return /[\d!@#$%^&*+~=;|()[\]{}<>]/.test(word) || (/[a-z][A-Z]/.test(word) && isScrambled(word));
 }
 
 const FUNCTION_WORDS = `a an the this that these those it its my your our their his her we you they i he she not no
@@ -99,26 +111,22 @@ const QUALITIES = `wrong right correct incorrect valid invalid empty blank weak 
   string str int integer number bool boolean bytes byte char varchar object unknown void never symbol uuid secretstr
   await async function lambda return yield typeof self value input data field hash name type user word write`;
 
-let ordinaryWords: { functional: Set<string>; qualities: Set<string> } | undefined;
-
-function vocabulary(): NonNullable<typeof ordinaryWords> {
-  ordinaryWords ??= { functional: new Set(wordList(FUNCTION_WORDS)), qualities: new Set(wordList(QUALITIES)) };
-  return ordinaryWords;
-}
+let functionWords: Set<string> | undefined;
+let qualities: Set<string> | undefined;
 
 export function isFunctionWord(word: string): boolean {
-  return vocabulary().functional.has(word.toLowerCase());
+  functionWords ??= wordSet(FUNCTION_WORDS);
+  return functionWords.has(word.toLowerCase());
 }
 
 /** A word that describes a credential or gives its type: "wrong", "hashed", "case-sensitive", "string". */
 export function describesCredential(value: string): boolean {
-  if (value.length > 40) return false;
-  const last =
-    value
-      .toLowerCase()
-      .replace(/[!?*]+$/, "")
-      .split(/[-/]/)
-      .at(-1) ?? "";
-  const isDerived = /[aeiouy][a-z]*(?:ed|ing|ly|[ai]ble|less|ful|ous|ive)$/.test(last) && !/\d/.test(last);
-  return isDerived || isFunctionWord(last) || vocabulary().qualities.has(last);
+  const last = /^[*_(]*(?:(?:base64|[a-z]{1,20})[-/'’]){0,3}([a-z]{1,20}|base64)[!?*_)]*$/i
+    .exec(value)?.[1]
+    ?.toLowerCase();
+  if (!last || (value.length >= 8 && /[a-z][A-Z]/.test(value) && isScrambled(value))) return false;
+  qualities ??= wordSet(QUALITIES);
+  return (
+    /[aeiouy][a-z]*(?:ed|ing|ly|[ai]ble|less|ful|ous|ive)$/.test(last) || isFunctionWord(last) || qualities.has(last)
+  );
 }

@@ -2,7 +2,11 @@ import { compilePattern } from "./compile-pattern.ts";
 import { findSecrets } from "./secret-formats.ts";
 import { REDACTED, redactSpans } from "./spans.ts";
 
-export type Redact = (text: string) => string;
+export interface Redact {
+  (text: string): string;
+  /** Of a session's redactor: hides this value too from now on. */
+  remember?: (secret: string) => void;
+}
 
 /** Ordinary text settles in two: one that redacts, and one that finds nothing more. */
 const MAX_PASSES = 6;
