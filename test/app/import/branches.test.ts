@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { recordedSession } from "../recovery/support.ts";
-import { session } from "../support/payloads.ts";
-import { contextOf, sandbox } from "../support/sandbox.ts";
-import { transcript } from "../support/transcripts.ts";
+import { recordedSession } from "../../recovery/support.ts";
+import { session } from "../../support/payloads.ts";
+import { contextOf, sandbox } from "../../support/sandbox.ts";
+import { transcript } from "../../support/transcripts.ts";
 
 const messagesUnder = (node) => (node.kind === "message" ? [node] : node.sources.flatMap(messagesUnder));
 const messagesIn = (box, id) => messagesUnder(box.json(["expand", id, "--depth", "9"]));

@@ -2,9 +2,9 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { session } from "../support/payloads.ts";
-import { query, sandbox } from "../support/sandbox.ts";
-import { transcript } from "../support/transcripts.ts";
+import { session } from "../../support/payloads.ts";
+import { query, sandbox } from "../../support/sandbox.ts";
+import { transcript } from "../../support/transcripts.ts";
 
 function setUp() {
   const box = sandbox();

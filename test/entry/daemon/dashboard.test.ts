@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { sandbox } from "../support/sandbox.ts";
+import { sandbox } from "../../support/sandbox.ts";
 
 /** Runs `lcm ui`, and follows its link as a browser would. */
 async function admitted(box = sandbox()) {

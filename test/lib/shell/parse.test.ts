@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gitCommand } from "../../src/lib/shell/git.ts";
-import { parseShell } from "../../src/lib/shell/parse.ts";
+import { gitCommand } from "../../../src/lib/shell/git.ts";
+import { parseShell } from "../../../src/lib/shell/parse.ts";
 
 const programs = (source) => parseShell(source).invocations.map(({ program }) => program);
 const last = (source) => parseShell(source).invocations.at(-1);

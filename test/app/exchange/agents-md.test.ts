@@ -1,7 +1,7 @@
 import { appendFileSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../support/sandbox.ts";
+import { sandbox } from "../../support/sandbox.ts";
 
 test.each([
   ["nothing", Buffer.alloc(0)],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { session } from "../support/payloads.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { session } from "../../support/payloads.ts";
+import { sandbox } from "../../support/sandbox.ts";
 
 test("the model sees its seven tools, and not the hooks' one", async () => {
   const { tools } = await (await sandbox().mcp()).client.listTools();

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { session } from "../support/payloads.ts";
-import { contextOf, sandbox } from "../support/sandbox.ts";
+import { session } from "../../support/payloads.ts";
+import { contextOf, sandbox } from "../../support/sandbox.ts";
 
 const FAILURE = ["pytest", "Exit code 127\npytest: command not found"];
 const gist = (box, status) =>
