@@ -1,7 +1,7 @@
 // Picks the sentences of a message that are worth quoting. Only its ends are read, so size costs nothing.
 import { sentencesOf } from "../lib/language/sentences.ts";
-import { ownLines } from "../rules/statements/own-words.ts";
-import { anyOf, pattern } from "../rules/statements/phrases.ts";
+import { ownLines } from "../rules/reader/own-words.ts";
+import { anyOf, pattern } from "../rules/reader/patterns.ts";
 
 const READ_CHARACTERS = 1500;
 /** More than any summary quotes of one message. */

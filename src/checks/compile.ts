@@ -1,14 +1,12 @@
-import type { Clause } from "../rules/meaning/clause.ts";
-import { clausesOf } from "../rules/meaning/clauses.ts";
-import { keysOf } from "../rules/meaning/keys.ts";
-import { oncePerRule } from "../rules/meaning/per-rule.ts";
+import { isKnownProgram } from "../lib/shell/programs.ts";
+import { type Clause, oncePerRule } from "../rules/reader/clauses.ts";
+import { keysOf } from "../rules/reader/words.ts";
 import type { Check } from "./check.ts";
 import { commonActions } from "./kinds/common-action.ts";
 import { forbiddenCommands } from "./kinds/forbidden-command.ts";
 import { protectedBranches } from "./kinds/protected-branch.ts";
 import { protectedPaths } from "./kinds/protected-path.ts";
 import { replacedTools } from "./kinds/replaced-tool.ts";
-import { isKnownProgram } from "./programs.ts";
 
 /** Each kind reads one clause, with the whole rule beside it, and must account for every word of the clause. */
 const KINDS: ((clause: Clause, rule: Clause[]) => Check[])[] = [
@@ -23,8 +21,7 @@ const KINDS: ((clause: Clause, rule: Clause[]) => Check[])[] = [
 const HEDGES = keysOf("only min exception possible usually generally mostly normally sometimes ideally maybe probably");
 
 /** The checks that a rule certainly means. Most rules have none. */
-export const compileChecks = oncePerRule((rule): Check[] => {
-  const clauses = clausesOf(rule);
+export const compileChecks = oncePerRule((clauses): Check[] => {
   const checks = clauses.some(makesException) ? [] : clauses.flatMap((clause) => checksOfClause(clause, clauses));
   return checks.filter(({ cues }) => cues.every(Boolean));
 });

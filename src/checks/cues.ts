@@ -1,6 +1,6 @@
 // Index keys. A check is filed under its rarest word, so that of a thousand rules an action meets only a few.
 
-import { keyOf } from "../rules/meaning/keys.ts";
+import { keyOf } from "../rules/reader/words.ts";
 import { wordsOf } from "./command.ts";
 import type { Step } from "./steps.ts";
 

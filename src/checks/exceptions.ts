@@ -1,9 +1,7 @@
 // One rule may call for what another forbids: "always run npm audit" beside "use pnpm, never npm".
 
-import type { Clause } from "../rules/meaning/clause.ts";
-import { clausesOf } from "../rules/meaning/clauses.ts";
 import { gistOf } from "../rules/meaning/gist.ts";
-import { oncePerRule } from "../rules/meaning/per-rule.ts";
+import { type Clause, oncePerRule, readClauses } from "../rules/reader/clauses.ts";
 import type { Check } from "./check.ts";
 import { checksOfClause } from "./compile.ts";
 import { isAbout, isBannedIn } from "./request.ts";
@@ -23,12 +21,10 @@ export function exceptionCuesOf(rule: string): string[] {
 export function callsFor(rule: string, check: Check, step: Step, forAPlace: boolean): boolean {
   const wishes = wishesIn(rule).filter((wish) => !forAPlace || gistOf(wish).scope.some(({ link }) => link === "in"));
   const isAboutStep = wishes.flatMap(opposites).some((opposite) => opposite.judge(step) === "breaks");
-  return isAboutStep && wishes.some((wish) => isAbout(wish, check)) && !isBannedIn(clausesOf(rule), check);
+  return isAboutStep && wishes.some((wish) => isAbout(wish, check)) && !isBannedIn(readClauses(rule), check);
 }
 
-const wishesIn = oncePerRule((rule): Clause[] =>
-  clausesOf(rule).filter(({ stance }) => stance === "require" || stance === "permit"),
-);
+const wishesIn = oncePerRule((clauses) => clauses.filter(({ stance }) => stance === "require" || stance === "permit"));
 
 /** The checks that would forbid what a clause wants. Its scope gets the benefit of the doubt. */
 function opposites(wish: Clause): Check[] {

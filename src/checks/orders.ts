@@ -2,9 +2,10 @@
 // for a push, and "add a hook that blocks a push" is one for adding.
 
 import { wordSet } from "../lib/text.ts";
-import { isCondition, isLink } from "../rules/meaning/clause.ts";
-import { segmentsBySentence } from "../rules/meaning/segments.ts";
-import { type Token, tokensOf } from "../rules/meaning/tokens.ts";
+import { anyOf, pattern } from "../rules/reader/patterns.ts";
+import { joinPlain, type Segment, splitSegments } from "../rules/reader/segments.ts";
+import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
+import { ELSEWHERE } from "../rules/statements/vocabulary.ts";
 import type { Order } from "./wording.ts";
 
 /** They may stand before an order and change nothing. */
@@ -39,27 +40,52 @@ const NO_MEANS =
   line lines script scripts step steps places everything`);
 const INFLECTED = /^(runs|uses|[a-z -]{3,20}(ing|ed))$|(pushes|commits|amends)$/;
 
+/** "We use npm", "in CI they run it", "users can install it" */
+const HAS_SUBJECT =
+  /^(?:(?:and|also|well|usually|normally|(?:in|at|on)(?: \w+){1,2}?),? ){0,2}(?:(?:we|you|i|they|he|she|people)\b|(?!\w+ (?:we|you|it)\b)(?:(?:the|our|my) )?\w+ (?:will|can)\b(?! you))/;
+/** A clause with a subject is still an order, or a permission, with one of these. */
+const ASKS = anyOf(`
+  (?:you|we)(?: \\w+)? (?:can|could|may|should|must|need|have to|want|allowed|free|switched|moved), (?:you|we) will,
+  i (?:\\w+ ){0,2}(?:want|need|like|said|told|think), please, let us, here, now, today, this (?:time|once)`);
+/** After "I will test it," or "at my other job," the rest of the sentence is a report too. */
+const REPORTS_THE_REST = pattern`^.{0,30} will |^(?:\w+ )?${ELSEWHERE}$`;
+
 const lower = (word: Token | undefined): string => word?.text.toLowerCase() ?? "";
 const isAmong = (list: Set<string>, word?: Token): boolean => word?.quotation === undefined && list.has(lower(word));
 const isVerb = (word: Token | undefined): boolean => word?.role === "use" || word?.role === "run";
 
 export function ordersIn(text: string): Order[] {
-  const reading = tokensOf(text);
-  return segmentsBySentence(reading.tokens).flatMap((segments) => {
-    const orders: Order[] = [];
-    let isGoverned = false;
-    for (const [position, { tokens, label }] of segments.entries()) {
-      if (label && segments[position + 1]?.tokens.some((word) => isAmong(DIAGNOSES, word))) continue;
-      // Read backwards, "mainにpush" is "push to main".
-      if (reading.verbLast) orders.push(...ordersOf(tokens.toReversed()));
-      for (const [index, run] of splitAt(tokens, (word) => lower(word) === "then").entries()) {
-        if (index > 0) isGoverned = false;
-        if (!isGoverned) orders.push(...conjunctsOf(run).flatMap(ordersOf));
-        isGoverned ||= run.some((word) => isAmong(GOVERNS_LIST, word));
+  const reading = tokenise(text);
+  return splitSegments(reading.tokens)
+    .map(dropReports)
+    .flatMap((segments) => {
+      const orders: Order[] = [];
+      let isGoverned = false;
+      for (const [position, { tokens, label }] of segments.entries()) {
+        if (label && segments[position + 1]?.tokens.some((word) => isAmong(DIAGNOSES, word))) continue;
+        // Read backwards, "mainにpush" is "push to main".
+        if (reading.phrasebook.verbLast) orders.push(...ordersOf(tokens.toReversed()));
+        for (const [index, run] of splitAt(tokens, (word) => lower(word) === "then").entries()) {
+          if (index > 0) isGoverned = false;
+          if (!isGoverned) orders.push(...conjunctsOf(run).flatMap(ordersOf));
+          isGoverned ||= run.some((word) => isAmong(GOVERNS_LIST, word));
+        }
+        isGoverned ||= label && tokens.some((word) => isAmong(DICTATES, word));
       }
-      isGoverned ||= label && tokens.some((word) => isAmong(DICTATES, word));
-    }
-    return orders;
+      return orders;
+    });
+}
+
+/** Leaves out the segments that say what someone does, or what is done in another place. */
+function dropReports(segments: Segment[]): Segment[] {
+  let reach: "nothing" | "steps" | "rest" = "nothing";
+  return segments.filter(({ said, contrary }) => {
+    const words = joinPlain(said).replace(/^(?:but|so) /, "");
+    const continues = !contrary && (reach === "rest" || (reach === "steps" && /^(?:and )?then /.test(words)));
+    const isReport = ELSEWHERE.test(words) || (HAS_SUBJECT.test(words) && !ASKS.test(words));
+    if (isReport) reach = REPORTS_THE_REST.test(words) ? "rest" : "steps";
+    else if (!continues || /\b(?:you|please|just|here)\b/.test(words)) reach = "nothing";
+    return reach === "nothing";
   });
 }
 

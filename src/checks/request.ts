@@ -1,10 +1,8 @@
 // Whether a prompt asks for the very action that a check forbids.
 
-import { type Clause, isCondition, membersOf } from "../rules/meaning/clause.ts";
-import { clausesOf } from "../rules/meaning/clauses.ts";
-import { type Token, tokensOf } from "../rules/meaning/tokens.ts";
-import { ownLines } from "../rules/statements/own-words.ts";
-import { withoutAccounts } from "./accounts.ts";
+import { type Clause, membersOf, readClauses } from "../rules/reader/clauses.ts";
+import { ownLines } from "../rules/reader/own-words.ts";
+import { isCondition, type Token, tokenise } from "../rules/reader/tokens.ts";
 import type { Check } from "./check.ts";
 import { cuesOfRequest } from "./cues.ts";
 import { ordersIn } from "./orders.ts";
@@ -32,7 +30,7 @@ interface Request {
 export function requestIn(prompt: string): Request {
   let reading: { orders: Order[]; clauses: Clause[] } | undefined;
   return {
-    cues: cuesOfRequest(tokensOf(edgesOf(prompt)).tokens),
+    cues: cuesOfRequest(tokenise(edgesOf(prompt)).tokens),
     asksFor(check) {
       reading ??= read(prompt);
       return reading.orders.some(check.isAskedBy) && !isBannedIn(reading.clauses, check);
@@ -53,7 +51,7 @@ function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
     .replace(DELIBERATION, "\n")
     .replace(MUSING, "\n")
     .replace(GIVES_LEAVE, "you can");
-  return { orders: ordersIn(withoutAccounts(text)), clauses: clausesOf(text) };
+  return { orders: ordersIn(text), clauses: readClauses(text) };
 }
 
 function edgesOf(text: string): string {
@@ -70,7 +68,7 @@ export function isBannedIn(clauses: Clause[], check: Check): boolean {
 export function isAbout({ core, phrases }: Clause, check: Check): boolean {
   const places = phrases.filter(({ link }) => !isCondition(link));
   const scope = places.flatMap(({ link, words }): Token[] =>
-    link === "directly" ? [] : [{ text: link, key: link, role: link }, ...words],
+    link === "directly" ? [] : [{ text: link, plain: link, start: 0, key: link, role: link }, ...words],
   );
   const means = places.filter(({ link }) => link === "with").map(({ words }) => words);
   const deeds = [core, ...membersOf(core)].map((words) => [...words, ...scope]);

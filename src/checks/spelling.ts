@@ -1,10 +1,10 @@
 // Finds the commands that a clause spells out.
 
-import { type Clause, membersOf } from "../rules/meaning/clause.ts";
-import { keysOf } from "../rules/meaning/keys.ts";
-import type { Token } from "../rules/meaning/tokens.ts";
+import { isAmbiguousProgram, isFlag, isKnownProgram, isScript } from "../lib/shell/programs.ts";
+import { type Clause, membersOf } from "../rules/reader/clauses.ts";
+import type { Token } from "../rules/reader/tokens.ts";
+import { keysOf } from "../rules/reader/words.ts";
 import { type Command, commandNamed } from "./command.ts";
-import { isAmbiguousProgram, isFlag, isKnownProgram, isScript } from "./programs.ts";
 
 const MAX_BARE_WORDS = 6;
 /** "the `make deploy` command", "bare pytest" */

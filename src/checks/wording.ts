@@ -1,11 +1,10 @@
 // Whether an order is for a certain action, or only has its words in it.
 
+import { isFlag, isKnownProgram } from "../lib/shell/programs.ts";
 import { wordSet } from "../lib/text.ts";
-import { isLink } from "../rules/meaning/clause.ts";
-import type { Token } from "../rules/meaning/tokens.ts";
+import { isLink, type Token } from "../rules/reader/tokens.ts";
 import { type Command, commandNamed, isCase } from "./command.ts";
 import { cueOf } from "./cues.ts";
-import { isFlag, isKnownProgram } from "./programs.ts";
 
 export interface Order {
   /** From the action on: "npm install", "push it to main". */

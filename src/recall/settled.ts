@@ -7,8 +7,8 @@ import { queryTerms } from "../lib/language/search-terms.ts";
 import { sentencesOf } from "../lib/language/sentences.ts";
 import { stem } from "../lib/language/stem.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
+import { anyOf, pattern } from "../rules/reader/patterns.ts";
 import { findStatements, findStatementsInFeedback } from "../rules/statements/index.ts";
-import { anyOf, pattern } from "../rules/statements/phrases.ts";
 import type { Turn } from "../store/archive/turns.ts";
 
 const FOR_GOOD = anyOf("always, never, from now on, from here on, going forward, in (?:the )?future");

@@ -1,12 +1,12 @@
 // "never force push", "don't amend commits", "never skip hooks"
 
-import { type Clause, isTerm, membersOf, type Phrase } from "../../rules/meaning/clause.ts";
-import { keyOf, keysOf } from "../../rules/meaning/keys.ts";
-import type { Token } from "../../rules/meaning/tokens.ts";
+import { isFlag } from "../../lib/shell/programs.ts";
+import { type Clause, membersOf, type Phrase } from "../../rules/reader/clauses.ts";
+import { isTerm, type Token } from "../../rules/reader/tokens.ts";
+import { keyOf, keysOf } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { type Command, commandNamed, isCase } from "../command.ts";
 import { cueOf } from "../cues.ts";
-import { isFlag } from "../programs.ts";
 import type { Step } from "../steps.ts";
 import { beforeLinks, deedOf, type Order, passesFlag, spells, standsAlone } from "../wording.ts";
 

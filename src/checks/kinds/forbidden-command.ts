@@ -1,10 +1,10 @@
 // "never run `prisma db push`", "use rg instead of grep", "don't use --no-verify"
 
-import type { Clause } from "../../rules/meaning/clause.ts";
+import { isAmbiguousProgram, isKnownProgram } from "../../lib/shell/programs.ts";
+import type { Clause } from "../../rules/reader/clauses.ts";
 import type { Check } from "../check.ts";
 import { type Command, isCase, wordsOf } from "../command.ts";
 import { cueOf } from "../cues.ts";
-import { isAmbiguousProgram, isKnownProgram } from "../programs.ts";
 import { commandSpelled, spellingsIn } from "../spelling.ts";
 import type { Step } from "../steps.ts";
 import { passesFlag, spells, takesUp } from "../wording.ts";

@@ -1,8 +1,8 @@
 // "never push directly to main", "don't commit on master", "never force push to release/*"
 
-import { type Clause, isLink, isTerm, membersOf } from "../../rules/meaning/clause.ts";
-import { keyOf, keysOf } from "../../rules/meaning/keys.ts";
-import type { Token } from "../../rules/meaning/tokens.ts";
+import { type Clause, membersOf } from "../../rules/reader/clauses.ts";
+import { isLink, isTerm, type Token } from "../../rules/reader/tokens.ts";
+import { keyOf, keysOf } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { type Command, wordsOf } from "../command.ts";
 import { cueOf, EVERY_BRANCH_CUE } from "../cues.ts";

@@ -1,8 +1,8 @@
 // "never edit files in dist/", "never touch the lockfile", "never commit .env"
 
-import { type Clause, isTerm, membersOf } from "../../rules/meaning/clause.ts";
-import { keyOf, keysOf } from "../../rules/meaning/keys.ts";
-import type { Token } from "../../rules/meaning/tokens.ts";
+import { type Clause, membersOf } from "../../rules/reader/clauses.ts";
+import { isTerm, type Token } from "../../rules/reader/tokens.ts";
+import { keyOf, keysOf } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { cueOf, SWEEP_CUE } from "../cues.ts";
 import { type PathPattern, patternsIn } from "../path-pattern.ts";

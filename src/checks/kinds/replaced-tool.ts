@@ -1,7 +1,7 @@
 // "always use pnpm", "install packages with uv, not pip": the other package managers may not change the dependencies.
 
-import type { Clause } from "../../rules/meaning/clause.ts";
 import { gistOf } from "../../rules/meaning/gist.ts";
+import type { Clause } from "../../rules/reader/clauses.ts";
 import type { Check } from "../check.ts";
 import { type Command, NODE_MANAGERS, wordsOf } from "../command.ts";
 import { cueOf } from "../cues.ts";

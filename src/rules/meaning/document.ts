@@ -1,6 +1,5 @@
-import { agree, type Claim, claimsOf } from "./claims.ts";
-import { isLink } from "./clause.ts";
-import { tokensOf } from "./tokens.ts";
+import { isLink, tokenise } from "../reader/tokens.ts";
+import { agree, type Claim, claimsOf } from "./relate.ts";
 
 /** Reading further would cost a session start more than repeating a rule does. */
 const MAX_DOCUMENT_CHARACTERS = 100_000;
@@ -53,7 +52,7 @@ function statementsIn(document: string): string[] {
 function leadOf(title: string): string {
   if (title.length > 80) return "";
   if (BANNING_TITLE.test(title) && !MIXED_TITLE.test(title)) return "never ";
-  return isLink(tokensOf(title).tokens[0]?.role) ? `${title.replace(/[:*]/g, "")}, ` : "";
+  return isLink(tokenise(title).tokens[0]?.role) ? `${title.replace(/[:*]/g, "")}, ` : "";
 }
 
 /** Headings, items and paragraphs, each on one line, without code blocks and comments. */

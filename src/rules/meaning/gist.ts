@@ -1,11 +1,11 @@
 // Reduces a clause to the words that carry its meaning, so that paraphrases come out equal.
 
-import { alternativesOf } from "./alternatives.ts";
-import type { Clause, Stance } from "./clause.ts";
+import { alternativesOf } from "../reader/alternatives.ts";
+import type { Clause, Stance } from "../reader/clauses.ts";
+import type { Link } from "../reader/phrasebooks/phrasebook.ts";
+import type { Token } from "../reader/tokens.ts";
+import { keyOf, keysOf } from "../reader/words.ts";
 import { withPlainIdioms } from "./idioms.ts";
-import { keyOf, keysOf } from "./keys.ts";
-import type { Link } from "./phrasebooks/phrasebook.ts";
-import type { Token } from "./tokens.ts";
 
 export interface Gist {
   stance: Stance;

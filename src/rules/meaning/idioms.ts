@@ -1,8 +1,8 @@
 // Things that English says in several ways, each brought to one: a port, a base branch, a line length.
 
-import type { Clause } from "./clause.ts";
+import type { Clause } from "../reader/clauses.ts";
+import { keyOf, keysOf } from "../reader/words.ts";
 import type { Gist } from "./gist.ts";
-import { keyOf, keysOf } from "./keys.ts";
 
 type Scope = Gist["scope"];
 

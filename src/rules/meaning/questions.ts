@@ -1,8 +1,7 @@
 // Compares the questions that the agent puts to the user.
 
-import { isLink } from "./clause.ts";
-import { keysOf } from "./keys.ts";
-import { type Token, tokensOf } from "./tokens.ts";
+import { isLink, type Token, tokenise } from "../reader/tokens.ts";
+import { keysOf } from "../reader/words.ts";
 
 const MAX_CHARACTERS = 1000;
 
@@ -21,7 +20,7 @@ export function sameQuestion(a: string, b: string): boolean {
 
 function subjectOfQuestion(question: string): string {
   if (question.length > MAX_CHARACTERS) return "";
-  const { tokens } = tokensOf(question.replace(OPTIONS, ""));
+  const { tokens } = tokenise(question.replace(OPTIONS, ""));
   const keys = tokens.filter((token, index) => isTelling(token, tokens[index - 1])).map((token) => token.key);
   // Of all questions, only "tabs or spaces" is surely the same in another order.
   const isOrdered = !keys.includes("or") || keys.length > 3;

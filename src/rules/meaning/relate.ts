@@ -1,5 +1,10 @@
+// Whether two rules repeat or contradict each other, judged by the claims that they make.
+
 import { fingerprint } from "../../lib/text.ts";
-import { agree, type Claim, claimsOf, clash } from "./claims.ts";
+import { type Clause, membersOf, oncePerRule, type Stance } from "../reader/clauses.ts";
+import { isTerm } from "../reader/tokens.ts";
+import { gistOf, subjectOf } from "./gist.ts";
+import { findSettings, type Setting } from "./settings.ts";
 
 export type Relation = "same" | "conflict" | "unrelated";
 
@@ -33,4 +38,56 @@ export function topicsOf(text: string): string[] {
 
 function restates(claims: Claim[], others: Claim[]): boolean {
   return others.every((other) => claims.some((claim) => agree(claim, other)));
+}
+
+/** One thing that a rule asks for, in a form that can be compared. */
+export interface Claim {
+  stance: Stance;
+  /** What it is about and where it holds. */
+  subject: string;
+  settings: Setting[];
+  /** Its terms as they were typed, in lower case. */
+  words: string[];
+  /** One side of a replacement, which stands or falls with the other side. */
+  swap: boolean;
+}
+
+export const claimsOf = oncePerRule((clauses) => clauses.flatMap(spreadList).flatMap(spreadWithdrawal).map(claimOf));
+
+/** "Forget the rule about npm" leaves npm neither forbidden nor required. */
+function spreadWithdrawal(clause: Clause): Clause[] {
+  return clause.withdrawn ? [clause, { ...clause, stance: "waive" }] : [clause];
+}
+
+/** "Never use npm or yarn" makes two claims. */
+function spreadList(clause: Clause): Clause[] {
+  const members = membersOf(clause.core);
+  const isList = clause.verb && members.length > 1 && members.every((member) => member.filter(isTerm).length === 1);
+  return isList && clause.stance === "forbid" ? members.map((core) => ({ ...clause, core })) : [clause];
+}
+
+function claimOf(clause: Clause): Claim {
+  const gist = gistOf(clause);
+  const settings = findSettings(gist, clause);
+  const terms = [...clause.core, ...clause.phrases.flatMap((phrase) => phrase.words)].filter(isTerm);
+  const words = terms.map(({ text }) => text.toLowerCase().split(" ")[0] ?? "");
+  return { stance: gist.stance, subject: subjectOf(gist), words, settings, swap: clause.swap };
+}
+
+export function agree(a: Claim, b: Claim): boolean {
+  return a.stance === b.stance && a.subject === b.subject;
+}
+
+const CLASHING_STANCES = new Set(["forbid require", "forbid permit", "require waive"]);
+
+function clash(a: Claim, b: Claim): boolean {
+  if (a.subject === b.subject) return CLASHING_STANCES.has([a.stance, b.stance].sort().join(" "));
+  return a.settings.some((one) =>
+    b.settings.some((other) => one.name === other.name && differ(one.value, other.value)),
+  );
+}
+
+/** Python 3.12 is a Python 3. */
+function differ(one: string, other: string): boolean {
+  return !`${one}.`.startsWith(`${other}.`) && !`${other}.`.startsWith(`${one}.`);
 }

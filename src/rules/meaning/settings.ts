@@ -1,9 +1,10 @@
 // Finds the places in a rule that hold one value at a time: a port, a limit, a package manager.
 
-import { alternativesOf } from "./alternatives.ts";
-import { type Clause, isCondition, isTerm } from "./clause.ts";
+import { alternativesOf } from "../reader/alternatives.ts";
+import type { Clause } from "../reader/clauses.ts";
+import { isCondition, isTerm } from "../reader/tokens.ts";
+import { keysOf } from "../reader/words.ts";
 import { type Gist, subjectOf } from "./gist.ts";
-import { keysOf } from "./keys.ts";
 
 export interface Setting {
   /** The rule's subject with the value left out. */
@@ -40,13 +41,27 @@ const STAGED = keysOf("profile environment env cluster context account workspace
 const ASSIGNMENT = /^([\w-]+)=(.+)$/;
 const VARIABLE = /^[a-z]+(?:_[a-z]+)+$/;
 const REGION = /^[a-z]{2}-[a-z]{4,9}-?\d$/;
-const PLACES = /^(put|place|keep|store|save)$/i;
-const IS_PLACED = keysOf("go goes live belong");
-const PATH = /\/|^__\w+__$/;
-const ADDRESS = /\/|[\w-]\.[a-z]{2}/i;
-const IS_AT = keysOf("is are live");
+const PUTS = /^(put|place|keep|store|save)$/i;
+const IS_AT = keysOf("is are go goes live belong");
+/** A path or an address. */
+const PLACE = /\/|^__\w+__$|[\w-]\.[a-z]{2}/i;
 
-export function settingsOf(gist: Gist): Setting[] {
+export function findSettings(gist: Gist, clause: Clause): Setting[] {
+  if (gist.stance !== "require") return valueSettings(gist);
+  const finders = [
+    valueSettings,
+    statedSetting,
+    targetSetting,
+    branchSetting,
+    stageSetting,
+    assignedSetting,
+    placeSetting,
+  ];
+  return finders.flatMap((find) => find(gist, clause));
+}
+
+/** The settings in "use port 3000", "use pnpm" and "use LOG_LEVEL=debug". */
+function valueSettings(gist: Gist): Setting[] {
   if (gist.core.some((key) => ADDITIVE.has(key))) return [];
   const parts = [gist.core, ...gist.scope.filter(({ link }) => holdsValues(link)).map(({ keys }) => keys)];
   return parts.flatMap((keys) =>
@@ -91,24 +106,24 @@ function nameOf(gist: Gist, keys: string[], index: number, kind: string): string
 }
 
 /** The setting in a statement such as "the default branch is main". */
-export function statedSetting(keys: string[], gist: Gist): Setting[] {
-  const [noun = "", verb, value] = keys.slice(-3);
-  if (gist.stance !== "require" || verb !== "is" || !SINGULAR.has(noun) || !value) return [];
+function statedSetting(gist: Gist, { core }: Clause): Setting[] {
+  const [noun = "", verb, value] = core.slice(-3).map(({ key }) => key);
+  if (verb !== "is" || !SINGULAR.has(noun) || !value) return [];
   return [{ name: subjectOf({ ...gist, core: gist.core.with(-1, "<stated>") }), value }];
 }
 
 /** The setting in "branch from main", "open PRs against main" or "prefix branches with feat/". */
-export function targetSetting(gist: Gist): Setting[] {
+function targetSetting(gist: Gist): Setting[] {
   const link = TARGETS.get(gist.core.join(" "));
   const keys = gist.scope.find((phrase) => phrase.link === link)?.keys ?? [];
   const [target, ...more] = keys;
-  if (gist.stance !== "require" || !target || more.length > 0) return [];
+  if (!target || more.length > 0) return [];
   return [{ name: nameOf(gist, keys, 0, "target"), value: target.replace(/^origin\//, "") }];
 }
 
 /** The setting in "merge into develop" or "deploy from the main branch". */
-export function branchSetting(gist: Gist): Setting[] {
-  if (gist.stance !== "require" || !ON_ONE_BRANCH.has(gist.core[0] ?? "")) return [];
+function branchSetting(gist: Gist): Setting[] {
+  if (!ON_ONE_BRANCH.has(gist.core[0] ?? "")) return [];
   const bare = (keys: string[]): string[] => keys.filter((key) => key !== "branch");
   const plain = {
     ...gist,
@@ -122,42 +137,30 @@ export function branchSetting(gist: Gist): Setting[] {
 }
 
 /** The setting in "use the dev profile". To reset or to back up one database rules out no other. */
-export function stageSetting(gist: Gist, { verb }: Clause): Setting[] {
+function stageSetting(gist: Gist, { verb }: Clause): Setting[] {
   const index = gist.core.findIndex((key) => STAGES.has(key));
-  const isChoice = gist.stance === "require" && verb === "use" && gist.core.some((key) => STAGED.has(key));
+  const isChoice = verb === "use" && gist.core.some((key) => STAGED.has(key));
   if (!isChoice || index < 0) return [];
   // "prod" is "production".
   return [{ name: nameOf(gist, gist.core, index, "stage"), value: gist.core[index]?.slice(0, 3) ?? "" }];
 }
 
 /** The setting in "set LOG_LEVEL to debug". */
-export function assignedSetting(gist: Gist): Setting[] {
+function assignedSetting(gist: Gist): Setting[] {
   const [verb, variable = ""] = gist.core;
   const keys = gist.scope.find(({ link }) => link === "to")?.keys ?? [];
-  if (gist.stance !== "require" || verb !== "set" || !VARIABLE.test(variable) || keys.length === 0) return [];
+  if (verb !== "set" || !VARIABLE.test(variable) || keys.length === 0) return [];
   return [{ name: nameOf(gist, keys, 0, "assigned"), value: keys.join(" ") }];
 }
 
-/** The setting in "staging lives at stage.example.com". */
-export function addressSetting({ stance, core, phrases }: Clause): Setting[] {
+/** The setting in "staging lives at stage.example.com" or "put tests in test/". To add tests in one folder rules out no other. */
+function placeSetting(_: Gist, { core, phrases }: Clause): Setting[] {
   const [phrase, ...others] = phrases;
-  const [address, ...more] = phrase?.words ?? [];
-  if (stance !== "require" || phrase?.link !== "in" || others.length + more.length > 0) return [];
-  const keys = core.filter(isTerm).map(({ key }) => key);
-  if (!address || !ADDRESS.test(address.text) || !IS_AT.has(keys.pop() ?? "")) return [];
-  return [{ name: `<address> ${keys.join(" ")}`, value: address.key }];
-}
-
-/** The setting in "put tests in test/" or "tests live in test/". To add tests in one folder rules out no other. */
-export function placeSetting({ stance, core, phrases }: Clause): Setting[] {
-  const [phrase, ...others] = phrases;
-  const folder = phrase?.words.filter((word) => isTerm(word) && word.key !== "folder") ?? [];
-  const [path] = folder;
-  if (stance !== "require" || others.length > 0 || (phrase?.link !== "in" && phrase?.link !== "to")) return [];
-  if (!path || folder.length > 1 || !PATH.test(path.text)) return [];
+  const [place, ...more] = phrase?.words.filter((word) => isTerm(word) && word.key !== "folder") ?? [];
+  if (!place || !PLACE.test(place.text) || others.length + more.length > 0) return [];
   const terms = core.filter(isTerm);
-  const placed = IS_PLACED.has(terms.at(-1)?.key ?? "") ? terms.slice(0, -1) : [];
-  const things = PLACES.test(terms[0]?.text ?? "") ? terms.slice(1) : placed;
-  if (!things.at(-1)?.text.endsWith("s")) return [];
-  return [{ name: `<place> ${things.map(({ key }) => key).join(" ")}`, value: path.key }];
+  const isPut = PUTS.test(terms[0]?.text ?? "") && terms.at(-1)?.text.endsWith("s");
+  const things = isPut ? terms.slice(1) : IS_AT.has(terms.at(-1)?.key ?? "") ? terms.slice(0, -1) : [];
+  if (things.length === 0 || (phrase?.link !== "in" && phrase?.link !== "to")) return [];
+  return [{ name: `<place> ${things.map(({ key }) => key).join(" ")}`, value: place.key }];
 }

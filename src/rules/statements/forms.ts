@@ -1,167 +1,297 @@
-// The shapes in which English gives an order. A form's weight is how far the shape alone goes towards a standing rule.
-import { anyOf, type Pattern, pattern } from "./phrases.ts";
-import { opensWithPast, opensWithVerb } from "./verbs.ts";
+// The explicit forms in which people state a rule. A rule put as a plain request reads like any errand, and is left to a model.
 
-export type FormName =
-  | "absolute"
-  | "reminder"
-  | "preference"
-  | "policy"
-  | "custom"
-  | "ban"
-  | "wish"
-  | "duty"
-  | "habit"
-  | "norm"
-  | "convention"
-  | "order";
+import { wordSet } from "../../lib/text.ts";
+import { anyOf, type Pattern, pattern } from "../reader/patterns.ts";
+import { THIS_PROJECT } from "../reader/phrasebooks/english.ts";
+import type { Part, Sentence } from "./sentences.ts";
+import {
+  BAD_HABIT,
+  ELSEWHERE,
+  EXPERIMENT,
+  FOR_GOOD,
+  HUMAN_LANGUAGE,
+  isTool,
+  PRODUCT,
+  STYLE,
+  THIS_TASK,
+  WORK,
+} from "./vocabulary.ts";
 
-export interface Form {
-  name: FormName;
-  weight: number;
-  /** The clause from the verb on: "use tabs" in "you should always use tabs". */
+/** Where the words were typed: in a short, a long or a very long prompt, or on refusing a tool call. */
+export type Setting = "remark" | "request" | "assignment" | "refusal";
+export type Strength = "rule" | "candidate";
+
+type Mood = "absolute" | "policy" | "ban" | "preference" | "custom" | "duty" | "imperative";
+
+interface Order {
+  mood: Mood;
+  /** From the verb on: "use tabs" in "you should always use tabs". */
   action: string;
+  part: Part;
+  /** Its part of the sentence with those around it, up to any "but". */
+  context: string;
+  sentence: Sentence;
+  setting: Setting;
 }
 
-/** The pattern consumes what precedes the action, which must then pass the test, if there is one. */
-type Shape = [FormName, weight: number, opening: Pattern | RegExp, fits?: (action: string) => boolean];
+const ALWAYS = /(?:always|never|(?:do )?not ever)(?:,? (?:always|never|ever|again))*/;
+const MUST = /(?:should|must|shall|needs? to|have to|has to|are to)(?: also| really)?/;
+const AGENT = /you|claude(?: code)?|codex|cursor(?: ai)?/;
+/** "when you touch the schema always add a migration", typed without its comma. */
+const CONDITION =
+  /(?:when|whenever|while|before|after|if|for|in|every time|each time) .{3,120}?(?<! (?:i|we|you|it|they|is|are|should|must|will|can|to|that|not)) /;
+const SUBJECT = /(?:(?!(?:i|it|this|that|they|there|which|what|why|how|if|when)\b)\S+ ){1,6}?/;
 
-const ALWAYS = /(?:always|never)(?: (?:always|never|ever|again))*/;
-const MUST = /should|must|shall|needs? to|have to|has to|ought to|are (?:supposed )?to/;
-const INTEND = pattern`${MUST}|will|want to|are going to|gonna`;
-const WISH = /want|like|prefer|expect|need/;
-/** Verbs that state a way of doing things rather than a job to do. */
-const CONVENTION_VERB = anyOf(`
-  use, favou?r, follow, stick (?:to|with), keep, store, name, prefix, indent, treat, default to,
-  be (?:concise|brief|terse|direct), (?:write|put)(?= (?:\\w+ ){1,3}(?:in|with|as|using|under|next to) )`);
-
-const ADOPTED = /(?:have )?(?:moved|switched|migrated|standardi[sz]ed|settled|decided|agreed)/;
-const PRACTISE = /use(?! to)|follow|prefer|allow|practi[sc]e|do(?! not| have| need| want)/;
-/** "we only deploy from tags" is a policy, where "we only have one" is a fact. */
-const BY_POLICY = /use|support|target|deploy|release|publish|ship/;
-const WE: Shape[] = [
-  ["policy", 5, pattern`^we (?:(?:should|must) ${ALWAYS}|never want to) `, opensWithVerb],
-  ["policy", 4, pattern`^we (?:${INTEND} )?${ALWAYS} (?:${INTEND} )?`, opensWithVerb],
-  ["policy", 4, pattern`^we (?:must not |only (?:ever )?(?=${BY_POLICY} ))`],
-  ["custom", 4, /^we (?:have )?(?:decided|agreed) to /, (action) => CONVENTION_VERB.exec(action)?.index === 0],
-  ["custom", 2, pattern`^we (?:only |do not |no longer |now )?(?=${PRACTISE} )`],
-  ["custom", 2, pattern`^we (?:${ADOPTED} (?:on |to |from )|(?:are|should be) (?:now |only |not )?(?=using ))`],
-  ["ban", 3, pattern`^we (?:${MUST} stop (?=\w+ing\b)|(?:${INTEND} )?avoid |should not )`],
-  ["duty", 2, /^we (?:do not(?! have| need| know)|no longer|only) /],
-  ["duty", 1, pattern`^we (?:${INTEND} |(?=need |want |have ))`, opensWithVerb],
-  ["duty", 1, /^we are (?=\w+ing\b)/],
-  ["habit", 1, /^we /, opensWithVerb],
+/** The first opening that matches gives the mood. With `true`, a verb in its base form must follow. */
+const MOODS: [Mood, Pattern | RegExp, needsVerb?: true][] = [
+  [
+    "absolute",
+    pattern`^${CONDITION}?(?:${AGENT} ${MUST} )?(?:${ALWAYS}|under no circumstances) (?:you ${MUST} )?`,
+    true,
+  ],
+  ["absolute", /^(?:you are not allowed to|i (?:\w+ly )?(?:always|never) want(?: you to)?|i do not want you to ever) /],
+  [
+    "policy",
+    pattern`(?:^|(?<!if|whether|that|why|when|think) )we (?:(?:${MUST}|will|want to) )?(?:${ALWAYS}|must not|only(?= (?:use|do|support|target|deploy|release|ship) )) `,
+    true,
+  ],
+  ["policy", pattern`^(?:you must not|${SUBJECT}(?:should|must) ${ALWAYS}) `, true],
+  [
+    "ban",
+    pattern`^${CONDITION}?(?:(?:we|you) (?:should not|${MUST} (?:avoid|stop))|do not(?! forget| need| have| know| think| see| understand| always| want| like)|avoid(?: to)?|(?:stop|quit)(?= \w+ing\b)|no more) `,
+  ],
+  [
+    "ban",
+    /^(?:i (?:do not want(?: you to)?|do not think we should|(?:want|would like) to avoid|hate)|no(?! need| .* (?:is|are|was|were|found)\b)) /,
+  ],
+  ["preference", /^(?:i (?:\w+ly |much )?prefer|i always use|prefer) (?:to )?/],
+  [
+    "custom",
+    /^(?:we (?:do not |no longer |are (?:not )?)?(?=us(?:e|ing) |follow )|we do not (?!have|need|know|want)|we (?:have )?(?:decided|agreed) to |we (?:have )?(?=(?:switched|moved|migrated) ))/,
+  ],
+  [
+    "custom",
+    pattern`^(?:${CONDITION}we (?=use )|(?:(?:this|our) (?:repo|project|codebase|team)|\S+/\S*|the \S+ (?:package|folder|app|service)) (?:only )?(?=uses|follows))`,
+  ],
+  ["duty", pattern`^${CONDITION}?(?:we|you) (?:${MUST}|will|want to) `, true],
+  ["duty", pattern`^(?=${SUBJECT}(?:${MUST} |only$))`],
+  [
+    "imperative",
+    pattern`^(?:${CONDITION}(?=(?:run|use|ask|add|update|make sure) )|only |let us )?(?=[a-z]+\b(?! (?:\S+ )?(?:is|are|was|has|does|will|can)\b))`,
+    true,
+  ],
 ];
 
-const YOU: Shape[] = [
-  ["absolute", 8, pattern`^you (?:${MUST} ${ALWAYS}|${ALWAYS} ${MUST}|may never|are (?:not|never) allowed to) `],
-  ["policy", 4, /^you must not /],
-  ["ban", 3, pattern`^you ${MUST} stop (?=\w+ing\b)`],
-  ["duty", 2, pattern`^you (?:${MUST}(?: not| only)?|are not supposed to) `],
+const NOT_A_VERB =
+  wordSet(`i we you it he she they there here this that these those the a an my our your its some any all
+  each every one both what why how which who where when whenever if because since as while unless until once and but or in
+  on at of for from to with without by about before after up like not no is are am should would could can will might may
+  must now still even very too more less same again always never only true false null undefined empty good nice fine
+  many much enough active available was were been had did done got seen heard thought knew said told made went gone came
+  ran took gave found meant written sent shown built see mind`);
+/** "never loads", "never worked" and "always failing" report, and "should never have touched it" regrets. */
+const REPORTS =
+  /^(?!embed |bring |ping )[a-z]+(?:[^\Wsu]s|[^\We]ed|ing)\b|^have \w+e[dn]\b|^\W?\d+\b|^\S+ (?:button|option|setting|does)\b|^stop (?:until|before)|^give up/;
+
+/** What a running program does, and hardly ever the agent. */
+const RUNTIME_VERB =
+  /^(?:only )?(?:(?:show|display|render|hide|draw|highlight)(?! me| your| (?:\w+ )?(?:diff|plan|secret|key|token|password)s?\b)|redirect|exit|emit|sort|retry|cent(?:er|re)|zoom|scroll|appear|play|trigger|receive|calculate|auto-?\w+|enable|disable|overwrite|fall ?back|default to|load|select|fill|send|get|have)\b/;
+/** What the agent is told to do, whatever to. With another verb, "always … the surname" is about the product. */
+const WORKING_VERB =
+  /^(?:use|follow|read|check|verify|validate|confirm|consult|look|search|explain|mention|document|re-?(?:run|build|start|generate|install)|build|install|name|create|write|activate|source|make|do|add|put|keep|leave|include|update|change|modify|edit|touch|fix|delete|drop|truncate|prefer|respect|trust|skip|ignore|give|provide|pull|pin|wait|work|answer|reply|stage|start|kill|stop)\b/;
+const RUNTIME_CONDITION =
+  /(?:^|, )(?:if|when|whenever|once|otherwise) (?!you|we|i\b|in doubt|possible|unsure|\w+ing\b)| (?:if|when) (?:the|there|an?|no|it is \w+ing)\b/;
+const BUILDS = /^(?:add|build|implement|create|write|fix|support|make(?! sure)|prevent|let|allow|design)\b/;
+
+const IN_FUTURE = /(?:^|, |\b(?:and|but|also) )(?:(?:in|for) (?:the )?future|next time(?! (?:i|the|it) )|in general)\b/;
+const EACH_TIME = anyOf(`
+  (?:whenever|(?:every|each|any) time) (?:you|we (?:make|add|change|commit)|i (?:ask|say|tell))(?! can| want| need| are ready),
+  (?<!let us .{1,40})(?:before|after) (?:every|each|any) (?:\\S+ ){0,2}(?:commit|push|merge|release|deploy|pr|change|edit|session|task|step)s?,
+  ^(?:when|whenever|before) (?:you |(?=\\w+ing ))(?:mak|writ|add|creat|open|chang|edit|modify|updat|implement)(?:e|ing)? (?:an?|any|new|code|tests),
+  ^when (?:you )?(?:commit(?:ting)?(?! th| it)|run(?:ning)? (?:the )?tests), ^(?:every|each|all) (?:new )?(?:pr|commit|change|feature)s? (?:must|should|needs?)`);
+const CONSENT = anyOf(`
+  without (?:first )?(?:asking|my \\w+|(?:explicit )?(?:permission|approval|confirmation)|being (?:asked|told)|checking with me|telling me),
+  unless (?:i|explicitly|asked|told|specifically), i did not ask for`);
+const ASKS_FIRST =
+  /^only .{1,40}(?:when|if|after) i (?:explicitly )?(?:ask|tell you|say|approve)|^ask (?:me )?(?:first )?before \w+ing/;
+const EVERYWHERE = anyOf(`${THIS_PROJECT}, (?:as much as|whe(?:re|n)(?:ever|ver)?) possible, anywhere, everywhere`);
+const SETS_LANGUAGE = pattern`^(?:answer|respond|reply|speak|talk|write (?:\w+ )?(?:comments|docs|commit messages))\b(?! th| it).{0,20} in ${HUMAN_LANGUAGE}`;
+const REMINDER =
+  /^remember to \w+ |^(?:remember|(?:keep|bear) in mind)(?: that|,)? (?:(?:we|i) (?:only |always |never |do not )?(?:use|prefer|deploy|follow)|.{1,30}(?:must|has to|needs to) (?:work|run) on )/;
+/** "use tabs" and "add comments" name a kind of thing; "use the other one" names one. */
+const GENERIC =
+  /^\S+ (?!(?:the|this|that|these|those|it|them|an?|my|our|your|some|other|option|anything|changes|further)\b|\S\b|https?:|@)/;
+const CHOOSES =
+  /^(?:uses?|using|follows?|prefer|stick (?:to|with)|(?:switched|moved|migrated) (?:to|from)) (?:always |only )?/;
+const CONTRASTS =
+  /\b(?:us(?:es?|ing)|prefer|to) (?:\S+ ){1,4}(?:instead of|rather than|over|(?<!do |to )not(?! the)|never|but|only) |\bfrom \S+ to /;
+
+/** Forms that say in so many words that they last. */
+const LASTING: ((order: Order) => boolean)[] = [
+  // "From now on, ask first"
+  ({ context }) => FOR_GOOD.test(context),
+  // "In future, don't amend", but not "in future we will add payments".
+  ({ mood, action, context }) =>
+    (IN_FUTURE.test(context) &&
+      action.includes(" ") &&
+      (mood !== "duty" || (/should|must/.test(context) && isAboutWork(context))) &&
+      (mood === "ban" || !BUILDS.test(action))) ||
+    (/ in (?:the )?future(?: as well| too)?$/.test(context) &&
+      (mood === "ban" || (mood === "imperative" && CHOOSES.test(action) && !context.includes(" so ")))),
+  // "Whenever you change the schema, regenerate the client"
+  ({ context }) => EACH_TIME.test(context) && (isAboutWork(context) || /time (?:you|we) |whenever you /.test(context)),
+  // "Don't push without asking", "only commit when I ask"
+  ({ mood, part, context }) => (mood === "ban" && CONSENT.test(context)) || ASKS_FIRST.test(part.point),
+  // "Never push to main"
+  (order) => order.mood === "absolute" && !mayDescribeProduct(order),
+  // "We never mock the database", "tests must never hit the network"
+  ({ mood, action, part, setting }) =>
+    mood === "policy" &&
+    !RUNTIME_VERB.test(action) &&
+    (isAboutWork(part.words) ||
+      namesTool(part) ||
+      (setting === "remark" && /^we (?:should|must) /.test(part.point) && WORKING_VERB.test(action)) ||
+      /^(?:use|be using|edit|touch) (?!the \w+st )/.test(action)),
 ];
 
-const I: Shape[] = [
-  ["absolute", 8, pattern`^i ${ALWAYS} ${WISH} you to `],
-  ["preference", 6, pattern`^i ${ALWAYS} want (?:to )?`],
-  ["preference", 5, pattern`^i ${ALWAYS} (?:${WISH} (?:to )?|(?=use ))`],
-  ["preference", 4, /^i (?:\w+ly |much )?prefer (?:to |that |it when |if )?/],
-  ["policy", 4, pattern`^i (?:want|would like) (?:us )?to ${ALWAYS} `, opensWithVerb],
-  ["ban", 3, /^i (?:do not want you(?: to|(?= \w+ing\b))|would (?:prefer|rather) (?:that )?you (?:did |do )?not) /],
-  ["ban", 3, /^i (?:want|would like|prefer|try) to avoid /],
-  ["wish", 2, /^i (?:do not (?:want|like)|like(?! th| it)|hate|dislike|only (?:want|use)) (?:to )?/],
-  ["wish", 2, /^i would (?:prefer|rather) (?:you to |to )?/],
-  ["wish", 1, pattern`^i (?:${WISH}|would like|use) (?:to )?`],
+/** Forms that last by what they are about, unless they are said for a passing purpose. */
+const HABITUAL: ((order: Order) => boolean)[] = [
+  // "Use pnpm, not npm", "we use pnpm", "don't use sudo"
+  ({ mood, action, part, context, setting }) =>
+    CHOOSES.test(action) &&
+    part.tokens.some((word) => isTool(word) && action.replace(CHOOSES, "").startsWith(word.plain)) &&
+    mood !== "duty" &&
+    (mood !== "imperative" || setting === "refusal" || CONTRASTS.test(context) || part.point.startsWith("only ")),
+  // "We use X, not Y", "I prefer X over Y", "we decided to use X", "don't use X, use Y"
+  ({ mood, action, part, context }) => {
+    if (mood === "preference")
+      return (
+        GENERIC.test(`prefer ${action}`) &&
+        (CONTRASTS.test(context) || isAboutWork(context) || / before you /.test(context))
+      );
+    const isFirm =
+      mood === "custom"
+        ? CONTRASTS.test(context) || /no longer|decided|agreed/.test(part.words)
+        : part.point.startsWith("only use ") ||
+          (mood === "ban" && (/^stop |, (?:but )?use /.test(context) || isAboutWork(action)));
+    return isFirm && CHOOSES.test(action) && GENERIC.test(action);
+  },
+  // "In this repo, use X", "avoid new dependencies wherever possible"
+  ({ mood, action, part }) =>
+    EVERYWHERE.test(part.words) &&
+    (mood === "ban" || mood === "custom" || (CHOOSES.test(action) && GENERIC.test(action))),
+  // "No emojis", "use single quotes", "answer in German"
+  ({ mood, action, part }) =>
+    (mood === "ban" && BAD_HABIT.test(part.words)) ||
+    SETS_LANGUAGE.test(action) ||
+    (STYLE.test(part.words) && (mood === "ban" || mood === "custom" || CHOOSES.test(action))),
+  // "Remember to update the changelog". At the end of a request it is one more step of it.
+  ({ part, sentence }) =>
+    REMINDER.test(part.words.replace(/^please /, "")) &&
+    (!/remember to (?!use )/.test(part.words) || !(sentence.previous || part.start)),
+  // "No, keep prices in integer cents" outlives the edit that it refuses.
+  ({ action, setting }) =>
+    setting === "refusal" && /^(?:use|keep|store|name|put) /.test(action) && GENERIC.test(action),
 ];
 
-const REMEMBER = /^(?:remember|(?:keep|bear) in mind)(?: that)?[,:]{0,2} /;
-const NEEDS = /(?:\S+ ){1,3}(?:must|needs? to|ha(?:s|ve) to|should) /;
-const RUNS_ON = /(?:\w+ )?(?:(?:work|run|build) on|support|compatible)\b/;
-const REMINDERS: Shape[] = [
-  ["reminder", 5, pattern`${REMEMBER}(?=${NEEDS}${RUNS_ON})`],
-  ["reminder", 3, pattern`${REMEMBER}(?=${NEEDS}(?!always|never))`],
-  ["reminder", 5, /^remember[,:]? (?:that )?(?=(?:we|i|you|always|never) )/, isLasting],
-  ["reminder", 4, /^remember (?:not )?to (?=\S+ )/],
-  ["reminder", 4, pattern`${REMEMBER}(?=we |i )`, isLasting],
-  ["duty", 1, REMEMBER],
+/** Plausibly rules: each becomes one if it is said again in another session. */
+const PLAUSIBLE: ((order: Order) => boolean)[] = [
+  ({ mood, action }) =>
+    mood === "absolute" || (mood === "custom" && CHOOSES.test(action) && GENERIC.test(action.replace(" to ", " "))),
+  ({ mood, action }) =>
+    mood === "ban" && /^(?:use|add|touch|edit|modify) (?:\S+[/.]\S+|(?!the|this|that|any)\S+$)/.test(action),
+  ({ part }) => /^(?:run|lint|format|test) .{0,40}before (?:commit|push|merg)/.test(part.point),
+  ({ part }) => /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || namesTool(part)),
 ];
 
-/** "Always Allow button does nothing" names a setting, "never see the log" reports, and "never give up" urges on. */
-const NO_ABSOLUTE =
-  /\S+ (?:button|option|mode|setting|checkbox|does|did)\b|(?:see|receive) |stop (?:until|before)|give up/;
-const ABSOLUTES: Shape[] = [
-  ["absolute", 9, pattern`^(?:${ALWAYS}|under no circumstances?(?: should you)?) (?!${NO_ABSOLUTE})`, opensWithVerb],
-  ["absolute", 8, pattern`^${ALWAYS} you ${MUST} `],
-  ["absolute", 5, /^never (?=(?:in|on|from|via|inside|through) )/],
-];
+/** The first part of a sentence that states a rule, or failing that a candidate. */
+export function findOrder(sentence: Sentence, setting: Setting): { part: Part; strength: Strength } | undefined {
+  const orders = readOrders(sentence, setting).filter(
+    ({ mood, action, context }) =>
+      !PRODUCT.test(context) || (mood === "absolute" && /^(?:use|touch|edit) /.test(action) && !/\buser/.test(action)),
+  );
+  const isPassing =
+    setting === "assignment" ||
+    EXPERIMENT.test(sentence.words) ||
+    /(?:^|, )(?:why|what|how|which) /.test(sentence.words);
+  // "Try again, but don't use sudo" and "we use redis, so check there" serve the errand beside them.
+  const standsAlone = ({ part }: Order): boolean =>
+    !isPassing &&
+    !(part.contrary && part.start > 0) &&
+    !/\bso (?!use|never|always|do not)/.test(sentence.words.slice(1));
+  const rule = orders.find(
+    (order) => LASTING.some((fits) => fits(order)) || (standsAlone(order) && HABITUAL.some((fits) => fits(order))),
+  );
+  if (rule) return { part: rule.part, strength: "rule" };
+  const candidate = orders.find((order) => !isPassing && PLAUSIBLE.some((fits) => fits(order)));
+  return candidate && { part: candidate.part, strength: "candidate" };
+}
 
-const BANS: Shape[] = [
-  ["absolute", 6, /^do not (?=do (?:that|this) again)/],
-  ["duty", 1, /^do not forget(?: that| to)?[,:]? /],
-  ["ban", 3, /^(?:(?:stop|quit) (?=\w+ing\b)|no more )/],
-  ["ban", 2, /^(?:do not|avoid(?: to)?|refrain from|not to) (?!need|have|know|think|see|understand|always)/],
-  ["ban", 2, /^no (?!need)(?!.* (?:is|are|was|were|should|found|in (?:that|this))\b)/],
-];
+function readOrders(sentence: Sentence, setting: Setting): Order[] {
+  const stretches: Part[][] = [];
+  for (const part of sentence.parts) {
+    if (part.words.startsWith("but ") || stretches.length === 0) stretches.push([]);
+    stretches.at(-1)?.push(part);
+  }
+  return stretches.flatMap((parts) => {
+    const context =
+      parts.length === sentence.parts.length ? sentence.words : parts.map(({ words }) => words).join(", ");
+    if (ELSEWHERE.test(context) || (THIS_TASK.test(context) && !FOR_GOOD.test(context))) return [];
+    return parts.flatMap((part) => {
+      // The reader also cuts before the "never" of "a plan that will never fail", which starts no order.
+      const isMidClause = part.said[0]?.role === "never" && /\w $/.test(sentence.masked.slice(0, part.start).slice(-2));
+      const found = isMidClause ? undefined : findMood(part.point);
+      return found ? { ...found, part, context, sentence, setting } : [];
+    });
+  });
+}
 
-const PROJECT = /(?:this|our) (?:repo|repository|project|codebase|team|shop)/;
-const CONVENTION = /(?:our|my) (?:\w+ )?(?:convention|policy|rule|standard)|the (?:convention|policy|rule)/;
-const CUSTOMS: Shape[] = [
-  ["absolute", 8, /^make (?:it )?a (?:habit|rule|point) (?:to|of) /],
-  ["custom", 5, pattern`^${CONVENTION}(?: here)? is (?:to |that )?`],
-  ["preference", 4, /^(?:prefer (?:to |that )?|my preference is )/],
-  ["custom", 2, pattern`^${PROJECT} (?:only |always )?(?=uses|follows|requires)`],
-];
-
-const SUBJECT = /(?!(?:i|it|this|that|they|which|what|why|how|if|when)\b)(?:\S+ ){1,6}?/;
-const BANNED = /forbidden|banned|prohibited|not allowed|off[ -]limits|mandatory|non-negotiable/;
-const NORMS: Shape[] = [
-  ["policy", 4, pattern`^${MUST} ${ALWAYS} `, opensWithVerb],
-  ["norm", 3, pattern`^(?=${SUBJECT}(?:${MUST} ${ALWAYS}|${ALWAYS} (?:${MUST}|go|goes)|(?:is|are) ${BANNED}))`],
-  ["norm", 2, pattern`^(?=${SUBJECT}(?:must|lives?|belongs?) )`],
-  ["norm", 1, pattern`^(?=${SUBJECT}${MUST} )`],
-];
-
-const HAS_OWN_VERB = /\S+ (?:\S+ )?(?:is|are|was|were|has|does|did|will|can|always|never)\b/;
-const REQUESTS: Shape[] = [
-  ["norm", 1, /^(?:make sure|ensure)(?: that)? /],
-  ["norm", 2, /^(?=(?:every|each) (?:\S+ ){1,2}(?:needs|requires) )/],
-  ["habit", 1, /^(?=all (?:\S+ ){1,2}(?:are|use) )/],
-  ["convention", 2, pattern`^(?:only )?(?=${CONVENTION_VERB} )`],
-  ["order", 0, pattern`^(?:only )?(?=[a-z]+\b)(?!${HAS_OWN_VERB})`, opensWithVerb],
-];
-
-/** The first match wins. A family is compiled only for a clause that has its sign. */
-const FAMILIES: [sign: RegExp, Shape[]][] = [
-  [/^we /, WE],
-  [/^you /, YOU],
-  [/^i /, I],
-  [/^(?:always|never|under) /, ABSOLUTES],
-  [/^(?:remember|\w+ in mind)/, REMINDERS],
-  [/^(?:do not|not?|avoid|stop|quit|refrain) /, BANS],
-  [/^(?:make (?:it )?a|prefer|our|my|this|the (?:convention|policy|rule)) /, CUSTOMS],
-  [/\b(?:should|must|shall|(?:needs?|have|has|ought|are|supposed) to|always|never|lives?|belongs?|is|are) /, NORMS],
-  [/^/, REQUESTS],
-];
-
-/** The form of a clause's core, or nothing if it gives no order and states no custom. */
-export function formOf(core: string): Form | undefined {
-  if (isRegret(core)) return undefined;
-  for (const [name, weight, opening, fits] of FAMILIES.flatMap(([sign, shapes]) => (sign.test(core) ? shapes : []))) {
-    const match = opening.exec(core);
-    const action = match && core.slice(match[0].length);
-    if (action !== null && (!fits || fits(action))) return { name, weight, action };
+export function findMood(point: string): Pick<Order, "mood" | "action"> | undefined {
+  for (const [mood, opening, needsVerb] of MOODS) {
+    const match = opening.exec(point);
+    if (!match) continue;
+    const action = point.slice(match.index + match[0].length);
+    if (!needsVerb || !(NOT_A_VERB.has(action.split(" ", 1)[0] ?? "") || REPORTS.test(action))) return { mood, action };
   }
   return undefined;
 }
 
-/** "you should never have touched it" */
-function isRegret(core: string): boolean {
-  const verb = /\bshould (?:always |never |not )?have (\w+)/.exec(core)?.[1];
-  return verb !== undefined && (opensWithPast(verb) || verb.endsWith("en"));
+const isAboutWork = (words: string): boolean => WORK.test(words);
+const namesTool = ({ tokens }: Part): boolean => tokens.some(isTool);
+
+/** "Always sort newest first" is put like a rule, and says what the product must do. */
+function mayDescribeProduct({ action, part, context, sentence, setting }: Order): boolean {
+  if (RUNTIME_VERB.test(action)) return true;
+  if (/^(?:you|i|claude|codex|cursor) /.test(part.point) || (CHOOSES.test(action) && namesTool(part))) return false;
+  // "The importer must accept an id and always check it" goes on about the importer.
+  if (part.words.startsWith("and ") && /^(?!you|we)(?:\S+ ){1,8}(?:must|should) /.test(sentence.words)) return true;
+  if (isAboutWork(part.words)) return false;
+  if (RUNTIME_CONDITION.test(context) || /\b(?:let us|sure|ensure)\b/.test(part.words.slice(0, -action.length)))
+    return true;
+  // With no subject of its own, "it starts, but never finish" borrows that of the part before.
+  const isLong = setting === "request" || setting === "assignment";
+  if (part.start > 0 && (isLong || /^(?:the|it|they|this|that) /.test(sentence.words))) return true;
+  if (WORKING_VERB.test(action) || (namesTool(part) && !isLong)) return false;
+  const isBesideErrand = [sentence.previous, sentence.previous?.previous, sentence.next].some((other) =>
+    BUILDS.test(other?.words ?? ""),
+  );
+  return isLong || isBesideErrand || /^\S+ the /.test(action);
 }
 
-/** Not so "remember we changed the schema" or "remember you can search", which are news for the task in hand. */
-function isLasting(reminder: string): boolean {
-  const news = /^(?:we|i|you) (?:just |have )?(.*)/.exec(reminder)?.[1];
-  if (news === undefined || /^(?:agreed|decided|moved|switched) /.test(news)) return true;
-  return !opensWithPast(news) && !/^\w+ (?:can|could|have|already|am|are|want (?:it|this)) /.test(reminder);
+// Outside English only the plainest forms are read. These languages mark an order in its verb, which tells "usa siempre
+// pnpm" from "siempre falla".
+const LATIN_ALWAYS = /siempre|sempre|nunca|jam[aá]i?s|toujours|immer|stets|niemals|nie/;
+const LATIN_VERB =
+  /(?:us|utili[szc]|e[jx]ecut|rod|escr[ie][bv]|respond|pre?gunt|pergunt|añad|agreg|adicion|edit|toqu|modifi[cq]u?|cri|hag|faç|verifiqu|ajout|lanc)(?:a|e|as|es|ar|er|ir|ez)|haz|[ée]cris|réponds|fais|(?:verwend|benutz|nutz|schreib|antwort|mach|frag|führ|committ|push|änder)(?:e|en)?/;
+const OTHER_LANGUAGES = [
+  pattern`(?:^|[ ,])(?:${LATIN_ALWAYS} ${LATIN_VERB}|${LATIN_VERB} ${LATIN_ALWAYS}(?! pas| noch| wieder))\b|^(?:immer|niemals|nie) .{1,60} ${LATIN_VERB}$`,
+  /a partir de a[hg]ora|de a[hg]ora e[nm] a?d[ei]l?ante|daqui (?:pra|em) |désormais|dorénavant|ab (?:jetzt|sofort)|von nun an/,
+  /(?:^|[,，请請])(?:[总總]是|始[终終]|永[远遠]|每次都|以[后後]都?)(?:使用|用(?!不)|不要|[别別]|要|先)|[从從][现現]在[开開起]|用中文回[答复覆]/,
+  /(?:常に|必ず|今後は|これからは|絶対に)(?!.*(?:表示|にして)).{0,60}(?:ください|ないで|こと)$/,
+];
+
+export function isRuleInOtherLanguage({ words }: Sentence): boolean {
+  // The reader takes Chinese and Japanese a character at a time.
+  const joined = words.replace(/ (?=[\u3040-\u9fff])|(?<=[\u3040-\u9fff]) /g, "");
+  return OTHER_LANGUAGES.some((form) => form.test(joined));
 }

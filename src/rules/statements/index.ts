@@ -1,72 +1,127 @@
-import { mayRetract, mayStateRule } from "./cues.ts";
-import type { Setting } from "./evidence/order.ts";
-import { describesBehaviour } from "./neighbours/errands.ts";
-import { type Surroundings, surroundingsOf } from "./neighbours/surroundings.ts";
-import { readSentences, type Sentence } from "./reading.ts";
-import { retractionIn } from "./retractions.ts";
-import { mayStateRole, statesRole } from "./roles.ts";
-import { judge } from "./rules.ts";
-import { wordingOf, wordingOfRole } from "./wording.ts";
+// Finds the standing rules and the roles that a person states. docs/rules.md lists the forms.
+
+import { anyOf, pattern } from "../reader/patterns.ts";
+import { findOrder, isRuleInOtherLanguage, type Setting } from "./forms.ts";
+import { findMemo, findRetraction, type Span } from "./memos.ts";
+import { dropSetAside, isQuestion, type Part, readSentences, type Sentence } from "./sentences.ts";
+import { FOR_GOOD, HUMAN_LANGUAGE, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
+import { findScope, quoteStatement, type Scope, tidyWording } from "./wording.ts";
 
 export interface Statement {
   kind: "rule" | "role";
-  /** The person's own words. */
+  /** The words as typed. */
   text: string;
+  /** The same as one clean line, without typos and openers. */
+  wording: string;
+  scope: Scope;
   /** False for what is only plausibly meant to last. */
   certain: boolean;
-  /** Set on an uncertain rule that is to be believed if it contradicts an earlier one. */
+  /** Set on words that end the rule that they contradict, and are no rule themselves. */
   retracts?: true;
+  /** Set on a retraction that may be meant for this once, so that the user should be asked. */
+  tentative?: true;
 }
 
+type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated: Part | Span };
+
+/** The longer a prompt, the more of its orders are details of its own task. */
 const REMARK_CHARACTERS = 400;
 const REQUEST_CHARACTERS = 1500;
-const HUGE_CHARACTERS = 100_000;
 
-/** The standing rules and roles that a person states in a prompt, each once. docs/rules.md explains the judgement. */
+/** The rules and roles in a prompt, each once. */
 export function findStatements(text: string): Statement[] {
-  // Of a huge text only the ends are read, which costs less than looking for cues in all of it.
-  if (text.length < HUGE_CHARACTERS && !mayStateRule(text) && !mayStateRole(text) && !mayRetract(text)) return [];
   const sentences = readSentences(text);
   const length = sentences.reduce((sum, sentence) => sum + sentence.text.length, 0);
-  if (length > REQUEST_CHARACTERS) return statementsIn(sentences, "assignment");
-  return statementsIn(sentences, length > REMARK_CHARACTERS ? "request" : "remark");
-}
-
-/** The roles alone, for which few prompts need reading. */
-export function findRoles(text: string): Statement[] {
-  return mayStateRole(text) ? findStatements(text).filter(({ kind }) => kind === "role") : [];
+  if (length > REQUEST_CHARACTERS) return collect(sentences, "assignment");
+  return collect(sentences, length > REMARK_CHARACTERS ? "request" : "remark");
 }
 
 /** The rules and roles in what a person typed when refusing a tool call or a plan. */
 export function findStatementsInFeedback(text: string): Statement[] {
-  return statementsIn(readSentences(text), "refusal");
+  return collect(readSentences(text), "refusal");
 }
 
-function statementsIn(sentences: Sentence[], setting: Setting): Statement[] {
-  // Few prompts get as far as needing these.
-  let surroundings: Surroundings | undefined;
-  const around = (): Surroundings => {
-    surroundings ??= surroundingsOf(sentences);
-    return surroundings;
-  };
-  const statements = sentences.flatMap((sentence) => [...roleIn(sentence), ...ruleIn(sentence, setting, around)]);
-  return [...new Map(statements.map((statement) => [statement.kind + statement.text, statement])).values()];
+/** The roles alone, for which few prompts need reading. */
+export function findRoles(text: string): Statement[] {
+  return ABOUT_SELF.test(text) ? findStatements(text).filter(({ kind }) => kind === "role") : [];
 }
 
-function ruleIn(sentence: Sentence, setting: Setting, around: () => Surroundings): Statement[] {
-  const judged = judge(sentence, setting);
-  const verdict = judged?.certain ? judged : (retractionIn(sentence) ?? judged);
-  if (!verdict || around().setAside.has(sentence)) return [];
-  const { stated } = verdict;
-  const text = wordingOf(sentence, stated);
-  if (!text) return [];
-  if (verdict !== judged && !verdict.certain) return [{ kind: "rule", text, certain: false, retracts: true }];
-  const isDetail = "core" in stated && around().details.has(sentence) && describesBehaviour(stated);
-  return [{ kind: "rule", text, certain: verdict.certain && !isDetail }];
+function collect(sentences: Sentence[], setting: Setting): Statement[] {
+  const statements = new Map<string, Statement>();
+  for (const sentence of dropSetAside(sentences)) {
+    for (const [kind, finding] of [
+      ["role", findRole(sentence)],
+      ["rule", findRule(sentence, setting)],
+    ] as const) {
+      const text = finding && quoteStatement(sentence, finding.stated);
+      if (!text) continue;
+      const { stated, ...certainty } = finding;
+      const wording = tidyWording(text);
+      statements.set(kind + text, { kind, text, wording, scope: findScope(wording, sentence), ...certainty });
+    }
+  }
+  return [...statements.values()];
 }
 
-function roleIn(sentence: Sentence): Statement[] {
-  const clause = sentence.clauses.find((each) => statesRole(each, sentence.words));
-  const text = clause && wordingOfRole(sentence, clause);
-  return text ? [{ kind: "role", text, certain: true }] : [];
+/** "Remove from CLAUDE.md: never use npm" quotes a rule in order to withdraw it. */
+const QUOTES_TO_REMOVE =
+  /\b(?:remove|delete|drop|forget|ignore|scrap)\b.{0,40}(?:\b(?:rule|instruction|memory)|\.md)\b[^,]*:/;
+
+function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
+  const { words, heading } = sentence;
+  if (isQuestion(sentence) || UNSURE.test(words)) return undefined;
+  if (heading && (THIS_TASK.test(heading.words) || QUOTES_TO_REMOVE.test(`${heading.words}:`))) return undefined;
+  const isForGood = FOR_GOOD.test(words);
+  const mayLast = isForGood || !THIS_TASK.test(words);
+
+  if (!QUOTES_TO_REMOVE.test(words)) {
+    const memo =
+      mayLast && (!sentence.isEnglish && isRuleInOtherLanguage(sentence) ? { start: 0 } : findMemo(sentence));
+    if (memo) return { stated: memo, certain: true };
+  }
+  const order = QUOTES_TO_REMOVE.test(words) ? undefined : findOrder(sentence, setting);
+  const retraction = mayLast ? findRetraction(sentence) : undefined;
+  // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
+  if (order && (order.strength === "rule" || !retraction))
+    return { stated: order.part, certain: order.strength === "rule" };
+  if (!retraction) return undefined;
+  const { part: stated, tentative } = retraction;
+  return isForGood
+    ? { stated, certain: true }
+    : { stated, certain: false, retracts: true, ...(tentative && { tentative }) };
+}
+
+const ABOUT_SELF = /\b(?:i ?['’]?a?m|i['’]?ve|i have|i work|as (?:an?|the)|my (?:\w+ language|background|role|job))\b/i;
+const OCCUPATION = anyOf(`
+  developer, dev, engineer, programmer, coder, architect, scientist, analyst, researcher, designer, manager, lead, owner,
+  maintainer, (?:co-?)?founder, ceo, cto, pm, sre, dba, devops, sysadmin, admin, administrator, tester, consultant,
+  freelancer, contractor, student, intern, teacher, professor, lecturer, postdoc, writer, journalist, lawyer, doctor,
+  nurse, accountant, marketer, beginner, novice, newbie, noob, expert, specialist, \\w+(?:ologist|ician), physicist,
+  chemist, economist, hobbyist, artist, native (?:\\w+ )?speaker, (?:technical|backend|frontend) (?:person|guy)`);
+const JOB = pattern`(?:an?|the) (?:(?!(?:bit|little|lot|fan|to|of|with|in|as|for|that|by)\b)\S+ ){0,4}?${OCCUPATION}`;
+const ROLES = [
+  pattern`^i (?:am|work as) (?:also |not |just |really |still |currently ){0,2}${JOB}`,
+  pattern`^as ${JOB}(?: \w+){0,5},? i (?!want|would like|can|need to|should)`,
+  /^i have (?:(?:\w+ )?\S+ years of|no (?:\w+ )?(?:experience|background)|been (?:writing|using|doing|coding|programming|working)\b.{0,40} for (?:\w+ )?\S+ years)/,
+  pattern`^${HUMAN_LANGUAGE} is (?:not )?my (?:first|native|second) language`,
+  /^i am (?:colou?r[ -]?blind|blind$|dyslexic|deaf|(?:not |non[ -])(?:very )?technical)|^my (?:background is in|role is|job is)/,
+];
+const KNOWS =
+  /^i (?:am (?:\w+ )?(?:new to|(?:not |un)familiar with|learning|experienced (?:in|with))|have never (?:used|written)) (\S+)/;
+const FIELD = /^(?:go|c\+\+|c#|sql|programming|coding|front-?end|back-?end)$/;
+const PRETENDS = anyOf("imagine, pretend, assume, suppose, say, as if, if, when, logged in, signed in");
+
+/** A lasting fact about who the speaker is, without the errand after it: "I'm a nurse and need a rota page". */
+function findRole({ masked, words, parts }: Sentence): Finding | undefined {
+  if (!ABOUT_SELF.test(masked)) return undefined;
+  const part = parts.find(({ point, tokens }) => {
+    const at = words.indexOf(point);
+    const field = KNOWS.exec(point)?.[1];
+    const knowsField = field && (FIELD.test(field) || tokens.some((word) => word.plain === field && isTool(word)));
+    return (knowsField || ROLES.some((role) => role.test(words.slice(at)))) && !PRETENDS.test(words.slice(0, at));
+  });
+  const errand = masked.search(
+    /,? and (?:I )?(?:need|want|would like) |[;,] (?:fix|add|build|make|write) (?:the|this|my) /,
+  );
+  return part && { stated: { start: 0, end: errand > part.start ? errand : undefined }, certain: true };
 }

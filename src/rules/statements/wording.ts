@@ -1,92 +1,139 @@
-// Chooses the words to keep: all that a rule needs to stand alone, and no errand that was only for today.
+// The words that are kept of a statement, its clean wording, and its scope.
+
 import { oneLine } from "../../lib/text.ts";
-import type { Clause } from "./clauses.ts";
-import { formOf } from "./forms.ts";
-import { dictatesList, type Span } from "./memos/dictation.ts";
-import { exceptionAfter, QUALIFIER, scopeBefore } from "./neighbours/exceptions.ts";
-import { anyOf, pattern } from "./phrases.ts";
-import type { Sentence } from "./reading.ts";
-import { SHRUG, THIS_TASK } from "./vocabulary.ts";
+import { anyOf, Pattern, pattern } from "../reader/patterns.ts";
+import { EVERY_PROJECT } from "../reader/phrasebooks/english.ts";
+import { joinPlain } from "../reader/segments.ts";
+import { tokenise } from "../reader/tokens.ts";
+import { correctTypo } from "../reader/words.ts";
+import { findMood } from "./forms.ts";
+import { introducesRules, type Span } from "./memos.ts";
+import { isQuestion, OPENER, type Part, type Sentence } from "./sentences.ts";
+import { isTool, THIS_TASK } from "./vocabulary.ts";
+
+/** `folder` is as the person named it: a path ("apps/mobile") or only a name ("api"). */
+export type Scope = { type: "folder"; folder: string } | { type: "project" } | { type: "global" };
 
 const LONGEST_STATEMENT = 300;
 
-const PRONOUN = /(?:that|this|it|them|those|these|so)/;
-const AFTER_PRONOUN = anyOf(
-  "again, ever, anymore, like, way, from now, going, in, next time, first, before, after, without, unless",
-);
-/** "never do that again", "always run it first". */
-const REFERS_BACK = pattern`^(?!remember|make this an? )(?:\S+ ){1,3}?(?:${PRONOUN}(?:$| ${AFTER_PRONOUN})|(?:that|this|the same) mistake)`;
+/** "never do that again", "always run it first" */
+const REFERS_BACK =
+  /^(?!remember)(?:\S+ ){1,3}?(?:that|this|it|them|those|these)(?:$| (?:again|ever|anymore|way|from now|going|in|first|before|after|mistake)\b)/;
 const OPENS_CONDITION = /^(?:and |but )?(?:if|when|whenever|before|after|for|in|on|while|once|every|each|any)\b/;
-const GOVERNS_LIST = pattern`${OPENS_CONDITION}|\b(?:always|never|not|avoid)\b`;
-const OPENS_NEW_THOUGHT = /^(?:and|but|also|so|always|from now on)\b/;
-const OPENS_NEW_REQUEST = /^(?:and |so )?(?:now|why|what|how about|can you|could you)\b/;
-const ACTS_ON_ONE_THING = /^\S+ (?:the|this|that|my|our) /;
-const STATES_NEED = /,? and (?:I )?(?:need|want|would like) (?:an?|the|you|to|some|help)\b.*/;
-const OPENS_REASON = /^(?:and )?(?:so|because|since|as|coz|otherwise)\b/;
+const OPENS_REQUEST = /^(?:and |so )?(?:now|why|what|how about|can you|could you)\b|^(?:so|and) (?:fix|need) /;
+const QUALIFIER = anyOf(
+  "unless, except, exceptions?, exempt, until, instead$, ^instead, does not apply, but (?:not|only|if|when)",
+);
+const PLACE = /(?:in|on|for|to|when|while|if)/;
+/** "That's only for prod", "in prod only", "I mean in prod" */
+const ONLY_THERE = pattern`^(?!.* this (?:repo|project))(?:(?:(?:that|this|it) (?:is )?(?:only|just)(?: applies)?|only|i mean(?: only)?) ${PLACE} |${PLACE} .{1,40} only$)`;
+/** "Docs are fine though", "but you can for hotfixes". "The rest is fine" judges the work instead. */
+const ALLOWS_A_CASE = pattern`^(?!(?:the|this|everything|all|tests|it is \w+$)\b)(?:(?:\S+ ){1,6}(?:(?:is|are) (?:still )?(?:fine|ok|okay|allowed)|can go)\b|fine ${PLACE} |(?=but |${PLACE} |.* though$).{0,50}you can(?! start| continue| not))`;
 
-/** The text of a statement, or nothing if it cannot be made both short and whole. */
-export function wordingOf(sentence: Sentence, stated: Clause | Span): string | undefined {
-  const start = "core" in stated ? startOf(sentence, stated) : stated.start;
-  const before = introductionTo(sentence, stated);
+/** All that a statement needs in order to stand alone, without the errands around it. Nothing if that is too long. */
+export function quoteStatement(sentence: Sentence, stated: Part | Span): string | undefined {
+  const { text, parts } = sentence;
+  const before = findIntroduction(sentence, stated);
   if (before === undefined) return undefined;
-  const ends = "end" in stated && stated.end ? [stated.end] : endsOf(sentence, stated.start);
-  const opening = before || (scopeBefore(sentence)?.text ?? "");
-  return ends
-    .map((end) => oneLine(`${opening} ${excerpt(sentence.text, start, end)} ${continuationOf(sentence)}`))
-    .find((text) => text.length <= LONGEST_STATEMENT && !text.endsWith(":"));
+  const start = "point" in stated ? skipErrands(sentence, stated) : stated.start;
+  // A new request goes; a reason goes if it must; a condition never does.
+  const later = parts.filter((part) => part.start > stated.start);
+  const cuts = later.slice(later.findLastIndex(({ words }) => QUALIFIER.test(words)) + 1);
+  const end = ("end" in stated && stated.end) || cuts.find(({ words }) => OPENS_REQUEST.test(words))?.start;
+  const reason = cuts.find(({ tokens, contrary }) => contrary || tokens[0]?.role === "because");
+  return [end, reason?.start ?? end]
+    .map((each) => text.slice(start, each).replace(/[ ,;(–—-]{1,5}$/, ""))
+    .map((words) =>
+      oneLine(`${before} ${start ? words.replace(/^(?:and|but|so) /i, "") : words} ${findContinuation(sentence)}`),
+    )
+    .find((words) => words.length <= LONGEST_STATEMENT && !words.endsWith(":"));
 }
 
-/** A role without the errand that follows it: "I'm a tester; fix the login form". */
-export function wordingOfRole(sentence: Sentence, role: Clause): string | undefined {
-  const errand = sentence.clauses.find(({ start, core }) => {
-    return start > role.start && formOf(core)?.name === "order" && ACTS_ON_ONE_THING.test(core);
-  });
-  const wording = wordingOf(sentence, errand ? { start: startOf(sentence, role), end: errand.start } : role);
-  return wording?.replace(STATES_NEED, "");
-}
-
-function excerpt(text: string, start: number, end: number): string {
-  const words = text.slice(start, end).replace(/[ ,;(–—-]{1,5}$/, "");
-  return start > 0 ? words.replace(/^(?:and|but|so) /i, "") : words;
-}
-
-/** Skips the errands before a rule: "fix the build, and always use tabs". */
-function startOf({ text, clauses }: Sentence, rule: Clause): number {
-  if (REFERS_BACK.test(rule.core)) return 0;
-  const earlier = clauses.slice(0, clauses.indexOf(rule));
+/** Where the rule starts in "fix the build, and always use tabs". */
+function skipErrands({ text, parts }: Sentence, rule: Part): number {
+  if (REFERS_BACK.test(rule.point)) return 0;
+  const earlier = parts.slice(0, parts.indexOf(rule));
   const condition = earlier.findIndex(({ words }) => OPENS_CONDITION.test(words) && !THIS_TASK.test(words));
-  const isErrand = ({ core, words }: Clause): boolean =>
+  const isNewThought = /^(?:and|but|also|so|always|from now on|by the way|btw)\b/.test(rule.words);
+  const isErrand = ({ point, words }: Part): boolean =>
     text.length > LONGEST_STATEMENT ||
     THIS_TASK.test(words) ||
-    (OPENS_NEW_THOUGHT.test(rule.words) && formOf(core)?.name === "order");
-  const lastErrand = (condition < 0 ? earlier : earlier.slice(0, condition)).findLastIndex(isErrand);
-  return lastErrand < 0 ? 0 : (clauses[lastErrand + 1]?.start ?? 0);
-}
-
-/** Where a statement may end, best first. A new request goes; a reason goes if it must; a condition never does. */
-function endsOf({ text, clauses }: Sentence, from: number): number[] {
-  const later = clauses.filter(({ start }) => start > from);
-  const cuts = later.slice(later.findLastIndex(({ words }) => QUALIFIER.test(words)) + 1);
-  const end = cuts.find(({ words }) => OPENS_NEW_REQUEST.test(words))?.start ?? text.length;
-  const spare = cuts.filter(
-    ({ start, words, core }) => start < end && (OPENS_REASON.test(words) || formOf(core)?.weight),
-  );
-  return [end, ...spare.map(({ start }) => start).reverse()];
+    (isNewThought && point.includes(" ") && findMood(point)?.mood === "imperative");
+  const last = (condition < 0 ? earlier : earlier.slice(0, condition)).findLastIndex(isErrand);
+  return last < 0 ? 0 : (parts[last + 1]?.start ?? 0);
 }
 
 /** What has to precede the statement: "" if nothing does, undefined if that is missing. */
-function introductionTo({ text, heading, previous, clauses }: Sentence, stated: Clause | Span): string | undefined {
-  if (heading && GOVERNS_LIST.test(heading.words) && !dictatesList(heading.lowered)) return heading.text;
-  const clause = clauses.find(({ start, core }) => start >= stated.start && core);
-  if (!clause || !REFERS_BACK.test(clause.core) || OPENS_CONDITION.test(clause.words)) return "";
-  if (text.endsWith(":") || clauses.some(({ start, core }) => start < clause.start && core.includes(" "))) return "";
-  return previous && previous.words.split(" ").length > 2 && !SHRUG.test(previous.words) ? previous.text : undefined;
+function findIntroduction({ text, heading, previous, parts }: Sentence, stated: Span): string | undefined {
+  const governs =
+    heading && (OPENS_CONDITION.test(heading.words) || /\b(?:always|never|not|avoid)\b/.test(heading.words));
+  if (governs && !introducesRules(heading)) return heading.text;
+  if (previous && !previous.previous && ONLY_THERE.test(previous.words)) return previous.text;
+  const [first] = parts;
+  if (
+    !first ||
+    stated.start > first.start ||
+    text.endsWith(":") ||
+    OPENS_CONDITION.test(first.words) ||
+    !REFERS_BACK.test(first.point)
+  )
+    return "";
+  return previous && previous.words.split(" ").length > 2 ? previous.text : undefined;
 }
 
-/** What has to follow: an exception in the next sentence, or the list that a colon announces. */
-function continuationOf(sentence: Sentence): string {
+/** What has to follow: the list that a colon announces, or an exception, without which the rule would be false. */
+function findContinuation(sentence: Sentence): string {
   const items: string[] = [];
   for (let item = sentence.next; item?.heading === sentence; item = item.next) items.push(item.text);
-  if (items.length) return items.join("; ");
-  return exceptionAfter(sentence)?.text ?? "";
+  if (items.length > 0) return items.join("; ");
+  const { next } = sentence;
+  const pastReason = /^(?:it|that|this|they|because)\b/.test(next?.words ?? "") ? next?.next : undefined;
+  return [next, pastReason].find((other) => other && isException(other))?.text ?? "";
+}
+
+function isException(sentence: Sentence): boolean {
+  const { words, parts } = sentence;
+  // An exception for today leaves the rule as it is, and "pnpm is fine" names what to use instead.
+  if (isQuestion(sentence) || THIS_TASK.test(words) || parts[0]?.tokens.slice(0, 1).some(isTool)) return false;
+  const isOwnRule = /\b(?:always|never)\b/.test(words);
+  return !isOwnRule && [QUALIFIER, ONLY_THERE, ALLOWS_A_CASE].some((shape) => shape.test(words));
+}
+
+const OPENERS = new Pattern(pattern`^(?:${OPENER}[,:!.]* +){1,8}(?:remember(?: that| to|[,:])? +)?`.source, "i");
+const SIGN_OFF = /(?:[ ,]{1,3}(?:please|thanks|i said|from now on|going forward)){0,3}[ .!,;]{0,20}$/i;
+
+/** The statement as one tidy line: "ugh, nevr push to main!!" is "Never push to main." */
+export function tidyWording(text: string): string {
+  const corrected = text.replace(
+    /`[^`]*`|"[^"]*"|(?<![^\s(])[a-z']+(?![\w/@=-]|\.\w)/gi,
+    (word) => correctTypo(word) ?? word,
+  );
+  const line = corrected.replace(OPENERS.regExp, "").replace(SIGN_OFF, (end) => (end.startsWith(" .") ? " ." : ""));
+  const [first] = tokenise(line).tokens;
+  // The name of a tool or a path keeps its case.
+  const isName = !first || isTool(first) || /[^a-z' ]/i.test(first.text);
+  const opening = isName ? line : line.charAt(0).toUpperCase() + line.slice(1);
+  return /[\w`"')/]$/.test(opening) ? `${opening}.` : opening || text;
+}
+
+const GLOBAL = anyOf(
+  `${EVERY_PROJECT}, (?:no matter|regardless of) (?:the|which|what) (?:repo|project), ^globally, global (?:rule|memory|claude.md)`,
+);
+const FOLDER_PATH = /(?:\.\/)?((?:[\w@-]+\/)+[\w-]*)(?![\w./*-])/;
+const FOLDER = pattern`(?:the )?(?:${FOLDER_PATH}|(?!this |that |the |an? |same |every |each |any |new |\w+ own )([\w@/-]+) (?:package|folder|directory|dir|workspace|app|service|crate|module)\b)`;
+/** Where a rule holds, unlike where something goes ("put tests in test/") or what is protected ("never edit files in dist/"). */
+const IN_FOLDER = [
+  pattern`(?:^|, )(?:in|inside|within|under|for) ${FOLDER}`,
+  pattern`^${FOLDER} (?:only |always |never )?(?:uses?|follows|should|must)\b`,
+  pattern`\b(?:use|run|using) (?!.*\b(?:files?|scripts?|helpers?|config)\b).{1,60}? (?:in|inside|within|under|for) ${FOLDER}(?:$|,)`,
+];
+
+export function findScope(wording: string, { words }: Sentence): Scope {
+  if (GLOBAL.test(words)) return { type: "global" };
+  const plain = joinPlain(tokenise(wording).tokens);
+  const [, path, name] = IN_FOLDER.map((form) => form.exec(plain)).find(Boolean) ?? [];
+  const folder = (path ?? name)?.replace(/\/$/, "");
+  if (!folder) return { type: "project" };
+  const at = wording.toLowerCase().indexOf(folder);
+  return { type: "folder", folder: at < 0 ? folder : wording.slice(at, at + folder.length) };
 }

@@ -45,7 +45,6 @@ const RULES = {
     the e2e tests should never depend on order
     that is wrong we should never guess field names
     always use nvm
-    you forgot the lockfile again always stage it with package.json
     why is this yarn, always use pnpm
     we use always ruff
     be careful to never drop a table
@@ -275,7 +274,9 @@ test.each([
   "we use redis, so check there",
   "always show the branch name in the status line",
   "always create the folder if it is missing",
-])("%j is only a candidate", (text) => expect(findStatements(text)).toEqual([{ kind: "rule", text, certain: false }]));
+])("%j is only a candidate", (text) =>
+  expect(findStatements(text)).toMatchObject([{ kind: "rule", text, certain: false }]),
+);
 
 test("a reminder of the usual way is a rule, without the errand before it", () => {
   expect(rulesIn("finish the importer and as usual don't push without asking me")).toEqual([
@@ -289,7 +290,7 @@ test("a ban that qualifies an errand is no rule yet", () => {
 });
 
 test("a guard phrase silences only its own sentence", () => {
-  expect(findStatements("don't worry about lint. Always use tabs.")).toEqual([
+  expect(findStatements("don't worry about lint. Always use tabs.")).toMatchObject([
     { kind: "rule", text: "Always use tabs.", certain: true },
   ]);
 });

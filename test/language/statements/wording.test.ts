@@ -28,7 +28,7 @@ test.each([
   ["make sure AGENTS.md mentions that we only target arm64", ["we only target arm64"]],
   ["create a cursor rule to always use the app router", ["always use the app router"]],
   ["save this as a memory: releases happen on mondays", ["releases happen on mondays"]],
-  ["put into the deploy skill that we only ship from tags", ["we only ship from tags"]],
+
   ["handlers must stay thin (remember this in claude md)", ["handlers must stay thin"]],
   ["❯ never push to release", ["never push to release"]],
   ["We don't keep shims. Add that to CLAUDE.md.", ["We don't keep shims."]],

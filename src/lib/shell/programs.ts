@@ -1,6 +1,6 @@
 // Tells a command from prose: "never use sed" names a program, and "never use mocks" does not.
 
-import { wordSet } from "../lib/text.ts";
+import { wordSet } from "../text.ts";
 
 const PROGRAMS =
   wordSet(`npm npx pnpm pnpx yarn bun bunx deno node nvm tsc tsx ts-node jest vitest mocha eslint prettier biome webpack

@@ -1,5 +1,5 @@
 // Tells what a person typed from what they pasted, where the client has not marked it.
-import { anyOf, pattern } from "./phrases.ts";
+import { anyOf, pattern } from "./patterns.ts";
 
 // Nobody types more than this. Of a longer prompt only the two ends can be the person's own.
 const TYPED_CHARACTERS = 8000;

@@ -1,7 +1,7 @@
 // Tools and styles of which a project picks one.
 
-import { keyOf, keysOf } from "./keys.ts";
 import type { Token } from "./tokens.ts";
+import { keyOf, keysOf } from "./words.ts";
 
 interface Alternatives {
   name: string;

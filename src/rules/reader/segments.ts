@@ -1,10 +1,12 @@
-// Cuts tokens into sentences, and those into the runs that may each be a clause.
+// The third step of reading: cuts tokens into sentences, and those into the runs that may each be a clause.
 
-import { isCondition, isLink, isTerm } from "./clause.ts";
-import type { Token } from "./tokens.ts";
+import { isCondition, isLink, isTerm, type Token } from "./tokens.ts";
 
 export interface Segment {
+  /** Without fillers. */
   tokens: Token[];
+  /** With the fillers around it and the conjunction before it, which tell who speaks and for how long. */
+  said: Token[];
   /** It ended in a colon, like "Backend:". */
   label: boolean;
   /** It follows "but", so it is no item of a list. */
@@ -14,21 +16,37 @@ export interface Segment {
 const SEPARATORS = new Set(["pause", "colon", "but"]);
 const OPENS_CLAUSE = new Set(["always", "never", "may", "needless", "use", "run", "adopt", "abandon", "instead"]);
 
-export function segmentsBySentence(tokens: Token[]): Segment[][] {
+/** The plain words of some tokens, for patterns to match. Of punctuation only commas and colons stay. */
+export function joinPlain(tokens: Token[]): string {
+  const spaced = ({ role, plain }: Token): string => (role === "pause" ? "," : role === "colon" ? ":" : ` ${plain}`);
+  const words = tokens.filter(({ role }) => role !== "stop").map(spaced);
+  return words.join("").replace(/^[ ,:]+|[,:]{1,3}$/g, "");
+}
+
+export function splitSegments(tokens: Token[]): Segment[][] {
   const sentences: Token[][] = [[]];
   for (const token of tokens) {
     if (token.role === "stop") sentences.push([]);
-    else if (token.role !== "filler") sentences.at(-1)?.push(token);
+    else sentences.at(-1)?.push(token);
   }
-  return sentences.map(segmentsOf);
+  return sentences.map(splitSentence);
 }
 
-function segmentsOf(tokens: Token[]): Segment[] {
+function splitSentence(all: Token[]): Segment[] {
+  const tokens = all.flatMap((token, index): Token | Token[] => {
+    const startsAfresh = token.role === "and" && /^(?:we|you|i)\b/.test(all[index + 1]?.plain ?? "");
+    return token.role === "filler" ? [] : startsAfresh ? { ...token, role: "pause" } : token;
+  });
+  let [from, to] = [0, 0];
   const segments: Segment[] = [];
   let run: Token[] = [];
   let contrary = false;
   const cut = (by?: Token): void => {
-    if (run.length > 0) segments.push({ tokens: run, label: by?.role === "colon", contrary });
+    const last = run.at(-1);
+    if (last) {
+      for (from = to; all[to]?.role === "filler" || (all[to]?.start ?? Infinity) <= last.start; ) to++;
+      segments.push({ tokens: run, said: all.slice(from, to), label: by?.role === "colon", contrary });
+    }
     contrary = by?.role === "but";
     run = [];
   };

@@ -6,6 +6,8 @@ export type Role =
   | Link
   /** Changes nothing: "please", "from now on", "in this repo". */
   | "filler"
+  /** A filler when it stands apart, and otherwise a term: "wait", "well". */
+  | "interjection"
   /** Changes nothing in prose, but may be a word of a command: "the", "all". */
   | "article"
   | "always"
