@@ -1,8 +1,8 @@
 import type { Observation } from "../../src/domain/event.ts";
 import { deduplicateAndInsert } from "../../src/learn/deduplicate.ts";
-import { lessonOf } from "../../src/learn/event-lessons.ts";
+import { drawLesson } from "../../src/learn/lesson.ts";
 import { storeNote } from "../../src/learn/note.ts";
-import { settle } from "../../src/learn/settle.ts";
+import { writeMemories } from "../../src/learn/writer.ts";
 import { DAY_MS } from "../../src/lib/clock.ts";
 import type { Project } from "../../src/store/project/project.ts";
 import { fill, question, remarks, styleRule } from "./prose.ts";
@@ -17,7 +17,7 @@ const MIX: [number, Teach][] = [
   [58, observed((random, worktree) => ({ type: "git", operation: "commit", subject: subject(random), worktree }))],
   [10, observed((random) => ({ type: "decision", ...question(random) }))],
   [16, observed((random) => ({ type: "plan", step: "approved", gist: `${subject(random)}: ${remarks(random, 2)}` }))],
-  [8, (random, project) => storeNote(project, { text: remarks(random, random.between(1, 3)), voice: "model" })],
+  [8, (random, project) => storeNote(project, { text: remarks(random, random.between(1, 3)), origin: "model" })],
   [5, observed((random) => ({ type: "env", manager: "pnpm", packages: [fill(random, "{noun}-{noun}")] }))],
   [3, observed((random) => ({ type: "rule", text: styleRule(random), certain: true }))],
 ];
@@ -37,7 +37,7 @@ function observed(observe: (random: Random, worktree: string) => Observation): T
   return (random, project) => {
     const occasion = { agent: "claude-code", key: random.hex(20), sessionId: random.uuid(), hook: "PostToolUse" };
     const at = Date.now() - random.between(DAY_MS, 730 * DAY_MS);
-    const lesson = lessonOf({ ...occasion, at, observation: observe(random, project.path) });
-    if (lesson) settle(project, [deduplicateAndInsert(project.memories, lesson)]);
+    const lesson = drawLesson({ ...occasion, at, observation: observe(random, project.path) });
+    if (lesson) writeMemories(project, (writer) => deduplicateAndInsert(writer, lesson));
   };
 }

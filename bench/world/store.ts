@@ -39,7 +39,7 @@ function build(folder: string, path: string, size: Size): object {
     fillWithMemories(random, project, size.of(MEMORIES));
     for (const { text } of checkedRules(size.of(CHECKED_RULES))) {
       assert(compileChecks(text).length, `No check comes of: ${text}`);
-      storeNote(project, { text, voice: "user" });
+      storeNote(project, { text, origin: "user" });
     }
     const { messages } = project.archive.counts();
     assert(messages >= size.of(MESSAGES), `Only ${messages} messages were archived.`);

@@ -1,8 +1,10 @@
 // Work that nobody waits for, such as rebuilding an index after an upgrade. A session start does a little of it, which
 // is enough for most stores, and leaves the rest to a process of its own.
+
 import { spawn } from "node:child_process";
 import { parse } from "node:path";
 import { syncBackup } from "../archive/maintain.ts";
+import { rebuildIndex } from "../learn/rebuild.ts";
 import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
 import { launcherPath } from "../lib/installation.ts";
 import type { Project } from "../store/project/project.ts";
@@ -13,7 +15,7 @@ import type { Project } from "../store/project/project.ts";
  */
 type Chore = (store: Project, expired: Deadline) => boolean;
 
-const CHORES: Chore[] = [syncBackup];
+const CHORES: Chore[] = [rebuildIndex, syncBackup];
 const HOOK_SHARE_MS = 300;
 
 /** Returns true when nothing is left to do. */

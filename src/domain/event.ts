@@ -49,7 +49,7 @@ export type Observation =
 
 export type Observed<Type extends Observation["type"]> = Extract<Observation, { type: Type }>;
 
-type GitOperation = "commit" | "merge" | "rebase" | "switch";
+export type GitOperation = "commit" | "merge" | "rebase" | "switch";
 export type Intent = "investigate" | "implement" | "review" | "refactor";
 
 /** Identifies a failure without any free text from its output. */

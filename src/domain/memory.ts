@@ -1,68 +1,95 @@
+import type { GitOperation } from "./event.ts";
+
 export const KINDS = ["rule", "role", "decision", "plan", "fix", "git", "env", "note"] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** A forgotten memory is kept out of every listing. Its row stays so that older sayings cannot bring it back. */
-export type Status = "active" | "candidate" | "superseded" | "forgotten";
+export const STATUSES = ["active", "candidate", "superseded", "forgotten"] as const;
+export type Status = (typeof STATUSES)[number];
 
-/** Whose word it is: the user's own, something lcm saw happen, a file's, or the model's. Strongest first. */
-export const VOICES = ["user", "observed", "imported", "model"] as const;
-export type Voice = (typeof VOICES)[number];
+/** Whose word it is: the user's own, something lcm saw happen, a file's, or the model's. The strongest comes first. */
+export const ORIGINS = ["user", "observed", "imported", "model"] as const;
+export type Origin = (typeof ORIGINS)[number];
 
-/**
- * `firm` is active at once; `unsure` once it recurs in another session; `retracting` if it contradicts something said
- * earlier; `passing` only if the user confirms it.
- */
-export type Trust = "firm" | "unsure" | "retracting" | "passing";
+/** What a memory says. Any kind can be plain text, because the user may reword it or import it. */
+export type Body =
+  | { kind: Kind; text: string }
+  | { kind: "decision"; question: string; answer: string }
+  | { kind: "plan"; title: string; summary: string }
+  /** `commands` are the ones that the lesson advises running. */
+  | { kind: "fix"; lesson: string; commands: string[] }
+  | { kind: "git"; operation: GitOperation; branch?: string; subject?: string }
+  | { kind: "env"; manager: string; packages: string[] };
 
-type FixStep = "failed" | "via" | "fixed";
-
+/** What the facts about one thing add up to. It is derived, and can be rebuilt at any time. */
 export interface Memory {
-  /** Its row in this database. */
-  ref: number;
   /** Unique everywhere. */
   id: string;
   kind: Kind;
+  body: Body;
+  /** The body as people and models read it. */
   text: string;
   status: Status;
   confidence: number;
   tags: string[];
-  voice: Voice;
+  origin: Origin;
   pinned: boolean;
   firstAt: number;
   /** When it was last said or confirmed. */
   lastAt: number;
+  /** The clock of the last fact that was trusted enough to overrule a conflicting memory. */
+  assertedAt?: number;
   supersededBy?: string;
 }
 
-/** One occasion on which a memory was said or seen. */
-export interface Source {
-  /** Of the event that it came from. The steps of a fix share their failure's. */
-  key: string;
-  sessionId: string;
-  at: number;
-  /** The words as they were said. */
-  text: string;
-  trust: Trust;
-  voice: Voice;
-  /** From a prompt in a session without a terminal. */
-  headless?: boolean;
-  toolUseId?: string;
-  step?: FixStep;
-}
-
-/** What the user, or experience, has ruled about a memory. Times are when. */
-export interface Rulings {
-  pinnedAt?: number;
-  confirmedAt?: number;
-  editedAt?: number;
-  forgottenAt?: number;
-  /** Forgotten as a mistake, so that it overrules nothing. */
-  withdrawnAt?: number;
-  retiredAt?: number;
-}
-
 const SHORT_ID_LENGTH = 8;
+const ARROW = " → ";
+const GIT_WORDS: Record<GitOperation, [verb: string, preposition: string]> = {
+  commit: ["Committed", " on "],
+  merge: ["Merged", " "],
+  rebase: ["Rebased", " onto "],
+  switch: ["Switched", " to branch "],
+};
 
 export function shortId(id: string): string {
   return id.slice(0, SHORT_ID_LENGTH);
+}
+
+export function renderBody(body: Body): string {
+  if ("text" in body) return body.text;
+  switch (body.kind) {
+    case "decision":
+      return body.question.replaceAll(ARROW, " -> ") + ARROW + body.answer;
+    case "plan":
+      return [body.title, body.summary].filter(Boolean).join(": ");
+    case "fix":
+      return body.lesson;
+    case "git": {
+      const [verb, preposition] = GIT_WORDS[body.operation];
+      return `${verb}${body.branch ? preposition + body.branch : ""}${body.subject ? `: ${body.subject}` : ""}`;
+    }
+    case "env":
+      return `Installed ${body.packages.join(", ") || "dependencies"} with ${body.manager}`;
+  }
+}
+
+/** The commands that follow "; ", "after " or "and ", and the one that failed when "it worked" on another try. */
+const ADVISED_COMMAND = /(?<=; |after |` and )`[^`]+`|^`[^`]+`(?=.*; it worked)/g;
+
+/** Recovers what structure it can from a memory that exists only as text: an edited, imported or migrated one. */
+export function parseBody(kind: Kind, text: string): Body {
+  if (kind === "fix") {
+    return { kind, lesson: text, commands: (text.match(ADVISED_COMMAND) ?? []).map((quoted) => quoted.slice(1, -1)) };
+  }
+  const separator = kind === "decision" ? ARROW : ": ";
+  const index = text.indexOf(separator);
+  const [before, after] = [text.slice(0, index), text.slice(index + separator.length)];
+  if (kind === "decision" && index > 0) return { kind, question: before, answer: after };
+  return kind === "plan" && index > 0 && after ? { kind, title: before, summary: after } : { kind, text };
+}
+
+/** Passes each of a body's own words through `change`. */
+export function mapBodyText(body: Body, change: (text: string) => string): Body {
+  return JSON.parse(JSON.stringify(body), (field, value) =>
+    typeof value === "string" && field !== "kind" && field !== "operation" ? change(value) : value,
+  );
 }

@@ -11,7 +11,7 @@ import { Home } from "../lib/home.ts";
 import { findNode } from "../search/nodes.ts";
 import type { SearchOptions } from "../search/options.ts";
 import { type Found, grep, search } from "../search/search.ts";
-import { type MemoryReport, reportOf } from "../store/memory/report.ts";
+import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
 import type { Project } from "../store/project/project.ts";
 
 export { LcmError } from "../lib/errors.ts";
@@ -59,7 +59,7 @@ export function openMemory(folder: string = process.cwd(), options: { home?: str
     grep: (pattern, grepOptions) => grep(current(), pattern, grepOptions),
     describe: (nodeId) => findNode(current(), nodeId).describe(),
     expand: (nodeId, { depth = 1 } = {}) => findNode(current(), nodeId).expand(depth),
-    store: (text, { tags } = {}) => reportOf(storeNote(current(), { text, tags, voice: "model" }).memory, project),
+    store: (text, { tags } = {}) => reportMemory(storeNote(current(), { text, tags, origin: "model" }).memory, project),
     stats: () => statsOf([current()]),
     doctor: () => diagnose(project.home, project.path),
     close: () => project.close(),

@@ -1,4 +1,5 @@
 import type { Event, Observed } from "../domain/event.ts";
+import type { Body } from "../domain/memory.ts";
 import { attemptIn, type LaterAttempt } from "./attempts.ts";
 import { broadCue, exactCue, remedyCue } from "./cues.ts";
 import { type Failure, failuresOf, isUndiagnosed } from "./failure.ts";
@@ -6,6 +7,7 @@ import { bypassesGuard, followsRefusal } from "./guards.ts";
 import { Interlude } from "./interlude.ts";
 import { type Judgement, judge } from "./judge.ts";
 import { lessonIdentity, lessonText } from "./lesson.ts";
+import { quoteStep } from "./quote.ts";
 
 export interface Fix {
   fixed: Event;
@@ -13,8 +15,7 @@ export interface Fix {
   via: Event[];
   /** False for what would not help again, such as passing after edits. */
   reusable: boolean;
-  /** The lesson, on one line. */
-  text: string;
+  body: Body;
   /** Equal for the same lesson learned twice. */
   identity: string;
   /** The keys to find it by: when its failure recurs, and when its advice fails. */
@@ -61,12 +62,13 @@ function fixOf(failure: Failure, attempt: LaterAttempt, { reason, reusable, prep
   // A formatter answers whichever complaint the linter has.
   const cue = preparations.some(({ role }) => role === "format") ? broadCue : exactCue;
   const advised = reason.by === "setup" ? reason.steps : [attempt.step];
+  const commands = [...new Set([...advised, attempt.step])].map((step) => quoteStep(step, { worktree }).slice(1, -1));
   const remedies = advised.map(remedyCue).filter((remedy) => remedy !== remedyCue(failure.step));
   return {
     fixed: attempt.event,
     via: [...new Set(preparations.map(({ event }) => event))].filter((event) => event !== attempt.event),
     reusable,
-    text: lessonText(story),
+    body: { kind: "fix", lesson: lessonText(story), commands },
     identity,
     cues: reusable ? [cue(failure.step, signature), identity, ...remedies] : [],
   };

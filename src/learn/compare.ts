@@ -1,12 +1,8 @@
-import type { Kind } from "../domain/memory.ts";
+import { type Body, type Kind, renderBody } from "../domain/memory.ts";
 import { sameQuestion } from "../rules/meaning/questions.ts";
 import { overturns, type Relation, relate } from "../rules/meaning/relate.ts";
-import { type Decision, decisionIn } from "./decisions.ts";
 
-interface Statement {
-  kind: Kind;
-  text: string;
-}
+type Decision = Extract<Body, { answer: string }>;
 
 /** The kinds that a lesson may repeat or contradict in other words. The rest are told apart by identity alone. */
 export const COMPARED_WITH: Partial<Record<Kind, Kind[]>> = {
@@ -26,35 +22,34 @@ export function normalised(text: string): string {
     .replace(/[.!。]$/, "");
 }
 
-export function compare(a: Statement, b: Statement): Relation {
+export function compare(a: Body, b: Body): Relation {
   if (!COMPARED_WITH[a.kind]?.includes(b.kind)) return "unrelated";
   if (a.kind !== "decision" && b.kind !== "decision") {
-    const relation = compareTexts(a.text, b.text);
+    const relation = compareTexts(renderBody(a), renderBody(b));
     // A note that repeats a rule gives way to it too. Otherwise it would outlive the rule's reversal or forgetting.
     return relation === "same" && a.kind !== b.kind ? "conflict" : relation;
   }
-  const [first, second] = [a, b].map(({ kind, text }) => (kind === "decision" ? decisionIn(text) : undefined));
-  if (first && second) return compareAnswers(first, second);
-  if (first && b.kind === "rule") return compareWithRule(first, b.text);
-  return second && a.kind === "rule" ? compareWithRule(second, a.text) : "unrelated";
+  if ("answer" in a && "answer" in b) return compareAnswers(a, b);
+  if ("answer" in a && b.kind === "rule") return compareWithRule(a, b.text);
+  return "answer" in b && a.kind === "rule" ? compareWithRule(b, a.text) : "unrelated";
 }
 
 function compareTexts(a: string, b: string): Relation {
   return overturns(a, b) || overturns(b, a) ? "conflict" : relate(a, b);
 }
 
-/** False for a rival that contradicts only a part of a rule: superseding the rule would lose the rest. */
-export function mayOverrule(rival: Statement, statement: Statement): boolean {
-  const areRules = rival.kind === "rule" && statement.kind === "rule";
-  return !areRules || overturns(rival.text, statement.text) || !overturns(statement.text, rival.text);
+/** False for a rule that contradicts only a part of another: superseding that one would lose the rest. */
+export function mayOverrule(newer: Body, older: Body): boolean {
+  if (newer.kind !== "rule" || older.kind !== "rule") return true;
+  return overturns(newer.text, older.text) || !overturns(older.text, newer.text);
 }
 
 function compareAnswers(a: Decision, b: Decision): Relation {
   if (!sameQuestion(a.question, b.question)) return "unrelated";
-  return choicesIn(a.answer) === choicesIn(b.answer) ? "same" : "conflict";
+  return listChoices(a.answer) === listChoices(b.answer) ? "same" : "conflict";
 }
 
-function choicesIn(answer: string): string {
+function listChoices(answer: string): string {
   return withoutLabel(answer).split(", ").sort().join();
 }
 

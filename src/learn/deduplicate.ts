@@ -1,60 +1,58 @@
-import type { Memory, Status } from "../domain/memory.ts";
+import { hashCue } from "../domain/fact.ts";
+import { type Body, type Memory, renderBody, STATUSES } from "../domain/memory.ts";
 import { queryTerms } from "../lib/language/search-terms.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
+import { newId } from "../store/memory/fact-log.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
-import { COMPARED_WITH, compare, normalised } from "./compare.ts";
+import { COMPARED_WITH, compare } from "./compare.ts";
+import { identityCue, topicCues } from "./cues.ts";
 import type { Lesson } from "./lesson.ts";
-import { cuesOfWording, topicCues } from "./wording.ts";
+import type { MemoryWriter } from "./writer.ts";
 
 const MAX_NEIGHBOURS = 20;
-/** Forgotten ones too: an old saying must join its forgotten twin, not start afresh. */
-const EVERY_STATUS: Status[] = ["active", "candidate", "superseded", "forgotten"];
 
 /**
- * The one way into the memory store. A duplicate adds a source to its twin; anything else is a new memory; and what
- * it contradicts becomes its rival. Returns the memory's ref, which the caller settles before it commits.
+ * Records a lesson, and returns its memory's id. A duplicate becomes another source of the memory that it repeats.
+ * Anything else is a new memory. Either way, it is linked to what it contradicts.
  */
-export function deduplicateAndInsert(store: MemoryStore, lesson: Lesson): number {
-  const { kind, text, tags, sources, cues = [] } = lesson;
-  const identity = identityCue(lesson);
-  const [identical] = store.find.byCue(identity, 1);
-  const { twins, rivals } = identical ? { twins: [identical], rivals: [] } : relativesOf(store, lesson);
+export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): string {
+  const { store } = writer;
+  const { key, sessionId: session, agent, at, headless, identity, ...content } = lesson;
+  const cue = identityCue(content.body, identity);
+  const [identical] = store.find.byCue(cue, 1);
+  const { duplicates, conflicts } = identical
+    ? { duplicates: [identical], conflicts: [] }
+    : findRelatives(store, content.body);
 
-  const [twin] = twins;
-  const ref = twin?.ref ?? store.insert(kind, text, tags);
-  if (twin) store.addTags(twin, tags);
-  else store.cues.setFromWording(ref, cuesOfWording(kind, text));
-  store.cues.add(ref, [identity, ...cues]);
-  store.sources.add(ref, sources);
-  for (const rival of rivals) store.addRivals(ref, rival.ref);
-  return ref;
+  const memory = duplicates[0]?.id ?? newId();
+  const scripted = (headless && store.ledger.headlessPrompts(session) < 2) || undefined;
+  const cues = identity ? [hashCue(cue), ...(content.cues ?? [])] : content.cues;
+  writer.record({ type: "said", memory, agent, at, key, session, content: { ...content, scripted, cues } });
+  for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
+  // The next lesson may repeat this one, and must find it.
+  if (!identical) writer.derive(memory);
+  return memory;
 }
 
-export function identityCue({ kind, text, identity }: Pick<Lesson, "kind" | "text" | "identity">): string {
-  return `is:${kind}:${identity ?? normalised(text)}`;
-}
-
-/** The memories that say the same as a text in other words, and those that contradict it. */
-export function relativesOf(
-  store: MemoryStore,
-  statement: Pick<Lesson, "kind" | "text">,
-): { twins: Memory[]; rivals: Memory[] } {
-  const kinds = COMPARED_WITH[statement.kind];
-  if (!kinds) return { twins: [], rivals: [] };
-  const terms = queryTerms(statement.text).filter((term) => !STOP_WORDS.has(term));
-  const near = store.find.near(terms, { kinds, statuses: EVERY_STATUS, limit: MAX_NEIGHBOURS });
-  const topics = topicCues(statement.text).map((cue) => store.find.byCue(cue, MAX_NEIGHBOURS));
-  const onTopic = topics.flat();
-  // Reading a neighbour is what costs, and a rule can repeat or contradict only a rule or note that shares a topic.
+/**
+ * The memories that say the same as a body in other words, and those that contradict it, found by BM25 and by topic.
+ * Forgotten ones count: an old saying must join its forgotten duplicate, not start afresh.
+ */
+export function findRelatives({ find }: MemoryStore, body: Body): { duplicates: Memory[]; conflicts: Memory[] } {
+  const kinds = COMPARED_WITH[body.kind];
+  if (!kinds) return { duplicates: [], conflicts: [] };
+  const text = renderBody(body);
+  const topics = topicCues(text).map((cue) => find.byCue(cue, MAX_NEIGHBOURS));
+  // A rule can repeat or contradict only a rule that shares a topic. If all of those are in hand, BM25 can skip rules.
   const areRulesKnown =
-    statement.kind !== "decision" && topics.length > 0 && topics.every(({ length }) => length < MAX_NEIGHBOURS);
-  const mayRelate = ({ ref, kind }: Memory): boolean =>
-    kind !== "rule" || !areRulesKnown || onTopic.some((rule) => rule.ref === ref);
-  const found = [...near.filter(mayRelate), ...onTopic];
-  const neighbours = [...new Map(found.map((memory) => [memory.ref, memory])).values()];
-  const relations = neighbours.map((memory) => compare(statement, memory));
+    body.kind !== "decision" && topics.length > 0 && topics.every(({ length }) => length < MAX_NEIGHBOURS);
+  const sought = kinds.filter((kind) => (kind !== "rule" || !areRulesKnown) && find.hasAny(kind));
+  const terms = sought.length ? queryTerms(text).filter((term) => !STOP_WORDS.has(term)) : [];
+  const near = find.near(terms, { kinds: sought, statuses: STATUSES, limit: MAX_NEIGHBOURS });
+  const neighbours = [...new Map([...near, ...topics.flat()].map((memory) => [memory.id, memory])).values()];
+  const relations = neighbours.map((memory) => compare(body, memory.body));
   return {
-    twins: neighbours.filter((_, index) => relations[index] === "same"),
-    rivals: neighbours.filter((_, index) => relations[index] === "conflict"),
+    duplicates: neighbours.filter((_, index) => relations[index] === "same"),
+    conflicts: neighbours.filter((_, index) => relations[index] === "conflict"),
   };
 }

@@ -1,15 +1,22 @@
-import type { Kind, Source } from "../domain/memory.ts";
+import type { Event } from "../domain/event.ts";
+import { type FixStep, hashCue, type Saying, type Trust } from "../domain/fact.ts";
+import type { Body, Kind, Origin } from "../domain/memory.ts";
+import type { Fix } from "../fixes/find-fix.ts";
+import { approvesTaskInHand } from "../rules/meaning/answers.ts";
+import { worktreeCue } from "./cues.ts";
 
-/** Something worth memoize, on its way to becoming a memory or another source of one. */
-export interface Lesson {
-  kind: Kind;
-  text: string;
-  tags: string[];
-  sources: Source[];
+/** Something worth remembering, on its way to becoming a memory or another source of one. */
+export interface Lesson extends Omit<Saying, "scripted"> {
+  /** Of the event that it came from. */
+  key: string;
+  sessionId: string;
+  agent?: string;
+  /** Missing for what is being said right now. */
+  at?: number;
+  /** From a prompt in a session without a terminal. */
+  headless?: boolean;
   /** Equal for lessons that are the same thing, however they are worded. By default, the text. */
   identity?: string;
-  /** Further keys to look the memory up by. */
-  cues?: string[];
 }
 
 const CATEGORIES: Record<Kind, string> = {
@@ -27,6 +34,51 @@ export function categoryTag(kind: Kind): string {
   return `category:${CATEGORIES[kind]}`;
 }
 
-export function passiveTags(kind: Kind, hook: string): string[] {
-  return ["source:passive-capture", `hook:${hook}`, categoryTag(kind)];
+/** What an event of tier 1 or 2 teaches by itself. An error teaches nothing until its fix is known. */
+export function drawLesson(event: Event): Lesson | undefined {
+  const { observation: seen } = event;
+  switch (seen.type) {
+    case "rule": {
+      const trust = seen.retracts ? "retracting" : seen.certain ? "firm" : "unsure";
+      return makeLesson(event, { kind: "rule", text: seen.text }, "user", trust);
+    }
+    case "role":
+      return makeLesson(event, { kind: "role", text: seen.text }, "user");
+    case "decision": {
+      const { question, answer } = seen;
+      const trust = approvesTaskInHand(question, answer) ? "passing" : "firm";
+      return makeLesson(event, { kind: "decision", question, answer }, "user", trust);
+    }
+    case "plan":
+      if (seen.step !== "approved" || !seen.gist) return undefined;
+      return makeLesson(event, { kind: "plan", text: seen.gist }, "observed");
+    case "git": {
+      const { operation, branch, subject, worktree } = seen;
+      if (!branch && !subject) return undefined;
+      const lesson = makeLesson(event, { kind: "git", operation, branch, subject }, "observed");
+      return { ...lesson, cues: [hashCue(worktreeCue(worktree))] };
+    }
+    case "env":
+      return makeLesson(event, { kind: "env", manager: seen.manager, packages: seen.packages }, "observed");
+    default:
+      return undefined;
+  }
+}
+
+export function drawFixLesson(failure: Event, { fixed, via, reusable, body, identity, cues }: Fix): Lesson {
+  const describe = ({ at, call }: Event, step: FixStep["step"]): FixStep => ({ step, at, toolUseId: call?.id });
+  return {
+    ...makeLesson(fixed, body, "observed", reusable ? "firm" : "passing"),
+    key: failure.key,
+    toolUseId: undefined,
+    steps: [describe(failure, "failed"), ...via.map((event) => describe(event, "via")), describe(fixed, "fixed")],
+    identity,
+    cues: cues.map(hashCue),
+  };
+}
+
+function makeLesson(event: Event, body: Body, origin: Origin, trust: Trust = "firm"): Lesson {
+  const { key, sessionId, agent, at, headless, hook, call } = event;
+  const tags = ["source:passive-capture", `hook:${hook}`, categoryTag(body.kind)];
+  return { body, origin, trust, tags, key, sessionId, agent, at, headless, toolUseId: call?.id };
 }

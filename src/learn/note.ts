@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { compileChecks } from "../checks/compile.ts";
+import { NO_SESSION } from "../domain/fact.ts";
 import type { Kind, Memory } from "../domain/memory.ts";
 import { LcmError } from "../lib/errors.ts";
 import { MAX_NOTE_CHARACTERS, MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
@@ -8,8 +9,7 @@ import { findStatements } from "../rules/statements/index.ts";
 import type { Project } from "../store/project/project.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { categoryTag } from "./lesson.ts";
-import { type Change, settle } from "./settle.ts";
-import { NO_SESSION } from "./standing.ts";
+import { type Change, writeMemories } from "./writer.ts";
 
 const MAX_TAGS = 20;
 
@@ -19,23 +19,30 @@ interface Note {
   /** By default, what the text reads as. */
   kind?: Kind;
   /** What the model stores is always a `note`, so it is never in the block and never a check. */
-  voice: "user" | "model";
+  origin: "user" | "model";
 }
 
 /** Stores what someone asked to have remembered. */
 export function storeNote(project: Project, note: Note): { memory: Memory; changes: Change[] } {
-  const { voice, tags: given = [] } = note;
+  const { origin, tags: given = [] } = note;
   const text = cleanNote(project, note.text);
   if (given.length > MAX_TAGS) throw new LcmError(`A note takes at most ${MAX_TAGS} tags. Give fewer.`);
   for (const tag of given) requireText("tag", tag, MAX_QUERY_CHARACTERS);
-  const kind = voice === "user" ? (note.kind ?? kindOf(text)) : "note";
-  const tags = [`source:${voice}`, categoryTag(kind), ...given.map((tag) => cleanNote(project, tag))];
-  const source = { key: randomUUID(), sessionId: NO_SESSION, at: Date.now(), text, trust: "firm", voice } as const;
-  return project.transaction(() => {
-    const ref = deduplicateAndInsert(project.memories, { kind, text, tags, sources: [source] });
-    const changes = settle(project, [ref]);
-    return { memory: project.memories.get(ref) as Memory, changes };
+  const kind = origin === "user" ? (note.kind ?? kindOf(text)) : "note";
+  const tags = [`source:${origin}`, categoryTag(kind), ...given.map((tag) => cleanNote(project, tag))];
+  const lesson = {
+    body: { kind, text },
+    origin,
+    trust: "firm",
+    tags,
+    key: randomUUID(),
+    sessionId: NO_SESSION,
+  } as const;
+  let id = "";
+  const changes = writeMemories(project, (writer) => {
+    id = deduplicateAndInsert(writer, lesson);
   });
+  return { memory: project.memories.find.get(id) as Memory, changes };
 }
 
 /** Text that was typed or sent to be a memory, checked against the limit and fit to be written. */

@@ -1,21 +1,24 @@
 import { type Event, observes } from "../domain/event.ts";
+import { renderBody } from "../domain/memory.ts";
 import { type Fix, findFix } from "../fixes/find-fix.ts";
-import { countSetback, countSuccess } from "../fixes/outcomes.ts";
 import { type Setback, setbacksOf } from "../fixes/setbacks.ts";
+import type { Period } from "../lib/clock.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import type { Project } from "../store/project/project.ts";
 import { laneOf } from "../store/queue/event-queue.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
-import { lessonOfFix } from "./event-lessons.ts";
+import { drawFixLesson } from "./lesson.ts";
+import type { MemoryWriter } from "./writer.ts";
 
 /** How many tool calls after a failure may hold its fix. */
 export const WINDOW = 20;
 /** How many before it are searched for a guard that the agent is working round. */
 export const LOOK_BACK = 5;
+const MAX_FIXES_A_CUE = 20;
 
 /** What is made of a failure. */
-export interface Verdict {
+export interface FailureVerdict {
   failure: Event;
   fix: Fix | undefined;
   setbacks: Setback[];
@@ -28,22 +31,22 @@ export interface Verdict {
  */
 export class Pairing {
   /** By the failure's key. They hold while the queue ends at `lastId`. */
-  private readonly verdicts = new Map<string, Verdict>();
+  private readonly verdicts = new Map<string, FailureVerdict>();
   private lastId: number | undefined;
 
   constructor(private readonly project: Project) {}
 
   /** The verdicts near some events that differ from what was made of those failures before. */
-  newVerdicts(events: Event[]): Verdict[] {
+  newVerdicts(events: Event[]): FailureVerdict[] {
     if (!events.some(({ call }) => call)) return [];
     const lastId = this.project.sidecar.events.lastId();
     if (lastId !== this.lastId) this.verdicts.clear();
     this.lastId = lastId;
-    const verdicts = [...spansOf(events)].flatMap(([lane, span]) => this.verdictsNear(lane, span));
+    const verdicts = [...findPeriods(events)].flatMap(([lane, period]) => this.verdictsNear(lane, period));
     return verdicts.filter((verdict) => isNew(this.project.memories, verdict));
   }
 
-  private verdictsNear(lane: string, { from, to }: Span): Verdict[] {
+  private verdictsNear(lane: string, { from, to }: Period): FailureVerdict[] {
     const queue = this.project.sidecar.events;
     const failures = queue.failures(lane, from, to, WINDOW, LOOK_BACK);
     const due = failures.filter(({ key }) => !this.verdicts.has(key));
@@ -51,14 +54,14 @@ export class Pairing {
     if (first && last) {
       const calls = queue.calls(lane, first.at, last.at, WINDOW);
       const keys = new Set(due.map(({ key }) => key));
-      for (const verdict of verdictsOn(calls, keys)) this.verdicts.set(verdict.failure.key, verdict);
+      for (const verdict of judgeFailures(calls, keys)) this.verdicts.set(verdict.failure.key, verdict);
     }
     return failures.flatMap(({ key }) => this.verdicts.get(key) ?? []);
   }
 }
 
 /** Judges the failures with the given keys. `calls` has one event for each tool call of a lane, in order. */
-export function verdictsOn(calls: Event[], keys: Set<string>): Verdict[] {
+export function judgeFailures(calls: Event[], keys: Set<string>): FailureVerdict[] {
   return calls.flatMap((failure, index) => {
     if (!observes(failure, "error") || !keys.has(failure.key)) return [];
     const following = calls.slice(index + 1, index + 1 + WINDOW);
@@ -72,32 +75,39 @@ export function verdictsOn(calls: Event[], keys: Set<string>): Verdict[] {
   });
 }
 
-export function isNew({ ledger }: MemoryStore, { failure, digest }: Verdict): boolean {
+export function isNew({ ledger }: MemoryStore, { failure, digest }: FailureVerdict): boolean {
   return ledger.verdict(failure.key) !== digest;
 }
 
-/** Returns the memories that must be settled. */
-export function applyVerdict(store: MemoryStore, { failure, fix, setbacks, digest }: Verdict): number[] {
-  store.ledger.setVerdict(failure.key, digest);
-  const retracted = store.sources.retract(failure.key);
-  const retired = setbacks.flatMap((setback) => countSetback(store, setback));
-  if (!fix) return [...retracted, ...retired];
-  const ref = deduplicateAndInsert(store, lessonOfFix(failure, fix));
-  if (fix.reusable) countSuccess(store, ref, failure);
-  return [...retracted, ...retired, ref];
+/** Records what a verdict says, in place of what an earlier one on that failure said. */
+export function applyVerdict(writer: MemoryWriter, { failure, fix, setbacks, digest }: FailureVerdict): void {
+  const { ledger, facts, find } = writer.store;
+  const count = (memory: string, outcome: "worked" | "failed", { key, at, agent }: Event): void => {
+    // Only what happened after a fix was first learned, from another failure, counts for or against it.
+    const firstAt = facts.firstSaidAt(memory, key);
+    if (firstAt !== undefined && firstAt < at) writer.record({ type: "counted", memory, outcome, key, at, agent });
+  };
+  ledger.setVerdict(failure.key, digest);
+  for (const { cue, event } of setbacks)
+    for (const { id } of find.byCue(cue, MAX_FIXES_A_CUE)) count(id, "failed", event);
+
+  const lesson = fix && drawFixLesson(failure, fix);
+  const earlier = facts.fromEvent(failure.key);
+  const kept = earlier.find(
+    ({ content }) => content.trust === lesson?.trust && renderBody(content.body) === renderBody(lesson.body),
+  );
+  for (const source of earlier) if (source !== kept) writer.erase(source);
+  if (!lesson || kept) return;
+  const memory = deduplicateAndInsert(writer, lesson);
+  if (fix.reusable) count(memory, "worked", failure);
 }
 
-interface Span {
-  from: number;
-  to: number;
-}
-
-function spansOf(events: Event[]): Map<string, Span> {
-  const spans = new Map<string, Span>();
+function findPeriods(events: Event[]): Map<string, Period> {
+  const periods = new Map<string, Period>();
   for (const event of events) {
     if (!event.call) continue;
-    const { from, to } = spans.get(laneOf(event)) ?? { from: event.at, to: event.at };
-    spans.set(laneOf(event), { from: Math.min(from, event.at), to: Math.max(to, event.at) });
+    const { from, to } = periods.get(laneOf(event)) ?? { from: event.at, to: event.at };
+    periods.set(laneOf(event), { from: Math.min(from, event.at), to: Math.max(to, event.at) });
   }
-  return spans;
+  return periods;
 }

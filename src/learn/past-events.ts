@@ -1,10 +1,12 @@
 // The queue holds tool calls so that a failure can be judged among the calls around it. A transcript brings most of
 // those together, so only the ends of a stretch, which other calls may yet join, need to go through the queue.
+
 import { type Event, isRoutine, observes } from "../domain/event.ts";
+import { NO_DEADLINE } from "../lib/clock.ts";
 import type { Project } from "../store/project/project.ts";
 import { laneOf } from "../store/queue/event-queue.ts";
-import { isNew, LOOK_BACK, type Pairing, verdictsOn, WINDOW } from "./pairing.ts";
-import { Promoter, type Promotion } from "./promotion.ts";
+import { type FailureVerdict, isNew, judgeFailures, LOOK_BACK, type Pairing, WINDOW } from "./pairing.ts";
+import { Promoter, type Promotion } from "./promote.ts";
 
 /** The events of one tool call. The first stands for the call. */
 type CallEvents = [Event, ...Event[]];
@@ -12,36 +14,43 @@ type CallEvents = [Event, ...Event[]];
 /** Promotes what it can of a transcript's events, and queues the rest. Call it in the transaction that stores them. */
 export function promoteOrQueue(project: Project, events: Event[], pairing: Pairing): Promotion {
   const queue = project.sidecar.events;
-  const promoter = new Promoter(project);
+  const promoter = new Promoter(project, pairing);
   const queued = events.filter(({ call }) => !call);
-  const stretches = [...lanesOf(events)].map(([lane, calls]) => {
+  const stretches = [...groupByLane(events)].map(([lane, calls]) => {
     const firsts = calls.map(([first]) => first);
-    const [from, to] = middleOf(firsts, queue.lastCallAt(lane));
+    const [from, to] = findMiddle(firsts, queue.lastCallAt(lane));
     const middle = calls.slice(from, to).flat();
     queued.push(...calls.slice(0, from).flat(), ...middle.filter(isLesson), ...calls.slice(to).flat());
     return { firsts, middle: middle.filter((event) => !isLesson(event)) };
   });
   if (queued.length) queue.add(queued);
-  promoter.learn(stretches.flatMap(({ middle }) => middle));
-  const inHand = stretches
-    .flatMap(({ firsts, middle }) =>
-      promoter.contained(() => verdictsOn(firsts, new Set(middle.map(({ key }) => key)))),
-    )
-    .filter((verdict) => isNew(project.memories, verdict));
+  const verdicts: FailureVerdict[] = [];
+  try {
+    for (const { firsts, middle } of stretches)
+      verdicts.push(...judgeFailures(firsts, new Set(middle.map(({ key }) => key))));
+    verdicts.push(...pairing.newVerdicts(queued));
+  } catch (error) {
+    promoter.noteFault(error);
+  }
   // A fix must be known before a later failure can count for or against it.
-  const verdicts = [...inHand, ...promoter.contained(() => pairing.newVerdicts(queued))];
-  promoter.apply(verdicts.sort((a, b) => a.failure.at - b.failure.at));
-  promoter.settle();
+  const fresh = verdicts
+    .filter((verdict) => isNew(project.memories, verdict))
+    .sort((a, b) => a.failure.at - b.failure.at);
+  promoter.learn(
+    stretches.flatMap(({ middle }) => middle),
+    () => fresh,
+    NO_DEADLINE,
+  );
   return promoter.promotion;
 }
 
-/** These are few, and from the queue they are learned in bounded batches, and again should the main database be lost. */
+/** These are few, and from the queue they are learned in batches that hold the lock only briefly. */
 function isLesson(event: Event): boolean {
   return !isRoutine(event) && !observes(event, "error");
 }
 
 /** The tool calls of each lane, in the order that the queue would give them. Of a call's copies, the first counts. */
-function lanesOf(events: Event[]): Map<string, CallEvents[]> {
+function groupByLane(events: Event[]): Map<string, CallEvents[]> {
   const lanes = new Map<string, CallEvents[]>();
   const keys = new Set<string>();
   for (const event of events) {
@@ -59,7 +68,7 @@ function lanesOf(events: Event[]): Map<string, CallEvents[]> {
 }
 
 /** Where the calls begin and end that no failure in the queue, now or later, will need around it. */
-function middleOf(calls: Event[], lastQueuedAt: number | undefined): [from: number, to: number] {
+function findMiddle(calls: Event[], lastQueuedAt: number | undefined): [from: number, to: number] {
   const failures = calls.flatMap((call, index) => (observes(call, "error") ? index : []));
   // Hooks have reported some of these, so their failures will be judged from the queue.
   if (lastQueuedAt !== undefined && lastQueuedAt >= (calls[0]?.at ?? 0)) return [0, 0];

@@ -1,56 +1,173 @@
-import { type Event, PRIORITY } from "../domain/event.ts";
-import { type Deadline, NO_DEADLINE } from "../lib/clock.ts";
+// Promotion turns queued events into facts.
+import { type Event, isRoutine, PRIORITY } from "../domain/event.ts";
+import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
+import { fingerprint } from "../lib/text.ts";
+import { DatabaseFault } from "../store/database/database-fault.ts";
 import type { Project } from "../store/project/project.ts";
+import { safeLogError } from "../store/project/safe-log-error.ts";
 import { drainSpool } from "../store/queue/spool.ts";
-import { Pairing, type Verdict } from "./pairing.ts";
-import { Promoter, type Promotion } from "./promotion.ts";
+import { findUsedNames } from "./cues.ts";
+import { deduplicateAndInsert } from "./deduplicate.ts";
+import { drawLesson } from "./lesson.ts";
+import { applyVerdict, type FailureVerdict, Pairing } from "./pairing.ts";
+import { BATCH_MS, rebuildIndex } from "./rebuild.ts";
+import { type Change, type MemoryWriter, writeMemories } from "./writer.ts";
 
-export type { Promotion } from "./promotion.ts";
+export interface Promotion {
+  /** Events that made or reinforced a memory. */
+  promoted: number;
+  /** Events that taught nothing, or were known. */
+  skipped: number;
+  /** Errors that were paired with a fix. */
+  correlated: number;
+  errors: number;
+  changes: Change[];
+}
 
-/** A rule costs a hundred times what a file does, so batches are sized to free the lock well within a hook's lock budget. */
-const BATCH = { ms: 80, first: 200, least: 32, most: 1000 };
+const BATCH_SIZE = 250;
 /** A hook that promotes at once clears a backlog only this far. */
 const URGENT_BATCH_SIZE = 32;
 
 /** Promotes every queued event, as at a boundary. */
 export function promote(project: Project, expired: Deadline = NO_DEADLINE, pairing = new Pairing(project)): Promotion {
-  const promoter = new Promoter(project);
+  const promoter = new Promoter(project, pairing);
   drainSpool(project.files.spool, project.sidecar.events);
-  let size = BATCH.first;
+  // A duplicate of a memory that is not in the index yet would go unnoticed.
+  if (!rebuildIndex(project, expired)) return promoter.promotion;
   do {
-    const batch = project.backlog.events.waiting(3, size);
-    if (batch.length === 0) break;
-    const learningMs = promoteBatch(project, promoter, batch, () => pairing.newVerdicts(batch));
-    const fitting = Math.floor((batch.length * BATCH.ms) / learningMs);
-    size = Math.max(BATCH.least, Math.min(fitting, BATCH.most));
+    const batch = project.backlog.events.waiting(3, BATCH_SIZE + promoter.failed.size);
+    if (batch.every(({ key }) => promoter.failed.has(key))) break;
+    promoter.promoteQueued(batch.filter(({ key }) => !promoter.failed.has(key)));
   } while (!expired());
   return promoter.promotion;
 }
 
 /** Promotes tier 1 at once, after `captured` has been queued. For most tool calls that is one indexed read. */
 export function promoteUrgent(project: Project, captured: Event[]): Promotion {
-  const [promoter, pairing] = [new Promoter(project), new Pairing(project)];
+  const promoter = new Promoter(project, new Pairing(project));
   const isUrgent = captured.some((event) => PRIORITY[event.observation.type] === 1);
   const batch = isUrgent ? project.backlog.events.waiting(1, URGENT_BATCH_SIZE) : [];
-  const near = [...batch, ...captured.filter((event) => event.call?.command)];
-  const verdicts = (): Verdict[] => pairing.newVerdicts(near);
-  // The lock is taken only for something to write. Unless the queue grows meanwhile, nothing is judged again there.
-  if (batch.length || promoter.contained(verdicts).length) promoteBatch(project, promoter, batch, verdicts);
+  promoter.promoteQueued(
+    batch,
+    captured.filter((event) => event.call?.command),
+  );
   return promoter.promotion;
 }
 
-/** Returns the milliseconds that it took before settling, whose cost smaller batches would only repeat. */
-function promoteBatch(project: Project, promoter: Promoter, batch: Event[], verdicts: () => Verdict[]): number {
-  const learningMs = project.transaction(() => {
-    const started = performance.now();
-    promoter.learn(batch);
-    // Asked for under the lock, so that a promoter with an older view of the queue cannot undo a newer verdict.
-    promoter.apply(promoter.contained(verdicts));
-    const learned = performance.now();
-    promoter.settle();
-    return learned - started;
+/** Promotes batches of events, and keeps count. */
+export class Promoter {
+  readonly promotion: Promotion = { promoted: 0, skipped: 0, correlated: 0, errors: 0, changes: [] };
+  /** The keys of events that met a fault. They stay in the queue, and the next promotion tries them again. */
+  readonly failed = new Set<string>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly pairing: Pairing,
+  ) {}
+
+  /** Promotes queued events, and judges the failures near them or near `others`. */
+  promoteQueued(events: Event[], others: Event[] = []): void {
+    const judge = (near: Event[]): FailureVerdict[] => this.pairing.newVerdicts([...near, ...others]);
+    let done = 0;
+    try {
+      // Judging first keeps that work outside the lock, which is taken only for something to write.
+      if (judge(events).length === 0 && events.length === 0) return;
+      do {
+        const learned = this.learn(events.slice(done), judge, deadlineIn(BATCH_MS));
+        // A kill before this line only means that the batch changes nothing next time.
+        if (learned.length) this.project.sidecar.events.markProcessed(learned);
+        done += learned.length;
+      } while (done < events.length);
+    } catch (error) {
+      // The batch was rolled back. Going on one by one keeps a single event from holding up the queue.
+      const rest = events.slice(done);
+      if (rest.length > 1 && !(error instanceof DatabaseFault)) for (const event of rest) this.promoteQueued([event]);
+      else this.noteFault(error, rest[0]);
+    }
+  }
+
+  /**
+   * Learns from events in one transaction, until they or the time run out, and returns those that it got to. Verdicts
+   * are asked for under the lock, so that a promoter with an older view of the queue cannot undo a newer verdict.
+   */
+  learn(events: Event[], judge: (learned: Event[]) => FailureVerdict[], expired: Deadline): Event[] {
+    const learned: Event[] = [];
+    let [promoted, correlated] = [0, 0];
+    const changes = writeMemories(this.project, (writer) => {
+      for (const event of events) {
+        learned.push(event);
+        if (isRoutine(event)) continue;
+        if (learnFrom(writer, event)) promoted++;
+        if (expired()) break;
+      }
+      promoted += this.reinforce(writer, learned.filter(isRoutine));
+      for (const verdict of judge(learned)) {
+        applyVerdict(writer, verdict);
+        if (verdict.fix) correlated++;
+      }
+    });
+    const { promotion } = this;
+    promotion.promoted += promoted;
+    promotion.skipped += learned.length - promoted;
+    promotion.correlated += correlated;
+    promotion.changes.push(...changes);
+    return learned;
+  }
+
+  /** Logs a fault of lcm's own. A fault of the database stops the whole promotion. */
+  noteFault(error: unknown, event?: Event): void {
+    if (error instanceof DatabaseFault) throw error;
+    const { project } = this;
+    safeLogError(error, { home: project.home, project, origin: "promote", sessionId: event?.sessionId });
+    this.promotion.errors++;
+    if (event) this.failed.add(event.key);
+  }
+
+  /** Returns how many of the events reinforced a memory. */
+  private reinforce(writer: MemoryWriter, events: Event[]): number {
+    const touches = events.map(({ observation, sessionId, at }) =>
+      findUsedNames(observation).map((cue) => ({ cue, sessionId, at })),
+    );
+    const raised = writer.store.usage.note(
+      touches.flat(),
+      this.project.config.compaction.promotionThresholds.maxConfidence,
+    );
+    writer.markOutdated(raised.flat());
+    const next = raised.values();
+    return touches.filter((own) => own.flatMap(() => next.next().value ?? []).length > 0).length;
+  }
+}
+
+/** True if the event taught something. */
+function learnFrom(writer: MemoryWriter, event: Event): boolean {
+  if (!writer.store.ledger.enter(event.key)) {
+    return isRestated(writer, event) && learnFrom(writer, { ...event, key: fingerprint(event.key, event.at) });
+  }
+  if (event.observation.type === "turn") return countHeadlessPrompt(writer, event.sessionId);
+  const lesson = drawLesson(event);
+  if (lesson) deduplicateAndInsert(writer, lesson);
+  return lesson !== undefined;
+}
+
+/** A second prompt shows that a session is no script, so what was said in it counts after all. */
+function countHeadlessPrompt(writer: MemoryWriter, sessionId: string): boolean {
+  const { ledger, facts } = writer.store;
+  if (ledger.countHeadlessPrompt(sessionId) < 2) return false;
+  const scripted = facts.fromSession(sessionId).filter(({ content }) => content.scripted);
+  for (const source of scripted) writer.replace(source, { ...source.content, scripted: undefined });
+  return scripted.length > 0;
+}
+
+/** A prompt's key is its words, so a rule typed again in one session, after it had ended, looks like a second arrival. */
+function isRestated({ store: { facts, find } }: MemoryWriter, event: Event): boolean {
+  if (event.observation.type !== "rule") return false;
+  return facts.fromEvent(event.key).some(({ memory: id, at: saidAt }) => {
+    const memory = find.get(id);
+    const endedAt =
+      memory?.status === "forgotten"
+        ? facts.about(memory.id).findLast(({ type }) => type === "ruled")?.at
+        : memory?.supersededBy && find.get(memory.supersededBy)?.lastAt;
+    // By the wall clock, since the first saying also comes again from its transcript, with a time that may be ahead.
+    return typeof endedAt === "number" && saidAt <= endedAt && endedAt < event.at;
   });
-  // A kill before this line only means that the batch changes nothing next time.
-  if (batch.length) project.sidecar.events.markProcessed(batch);
-  return learningMs;
 }

@@ -20,3 +20,14 @@ export function deadlineIn(ms: number): Deadline {
   const end = process.uptime() + ms / 1000;
   return () => process.uptime() >= end;
 }
+
+/** From one time to another, both included. */
+export interface Period {
+  from: number;
+  to: number;
+}
+
+/** Blocks the thread. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -47,6 +47,7 @@ export class Home {
       record: inside(folder, "project.json"),
       database: inside(folder, "memory.db"),
       archiveBackup: inside(folder, "archive"),
+      facts: inside(folder, "facts.jsonl"),
       patterns: inside(folder, "sensitive-patterns.txt"),
       pauses: inside(folder, "pauses.json"),
       notices: inside(folder, "notices"),
@@ -73,6 +74,8 @@ export interface ProjectFiles {
   record: string;
   database: string;
   archiveBackup: string;
+  /** The second copy of the facts. */
+  facts: string;
   patterns: string;
   pauses: string;
   /** A folder of lines that the user has yet to be told. */

@@ -11,7 +11,7 @@ import { sentencesOf } from "../lib/language/sentences.ts";
 import { clip } from "../lib/text.ts";
 import type { Project } from "../store/project/project.ts";
 import { inert } from "./envelope.ts";
-import type { Recalled } from "./recalled.ts";
+import { countOutcome, type Recalled } from "./recalled.ts";
 import { judge } from "./verdicts.ts";
 
 type Roots = [string, ...string[]];
@@ -55,7 +55,7 @@ export function noteObjection(project: Project, attempt: Attempt, breaches: Reca
   if (firstUntold(project, attempt, breaches)) marks.add(sessionId, DENIED_CALL, [callId]);
   const ids = breaches.map(({ memory }) => memory.id);
   marks.add(sessionId, toldMark(attempt), ids);
-  for (const { memory, store } of breaches) store.memories.journal.count(memory.ref, "checked", callId, at);
+  countOutcome(breaches, "checked", callId, at);
 }
 
 /** Counts a call that ran as following or breaking each rule that bears on it. */
@@ -65,8 +65,8 @@ export function countCompliance(project: Project, call: ToolCall, roots: Roots):
   const steps = call.actions.flatMap((action) => stepsOf(action, { cwd: call.cwd ?? roots[0], roots }, true));
   // Of a line that failed, only the first command is known to have run.
   const ran = status === "failed" ? steps.filter(({ commands }) => commands[0]?.program !== "cd").slice(0, 1) : steps;
-  for (const { memory, store, verdict } of judge(project, call.sessionId, ran)) {
-    store.memories.journal.count(memory.ref, verdict === "breaks" ? "broken" : "followed", call.id, call.at);
+  for (const rule of judge(project, call.sessionId, ran)) {
+    countOutcome([rule], rule.verdict === "breaks" ? "broken" : "followed", call.id, call.at);
   }
 }
 

@@ -35,7 +35,7 @@ export function hints(project: Project, prompt: Prompt, readInstructions: () => 
       .near(tellingWords(asked), { kinds: KINDS, statuses: ["active"], limit: CANDIDATES })
       .filter((memory) => {
         // A plan's gist touches on much that the plan was not about.
-        const about = memory.kind === "plan" ? (memory.text.split(": ")[0] ?? "") : memory.text;
+        const about = "title" in memory.body ? memory.body.title : memory.text;
         scores.set(memory.id, relevance(asked, subjectOf(about)));
         return scores.get(memory.id);
       }),
@@ -53,8 +53,8 @@ export function hints(project: Project, prompt: Prompt, readInstructions: () => 
   return text === undefined ? undefined : { text, shown };
 }
 
-function lineOf({ kind, voice, lastAt, text }: Memory): string {
-  const label = voice === "model" ? "An agent's note" : LABELS[kind as keyof typeof LABELS];
+function lineOf({ kind, origin, lastAt, text }: Memory): string {
+  const label = origin === "model" ? "An agent's note" : LABELS[kind as keyof typeof LABELS];
   const isLong = kind === "note" && text.length > MAX_NOTE_LENGTH;
   return `- ${label}, ${dayOf(lastAt)}: ${isLong ? `${clip(text, MAX_NOTE_LENGTH)} (lcm_search has the rest)` : text}`;
 }

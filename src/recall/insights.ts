@@ -1,5 +1,5 @@
 import type { Kind, Memory } from "../domain/memory.ts";
-import { worktreeCue } from "../learn/event-lessons.ts";
+import { worktreeCue } from "../learn/cues.ts";
 import { DAY_MS, dayOf } from "../lib/clock.ts";
 import type { Project } from "../store/project/project.ts";
 import { Envelope } from "./envelope.ts";

@@ -1,9 +1,10 @@
 import type { ActivityContext } from "../domain/activity.ts";
 import type { Event } from "../domain/event.ts";
+import type { MemoryOutcome } from "../domain/fact.ts";
 import type { Memory } from "../domain/memory.ts";
 import { mayOverrule } from "../learn/compare.ts";
-import { relativesOf } from "../learn/deduplicate.ts";
-import type { Change } from "../learn/settle.ts";
+import { findRelatives } from "../learn/deduplicate.ts";
+import { type Change, writeMemories } from "../learn/writer.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../store/project/project.ts";
 
@@ -35,9 +36,9 @@ export function recallFrom(project: Project, lookUp: (store: Project) => Memory[
 
 export function isOverridden(project: Project, global: Memory): boolean {
   if (!project.exists) return false;
-  const { twins, rivals } = relativesOf(project.memories, global);
-  const overrulers = rivals.filter((rival) => mayOverrule(rival, global));
-  return [...twins, ...overrulers].some(({ status, voice }) => status === "active" && voice !== "model");
+  const { duplicates, conflicts } = findRelatives(project.memories, global.body);
+  const overrulers = conflicts.filter((own) => mayOverrule(own.body, global.body));
+  return [...duplicates, ...overrulers].some(({ status, origin }) => status === "active" && origin !== "model");
 }
 
 export function wasShown(project: Project, context: Context, memory: Memory): boolean {
@@ -61,11 +62,15 @@ export function forgetShown(project: Project, context: Context): void {
 export function noteShown(project: Project, context: Context, shown: Recalled[]): void {
   const ids = shown.map(({ memory }) => memory.id);
   project.sidecar.marks.add(context.sessionId, shownMark(context), ids);
-  const occasion = fingerprint(context.sessionId, context.subagentId ?? "");
-  for (const store of new Set(shown.map((item) => item.store))) {
-    store.transaction(() => {
-      for (const { memory } of shown.filter((item) => item.store === store)) {
-        store.memories.journal.count(memory.ref, "shown", occasion, Date.now());
+  countOutcome(shown, "shown", fingerprint(context.sessionId, context.subagentId ?? ""));
+}
+
+/** Counts an outcome for each of some memories, once for each `key`. */
+export function countOutcome(items: Recalled[], outcome: MemoryOutcome, key: string, at?: number): void {
+  for (const store of new Set(items.map((item) => item.store))) {
+    writeMemories(store, (writer) => {
+      for (const item of items) {
+        if (item.store === store) writer.record({ type: "counted", memory: item.memory.id, outcome, key, at });
       }
     });
   }
@@ -73,10 +78,10 @@ export function noteShown(project: Project, context: Context, shown: Recalled[])
 
 /** What was just said, answered or fixed is in the context already, and must not be handed back as news. */
 export function noteSaid(project: Project, context: Context, events: Event[], changes: Change[] = []): void {
-  const refs = events
+  const said = events
     .filter(({ observation }) => ["rule", "decision", "plan"].includes(observation.type))
-    .flatMap(({ key }) => project.memories.sources.citing(key));
+    .flatMap(({ key }) => project.memories.facts.fromEvent(key));
   const learned = changes.filter(({ memory, from }) => memory.kind === "fix" && !from).map(({ memory }) => memory.id);
-  const ids = [...learned, ...refs.flatMap((ref) => project.memories.get(ref)?.id ?? [])];
+  const ids = [...learned, ...said.map(({ memory }) => project.memories.index.resolve(memory))];
   project.sidecar.marks.add(context.sessionId, shownMark(context), ids);
 }

@@ -1,6 +1,6 @@
 import { NOTICE_PREFIX } from "../domain/injected.ts";
 import { type Memory, shortId } from "../domain/memory.ts";
-import type { Change } from "../learn/settle.ts";
+import type { Change } from "../learn/writer.ts";
 import { clip, oneLine } from "../lib/text.ts";
 
 const MAX_NAMED = 3;
@@ -8,7 +8,7 @@ const MAX_NAMED = 3;
 /** One line that tells the user which rules were learned or replaced, with the command that undoes it. */
 export function receipt(changes: Change[]): string | undefined {
   const memories = changes.map(({ memory }) => memory);
-  const replaced = memories.filter(({ supersededBy, voice }) => supersededBy !== undefined && voice !== "model");
+  const replaced = memories.filter(({ supersededBy, origin }) => supersededBy !== undefined && origin !== "model");
   const replacedBy = ({ id }: Memory): Memory | undefined => replaced.find(({ supersededBy }) => supersededBy === id);
   const learned = memories.filter(
     (memory) => memory.status === "active" && (memory.kind === "rule" || replacedBy(memory)?.kind === "rule"),

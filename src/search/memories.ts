@@ -50,9 +50,9 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
   for (const ref of phrase ? holding(expressionOf(phrase)) : []) scores.set(ref, (scores.get(ref) ?? 0) + 1);
 
   const occurrencesIn = termFinder(terms);
-  return find.bestOf(scores, filter.limit).map((memory) => ({
+  return find.bestOf(scores, filter.limit).map(({ memory, score }) => ({
     memory,
-    score: scores.get(memory.ref) ?? 0,
+    score,
     highlights: occurrencesIn(memory.text).map(({ span }) => span),
   }));
 }

@@ -1,7 +1,7 @@
 import { createMatcher, type Span } from "../lib/language/matcher.ts";
 import { MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
 import { clip, oneLine } from "../lib/text.ts";
-import { type MemoryReport, reportOf } from "../store/memory/report.ts";
+import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
 import type { Project } from "../store/project/project.ts";
 import { grepArchive } from "./grep.ts";
 import type { Filter, Hit } from "./hit.ts";
@@ -54,7 +54,7 @@ function find(where: Where, plan: Plan, finder: Finder): Found {
   let isSessionKnown = false;
   for (const store of isOneProject ? where.stores : where) {
     for (const { memory, score, highlights } of plan.memories ? finder.inMemories(store, plan.memories) : []) {
-      memories.push({ score, report: { ...reportOf(memory, store), highlights } });
+      memories.push({ score, report: { ...reportMemory(memory, store), highlights } });
     }
     for (const hit of plan.archive ? finder.inArchive(store, plan.archive) : []) {
       hits.push(isOneProject ? hit : { ...hit, project: store.path });

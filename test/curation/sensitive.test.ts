@@ -214,7 +214,8 @@ describe("scrubbing", () => {
     await server.call("lcm_store", { text: `Keys are with ${WORD}`, tags: [WORD] });
     lcm.hook(live.stop());
     query(lcm.sidecarFile(), "INSERT INTO error_log (hook, error) VALUES ('Stop', ?)", `no ${WORD}`);
-    query(lcm.databaseFile(), "INSERT INTO history SELECT ref, 1, 'edited', ? FROM memories", `was ${WORD}`);
+    const [{ id: edited }] = [lcm.json(["store", "The vault is locked."])].flat();
+    for (const text of [`The vault was ${WORD}`, "The vault is shut."]) lcm.run(["edit", edited, text]);
     lcm.write(join(lcm.data, "logs", "events.log"), `${JSON.stringify({ hook: "Stop", error: `no ${WORD}` })}\n`);
     const [{ data }] = query(lcm.sidecarFile(), "SELECT data FROM events WHERE type = 'git'");
     lcm.write(join(lcm.sidecarFile().replace(/db$/, "spool"), "1.json"), `[${data}]`);

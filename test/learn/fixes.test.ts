@@ -110,7 +110,7 @@ describe("a reusable lesson", () => {
     ["./gradlew styleCheck", "oops", ["./gradlew styleFormat", "git status"], "`./gradlew styleFormat` worked"],
     ["git commit -m a", HOOK, ["npx prettier --write .", "git commit -am a"], "after `npx prettier --write .`"],
   ])("%j (%j), then %j", (command, output, steps, lesson) => {
-    expect(fixOf(command, output, ...steps)).toMatchObject({ reusable: true, text: expect.stringContaining(lesson) });
+    expect(fixOf(command, output, ...steps)).toMatchObject({ reusable: true, body: { lesson: expect.stringContaining(lesson) } });
   });
 
   test("cites the set-up step and the call that worked", () => {
@@ -135,7 +135,9 @@ describe("a reusable lesson", () => {
 
   test("fits in 300 characters, with what worked", () => {
     const flags = Array.from({ length: 90 }, (_, index) => `--flag${index}`).join(" ");
-    expect(fixOf(`pytest ${flags}`, missing("pytest"), `uv run pytest ${flags}`).text).toMatch(/^.{1,292} worked\.$/);
+    expect(fixOf(`pytest ${flags}`, missing("pytest"), `uv run pytest ${flags}`).body.lesson).toMatch(
+      /^.{1,292} worked\.$/,
+    );
   });
 });
 

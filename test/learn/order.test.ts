@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { capture } from "../../src/capture/capture.ts";
 import { promote } from "../../src/learn/promote.ts";
 import { Home } from "../../src/lib/home.ts";
-import { reportOf } from "../../src/store/memory/report.ts";
+import { reportMemory } from "../../src/store/memory/report.ts";
 import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -48,7 +48,7 @@ test("any order or repetition of the same events gives the same memories", () =>
       if (thenPromote) promote(project);
     }
     promote(project);
-    const memories = project.memories.find.all().map((memory) => reportOf(memory, project));
+    const memories = project.memories.find.all().map((memory) => reportMemory(memory, project));
     project.close();
     return memories.map(({ id, supersededBy, ...rest }) => JSON.stringify(rest)).sort();
   }

@@ -6,7 +6,7 @@ import { Pairing } from "../../src/learn/pairing.ts";
 import { promoteOrQueue } from "../../src/learn/past-events.ts";
 import { promote } from "../../src/learn/promote.ts";
 import { Home } from "../../src/lib/home.ts";
-import { reportOf } from "../../src/store/memory/report.ts";
+import { reportMemory } from "../../src/store/memory/report.ts";
 import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -45,7 +45,7 @@ function bringIn(project, events) {
 
 function memoriesIn(project) {
   promote(project);
-  const memories = project.memories.find.all().map((memory) => reportOf(memory, project));
+  const memories = project.memories.find.all().map((memory) => reportMemory(memory, project));
   project.close();
   return memories.map(({ id, ...rest }) => JSON.stringify(rest)).sort();
 }

@@ -63,7 +63,7 @@ test.each(["before", "after"])(
       "Never force-push.",
     ]);
     const rules = project.memories.find.all({ statuses: ["active"] });
-    expect(rules.map(({ ref, confidence }) => [confidence, project.memories.sources.of(ref).length])).toEqual([
+    expect(rules.map(({ id, confidence }) => [confidence, project.memories.facts.sources(id).length])).toEqual([
       [0.5, 1],
       [0.5, 1],
     ]);

@@ -45,7 +45,7 @@ test("the first SessionStart takes over the sample, and injects only what is wor
 
   // It was queued 40 days ago, which is past retention.
   const queued = project.memories.find.all({ statuses: ["active"] }).find(({ text }) => text.includes("to main"));
-  expect(project.memories.sources.of(queued.ref)).toMatchObject([{ sessionId: SESSIONS[2] }]);
+  expect(project.memories.facts.sources(queued.id)).toMatchObject([{ session: SESSIONS[2] }]);
   expect((Date.now() - queued.lastAt) / 86_400_000).toBeCloseTo(40, 1);
 
   expect(project.sidecar.events.counts().unprocessed).toBe(0);

@@ -152,7 +152,7 @@ test("whatever is stored, the block is well formed and within budget", () => {
   fc.assert(
     fc.property(fc.array(text, { maxLength: 12 }), (notes) => {
       const project = new Project(new Home(join(box.home, `store-${stores++}`)), box.project);
-      for (const note of ["short", ...notes]) storeNote(project, { text: note, voice: "user" });
+      for (const note of ["short", ...notes]) storeNote(project, { text: note, origin: "user" });
       const { text: block, shown } = insights(project, box.project);
       project.close();
       expect(block.length).toBeLessThanOrEqual(4000);

@@ -15,9 +15,7 @@ function taught() {
 
 const statuses = (lcm) => lcm.memories("all").flatMap(({ kind, status }) => (kind === "fix" ? status : []));
 const outcomes = (lcm) =>
-  query(lcm.databaseFile(), "SELECT outcome FROM outcomes WHERE outcome != 'shown' ORDER BY at").map(
-    (row) => row.outcome,
-  );
+  query(lcm.databaseFile(), "SELECT outcome FROM facts WHERE outcome != 'shown' ORDER BY at").map((row) => row.outcome);
 
 test("a known failure brings its fix once a context, even after the opening block listed it", () => {
   const lcm = taught();

@@ -20,7 +20,7 @@ describe.each(["sidecarFile", "databaseFile"])("the %s", (which) => {
 
     box.hook(session().prompt(MAIN));
     expect(texts(box)).toEqual([TABS, MAIN]);
-    expect(doctor(box).check("set-aside").status).toBe("fail");
+    expect(doctor(box).check("set-aside").status).toBe(which === "sidecarFile" ? "fail" : "pass");
     expect(doctor(box, "--fix").status).toBe(0);
     expect(box.memories().map(({ sources }) => sources.length)).toEqual([1, 1]);
     expect(setAsideFiles(file).map((kept) => bytesOf(kept).equals(ruined))).toEqual([true]);
@@ -81,7 +81,8 @@ test("a backup that is moved into place under a running server does not get the 
   renameSync(`${file}.backup`, file);
   expect(contextOf(await server.hook(session().start()))).toContain(TABS);
   await server.call("lcm_search", { query: "tabs" });
-  expect(texts(box)).toEqual([TABS]);
+  expect(texts(box)).toEqual([TABS, "The staging server is called heron."]);
+  expect(query(file, "PRAGMA integrity_check")).toEqual([{ integrity_check: "ok" }]);
 });
 
 test("a lost main database is filled again from the transcripts of past sessions", () => {
@@ -119,15 +120,17 @@ test("--fix finds the transcript of a killed session that a lost sidecar knew of
   expect(texts(box)).toEqual([TABS]);
 });
 
-test("--fix salvages queued events", () => {
+test("--fix reads a damaged sidecar's queued events from their transcript", () => {
   const box = sandbox();
-  box.hook(session().ran("npm install left-pad"));
+  const { written, live } = recordedSession(box);
+  box.hook(live.ran("npm install left-pad"));
+  written.bash("npm install left-pad");
   DAMAGE["without its first page"](box.sidecarFile());
-  expect(doctor(box, "--fix").fixed.join()).toContain("1 event");
+  expect(doctor(box, "--fix").fixed.join()).toContain("1 transcript");
   expect(texts(box)).toEqual([expect.stringContaining("left-pad")]);
 });
 
-test("--fix salvages memories with their ids, sources and rulings, and messages whose transcript is gone", () => {
+test("--fix brings back memories with their ids, sources and rulings, and messages whose transcript is gone", () => {
   const box = sandbox();
   const { written } = recordedSession(box);
   written.user("Always use yarn.").user("We moved to pnpm, stop using yarn.").user(TABS).user(MAIN);
@@ -150,7 +153,7 @@ test("--fix salvages memories with their ids, sources and rulings, and messages 
   expect(setAsideFiles(box.databaseFile())).toEqual([]);
 });
 
-test("--fix reads round the ruined first page of a database that has been repacked", () => {
+test("--fix brings back a database that has been repacked", () => {
   const box = sandbox();
   const { written } = recordedSession(box);
   for (let count = 0; count < 1000; count++) written.assistant(`Step ${count}.`);
@@ -164,7 +167,7 @@ test("--fix reads round the ruined first page of a database that has been repack
   expect([texts(box), box.json(["stats"]).archive.messages]).toEqual([[TABS], 1001]);
 });
 
-test("what was forgotten or said since is merged with what is salvaged", () => {
+test("what was forgotten or said since is merged with what comes back", () => {
   const box = sandbox();
   box.hook(session().prompt(TABS));
   box.run(["forget", box.memories()[0].id]);
@@ -176,7 +179,7 @@ test("what was forgotten or said since is merged with what is salvaged", () => {
   expect(texts(box, "superseded")).toEqual(["Always use yarn."]);
 });
 
-test("damage in the middle of a file costs only the rows on its pages", async () => {
+test("damage in the middle of a file costs nothing", async () => {
   const box = sandbox();
   const server = await box.mcp();
   for (let index = 0; index < 300; index++) {
@@ -184,11 +187,10 @@ test("damage in the middle of a file costs only the rows on its pages", async ()
   }
   await server.client.close();
   const file = box.databaseFile();
-  const cells = query(file, "SELECT ncell FROM dbstat WHERE name = 'memories' AND pagetype = 'leaf'");
   ruinPages(file, "memories", 2, 6);
   expect(doctor(box).check("databases").status).toBe("fail");
   expect(doctor(box, "--fix").check("databases").status).toBe("pass");
-  expect(box.memories()).toHaveLength(300 - cells[2].ncell - cells[6].ncell);
+  expect(box.memories()).toHaveLength(300);
 });
 
 test("a hook that meets damage in the middle of the sidecar sets it aside", () => {

@@ -1,6 +1,6 @@
 import { type Kind, type Memory, shortId } from "../../domain/memory.ts";
 import { normalised } from "../../learn/compare.ts";
-import { relativesOf } from "../../learn/deduplicate.ts";
+import { findRelatives } from "../../learn/deduplicate.ts";
 import { storeNote } from "../../learn/note.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Recalled } from "../../recall/recalled.ts";
@@ -8,7 +8,8 @@ import { relate, topicsOf } from "../../rules/meaning/relate.ts";
 import type { Project } from "../../store/project/project.ts";
 import { GLOBAL } from "../../store/project/registry.ts";
 import { everyProject } from "../import/open-project.ts";
-import { requireStanding } from "./lookup.ts";
+import { requireStatus } from "./lookup.ts";
+import { rule } from "./rulings.ts";
 
 const PROJECTS_TO_SUGGEST = 3;
 /** Of each project, the most recent. */
@@ -23,28 +24,27 @@ export function isLiftable({ memory, store }: Recalled): boolean {
 
 /** Makes a memory hold in every project, and returns the global copy. Only the user does this. */
 export function lift({ memory, store }: Recalled): Memory {
-  requireStanding(memory, IN_FORCE);
+  requireStatus(memory, IN_FORCE);
   if (store.path === GLOBAL) throw new LcmError(`Memory ${shortId(memory.id)} holds in every project already.`);
   const { kind, text } = memory;
   if (!PORTABLE_KINDS.includes(kind)) {
     throw new LcmError(`A ${kind} belongs to its project. To make a rule of it, use \`lcm store --global\`.`);
   }
-  return store.transaction(() => {
-    store.memories.journal.record(memory.ref, { at: Date.now(), change: "lifted" });
-    return storeNote(store.global, { kind, text, voice: "user" }).memory;
-  });
+  const lifted = storeNote(store.global, { kind, text, origin: "user" }).memory;
+  rule({ memory, store }, ["lift"]);
+  return lifted;
 }
 
 /** The global memories that say the same as a project's, and so go on holding when that is forgotten. */
-export function globalTwinsOf({ memory, store }: Recalled): Memory[] {
+export function findGlobalDuplicates({ memory, store }: Recalled): Memory[] {
   if (store.path === GLOBAL || !store.global.exists) return [];
-  return relativesOf(store.global.memories, memory).twins.filter(({ status }) => status === "active");
+  return findRelatives(store.global.memories, memory.body).duplicates.filter(({ status }) => status === "active");
 }
 
 /** This project's rules that the user has stated in three projects or more, and that are not global yet. */
 export function liftSuggestions(project: Project): { memory: Memory; projects: number }[] {
   const rulesOf = ({ memories }: Project): Memory[] =>
-    memories.find.all({ kinds: ["rule"], statuses: ["active"], voice: "user", limit: RULES_COMPARED });
+    memories.find.all({ kinds: ["rule"], statuses: ["active"], origin: "user", limit: RULES_COMPARED });
   const keysOf = (text: string): string[] => [normalised(text), ...topicsOf(text)];
   const own = (project.exists ? rulesOf(project) : []).map((memory) => ({ memory, projects: 1 }));
   const byKey = new Map<string, typeof own>();
@@ -59,8 +59,8 @@ export function liftSuggestions(project: Project): { memory: Memory; projects: n
     );
     for (const rule of new Set(shared)) rule.projects++;
   }
-  // A forgotten twin counts: the user has said no to it once.
+  // A forgotten duplicate counts: the user has said no to it once.
   const isGlobal = (memory: Memory): boolean =>
-    project.global.exists && relativesOf(project.global.memories, memory).twins.length > 0;
+    project.global.exists && findRelatives(project.global.memories, memory.body).duplicates.length > 0;
   return own.filter(({ memory, projects }) => projects >= PROJECTS_TO_SUGGEST && !isGlobal(memory));
 }

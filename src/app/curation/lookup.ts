@@ -52,8 +52,8 @@ function listed(found: Recalled[]): string {
 }
 
 /** Refuses to act on a memory that is no longer in force. */
-export function requireStanding({ id, status }: Memory, allowed: Memory["status"][]): void {
+export function requireStatus({ id, status }: Memory, allowed: Memory["status"][]): void {
   if (allowed.includes(status)) return;
-  const cure = status === "forgotten" ? "`lcm store` adds it anew" : `\`lcm confirm ${shortId(id)}\` makes it active`;
-  throw new LcmError(`Memory ${shortId(id)} is ${status === "candidate" ? "a candidate" : status}. ${cure}.`);
+  const state = status === "candidate" ? "a candidate" : status;
+  throw new LcmError(`Memory ${shortId(id)} is ${state}. \`lcm confirm ${shortId(id)}\` makes it active.`);
 }

@@ -2,14 +2,13 @@ import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { configFolder } from "../../agents/claude-code/config-folder.ts";
 import { restoreBackup } from "../../archive/maintain.ts";
-import { settle } from "../../learn/settle.ts";
-import { NO_SESSION } from "../../learn/standing.ts";
+import { NO_SESSION } from "../../domain/fact.ts";
+import { purgeAllMemories, purgeSessionMemories } from "../../learn/erase.ts";
 import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { purgeMemories, purgeSources, sessionsInMemories } from "../../store/memory/purge.ts";
 import { formerProjectsOf } from "../../store/project/former-projects.ts";
 import { blankOutPast } from "../../store/project/pauses.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -69,8 +68,8 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
     for (const key of eventKeys(sidecar, sessionId)) memories.ledger.enter(key);
     notePurged(project.files.purges, sessionIds);
     for (const id of sessionIds) addTombstones(project.files.purgedMessages, archive.deleteSession(id));
-    if (sessionId) settle(project, purgeSources(memories, sessionId));
-    else purgeMemories(memories);
+    if (sessionId) purgeSessionMemories(project, sessionId);
+    else purgeAllMemories(project);
     // Under the main database's lock, so that no promoter can slip an event across in between.
     purgeSidecar(sidecar, sessionId);
   });
@@ -84,7 +83,8 @@ export function sessionsOf(project: Project): string[] {
   const { archive, memories, sidecar } = project;
   const ids = [
     ...archive.sessions().map(({ id }) => id),
-    ...sessionsInMemories(memories),
+    ...memories.facts.sessions(),
+    ...memories.usage.sessions(),
     ...sessionsInSidecar(sidecar),
     ...formerSessions(project),
   ];

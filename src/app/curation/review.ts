@@ -23,7 +23,7 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
   }));
   for (const store of project.stores) {
     const { find } = store.memories;
-    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], voice: "imported" })) {
+    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], origin: "imported" })) {
       const reason = "Imported. Once you confirm it, actions are checked against it.";
       if (compileChecks(memory.text).length) items.push({ memory, store, proposal: "confirm", reason });
     }
@@ -36,10 +36,10 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
 
 /** Why a candidate is not active. */
 function doubtAbout({ memory, store }: Recalled): string {
-  if (store.memories.sources.of(memory.ref).every(({ scripted }) => scripted)) {
+  if (store.memories.facts.sources(memory.id).every(({ content }) => content.scripted)) {
     return "From a one-prompt headless run, whose text may not be yours.";
   }
-  if (memory.voice === "imported") return "It was a candidate where it came from.";
+  if (memory.origin === "imported") return "It was a candidate where it came from.";
   if (memory.kind === "fix") return "It worked once, but may not help again.";
   return memory.kind === "decision"
     ? "It may only answer the task then in hand."

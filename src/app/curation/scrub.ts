@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { scrubArchive } from "../../archive/maintain.ts";
-import { reword } from "../../learn/settle.ts";
+import { scrubMemories } from "../../learn/erase.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { namesIn } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { everyRef, scrubEvidence } from "../../store/memory/scrub.ts";
 import { formerProjectsOf } from "../../store/project/former-projects.ts";
 import type { Project } from "../../store/project/project.ts";
 import { scrubLines, scrubSidecar, scrubSpool } from "../../store/queue/scrub.ts";
@@ -50,22 +49,16 @@ function scrubQueue(project: Project, result: Scrubbed): void {
 }
 
 function scrubMain(project: Project, result: Scrubbed): void {
-  const { database, archiveBackup } = project.files;
-  if (existsSync(database) || existsSync(archiveBackup))
+  const { database, facts, archiveBackup } = project.files;
+  if ([database, facts, archiveBackup].some(existsSync))
     project.archive.db.unmasked(() => scrubStores(project, result));
 }
 
 function scrubStores(project: Project, result: Scrubbed): void {
   const { redact, memories } = project;
-  project.transaction(() => {
-    result.otherRecords += scrubEvidence(memories, redact);
-    for (const memory of everyRef(memories).flatMap((ref) => memories.get(ref) ?? [])) {
-      const text = redact(memory.text);
-      if (text === memory.text) continue;
-      reword(memories, memory, text);
-      result.memories++;
-    }
-  });
+  const scrubbed = scrubMemories(project, redact);
+  result.memories += scrubbed.memories;
+  result.otherRecords += scrubbed.facts;
   const { messages, summaries } = scrubArchive(project, redact);
   result.messages += messages;
   result.otherRecords += summaries;

@@ -1,12 +1,16 @@
 import { compileChecks } from "../../checks/compile.ts";
+import type { Fact, MemoryOutcome, Ruled } from "../../domain/fact.ts";
+import { type Memory, renderBody } from "../../domain/memory.ts";
+import { type DerivedMemory, deriveMemory } from "../../learn/derive.ts";
+import { findConflicts } from "../../learn/writer.ts";
 import { isoOf } from "../../lib/clock.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import type { MemoryOutcome } from "../../store/memory/journal.ts";
-import { type MemoryReport, reportOf } from "../../store/memory/report.ts";
+import { type MemoryReport, reportMemory, reportSource, type SourceReport } from "../../store/memory/report.ts";
+import type { Project } from "../../store/project/project.ts";
 
 /** Why a memory is there: the words as they were said, what has happened to it, and what came of it. */
 export interface Provenance extends MemoryReport {
-  sources: (MemoryReport["sources"][number] & { text: string; scripted: boolean })[];
+  sources: (SourceReport & { text: string; scripted: boolean })[];
   /** `detail` is the memory that superseded it, or its text before an edit. */
   history: { at: string; change: string; detail?: string }[];
   outcomes: Record<MemoryOutcome, number>;
@@ -18,26 +22,65 @@ export interface Provenance extends MemoryReport {
   checked: boolean;
 }
 
+/** The others show as a change of status. */
+const RULING_WORDS: Partial<Record<Ruled["ruling"], string>> = {
+  confirm: "confirmed",
+  pin: "pinned",
+  unpin: "unpinned",
+  edit: "edited",
+  lift: "lifted",
+};
+/** Of a memory that was said very often, the history looks at only so many of the first and of the last sayings. */
+const SAYINGS_TRACED = 50;
+
 export function why({ memory, store }: Recalled): Provenance {
-  const { memories } = store;
-  const { ref, id, kind, status, voice } = memory;
-  const rivals = memories.rivals(ref).flatMap((rival) => memories.get(rival.ref) ?? []);
-  const known = rivals.filter((rival) => rival.status !== "forgotten");
-  const isEnforced = kind === "rule" && status === "active" && voice === "user" && store.config.checks.enabled;
+  const { facts } = store.memories;
+  const { id, kind, status, origin } = memory;
+  const conflicts = findConflicts(store.memories, id);
+  const known = conflicts.filter((other) => other.status !== "forgotten");
+  const isEnforced = kind === "rule" && status === "active" && origin === "user" && store.config.checks.enabled;
   return {
-    ...reportOf(memory, store),
-    sources: memories.sources.of(ref).map(({ sessionId, at, toolUseId, step, text, scripted }) => ({
-      sessionId,
-      at: isoOf(at),
-      toolUseId,
-      step,
-      text,
-      scripted,
-    })),
-    history: memories.journal.history(ref).map((entry) => ({ ...entry, at: isoOf(entry.at) })),
-    outcomes: memories.journal.outcomes(ref),
-    supersedes: known.filter((rival) => rival.supersededBy === id).map((rival) => ({ id: rival.id, text: rival.text })),
-    replacement: known.find((rival) => rival.id === memory.supersededBy)?.text,
+    ...reportMemory(memory, store),
+    sources: facts.sources(id).flatMap((source) => {
+      const { body, scripted = false } = source.content;
+      return reportSource(source).map((step) => ({ ...step, text: renderBody(body), scripted }));
+    }),
+    history: traceHistory(store, id, conflicts),
+    outcomes: facts.outcomes(id),
+    supersedes: known.filter((other) => other.supersededBy === id).map((other) => ({ id: other.id, text: other.text })),
+    replacement: known.find((other) => other.id === memory.supersededBy)?.text,
     checked: isEnforced && compileChecks(memory.text).length > 0,
   };
+}
+
+/** Replays the facts of a memory and of its conflicts, and notes each ruling and each change of status. */
+function traceHistory(store: Project, id: string, conflicts: Memory[]): Provenance["history"] {
+  const read = (memory: string): Fact[] =>
+    store.memories.facts
+      .about(memory)
+      .filter(({ type }, index, all) => type !== "said" || Math.min(index, all.length - index) < SAYINGS_TRACED);
+  const own = read(id);
+  const others = conflicts.map((other) => ({ id: other.id, facts: read(other.id) }));
+  const history: Provenance["history"] = [];
+  let before: DerivedMemory | undefined;
+  for (const fact of [...own, ...others.flatMap(({ facts }) => facts)].sort((a, b) => a.clock - b.clock)) {
+    const soFar = (facts: Fact[]): Fact[] => facts.filter(({ clock }) => clock <= fact.clock);
+    const then = others.flatMap((other) => deriveMemory(other.id, soFar(other.facts), before ? [before] : []) ?? []);
+    const after = deriveMemory(id, soFar(own), then);
+    const at = isoOf(fact.at);
+    const change = fact.type === "ruled" && own.includes(fact) && RULING_WORDS[fact.ruling];
+    if (change) history.push({ at, change, detail: change === "edited" ? before?.text : undefined });
+    if (after && after.status !== before?.status)
+      history.push({ at, change: nameChange(before, after), detail: after.supersededBy });
+    before = after;
+  }
+  return history;
+}
+
+function nameChange(before: DerivedMemory | undefined, { status, supersededBy }: DerivedMemory): string {
+  if (status === "candidate") return "noticed";
+  if (status === "superseded" && !supersededBy) return "retired";
+  if (status !== "active") return status;
+  if (!before) return "learned";
+  return before.status === "candidate" ? "activated" : "restored";
 }

@@ -1,23 +1,15 @@
 import { chmodSync } from "node:fs";
-import { restoreBackup } from "../../archive/maintain.ts";
-import { salvageMemories } from "../../learn/salvage.ts";
 import { LcmError } from "../../lib/errors.ts";
-import { writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { counted } from "../../lib/text.ts";
-import type { Migration } from "../../store/database/database.ts";
-import type { DatabaseFile } from "../../store/database/database-file.ts";
-import { setAsideCopies } from "../../store/database/set-aside.ts";
-import { Wreck } from "../../store/database/wreck.ts";
-import { MAIN_MIGRATIONS } from "../../store/project/main-schema.ts";
+import { isRecovered, markRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
 import { Project } from "../../store/project/project.ts";
 import { readRecord } from "../../store/project/registry.ts";
-import { salvageSidecar } from "../../store/queue/salvage.ts";
-import { SIDECAR_MIGRATIONS } from "../../store/queue/schema.ts";
 import { importTranscripts, planImport } from "../import/import.ts";
 import { sweep } from "../import/sweep.ts";
+import { runUpkeep } from "../upkeep.ts";
 import { wrongModes } from "./modes.ts";
-import { type StoreSurvey, salvageMark, surveyStores } from "./survey.ts";
+import { type StoreSurvey, surveyStores } from "./survey.ts";
 
 /** `lcm doctor --fix`. Returns what it did. Each step may be killed, and run again. */
 export function repair(home: Home, here: string): string[] {
@@ -52,43 +44,16 @@ function* repairStore(project: Project, store: StoreSurvey): Generator<string> {
     const kept = project.setAside(fault);
     if (kept) yield `set a damaged database aside as ${kept}.`;
   }
-  const salvaged = store.setAside.filter(({ isSalvaged }) => isSalvaged).map(({ file }) => file);
-  const pending = (file: DatabaseFile): string[] => setAsideCopies(file).filter((copy) => !salvaged.includes(copy));
-  const [sidecars, mains] = [pending(project.sidecarFile), pending(project.mainFile)];
-  if (sidecars.length + mains.length) yield salvage(project, sidecars, mains);
+  const pending = [project.sidecarFile, project.mainFile].flatMap(setAsideCopies).filter((copy) => !isRecovered(copy));
+  if (pending.length) {
+    // Memories and messages come back from their second copies. Events that were still queued are in the transcripts.
+    project.backlog.rewind();
+    runUpkeep(project);
+    yield `recovered what it held, and read ${counted(rereadTranscripts(project), "transcript")} again.`;
+    pending.forEach(markRecovered);
+  }
   const { promoted, skipped } = sweep([project]);
   if (promoted + skipped) yield `promoted ${counted(promoted + skipped, "waiting event")}.`;
-}
-
-function salvage(project: Project, sidecars: string[], mains: string[]): string {
-  const { redact, sidecar, archive } = project;
-  const messagesBefore = archive.counts().messages;
-  restoreBackup(project);
-  const messages = archive.counts().messages - messagesBefore;
-  const events = fromEach(sidecars, SIDECAR_MIGRATIONS, (wreck) => salvageSidecar(sidecar, wreck, redact));
-  // What can be learned again comes first, since it comes whole and in order. The wreck then adds what is missing.
-  sidecar.rewind();
-  const reread = rereadTranscripts(project);
-  const [failure] = sweep([project]).failures;
-  if (failure) throw new LcmError(failure);
-  const memories = fromEach(mains, MAIN_MIGRATIONS, (wreck) => salvageMemories(project, wreck));
-  for (const file of [...sidecars, ...mains]) writePrivateFile(salvageMark(file), "");
-
-  const found = [counted(memories, "memory", "memories"), counted(messages, "message"), counted(events, "event")];
-  return `salvaged ${found.join(", ")}; read ${counted(reread, "transcript")} again.`;
-}
-
-function fromEach(files: string[], migrations: Migration[], take: (wreck: Wreck) => number): number {
-  let count = 0;
-  for (const file of files) {
-    const wreck = new Wreck(file, migrations);
-    try {
-      count += take(wreck);
-    } finally {
-      wreck.close();
-    }
-  }
-  return count;
 }
 
 /** Those written since lcm came to this project. Earlier ones are the user's to import. */

@@ -1,5 +1,3 @@
-// Looks at every store without opening it as a `Project`, which would create, migrate or set aside.
-import { existsSync } from "node:fs";
 import { namesIn } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { Archive } from "../../store/archive/archive.ts";
@@ -7,7 +5,7 @@ import type { Database, Migration } from "../../store/database/database.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { type DatabaseFile, databaseFilesOf } from "../../store/database/database-file.ts";
 import { inspect } from "../../store/database/inspect.ts";
-import { setAsideCopies } from "../../store/database/set-aside.ts";
+import { isRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
 import { latestOf } from "../../store/database/stored-database.ts";
 import { identify } from "../../store/project/identity.ts";
 import { MAIN_MIGRATIONS } from "../../store/project/main-schema.ts";
@@ -34,13 +32,10 @@ export interface StoreSurvey extends Capture {
   /** Unknown for a sidecar of the predecessor's that has not been taken over. */
   path?: string;
   faults: DatabaseFault[];
-  setAside: { file: string; isSalvaged: boolean }[];
+  setAside: { file: string; isRecovered: boolean }[];
   /** Events that wait in files because the sidecar could not take them. They count as unprocessed. */
   spooled: number;
 }
-
-/** Says that `--fix` has taken what it could from a file that was set aside. */
-export const salvageMark = (file: string): string => `${file}.salvaged`;
 
 /** `here` is the current project's path, by which even a store without a record can be named. */
 export function surveyStores(home: Home, here: string): StoreSurvey[] {
@@ -83,9 +78,7 @@ function surveyStore(id: string, files: ProjectFiles): StoreSurvey {
     unprocessed: (capture?.unprocessed ?? 0) + spooled,
     spooled,
     faults,
-    setAside: [sidecar, main]
-      .flatMap(setAsideCopies)
-      .map((file) => ({ file, isSalvaged: existsSync(salvageMark(file)) })),
+    setAside: [sidecar, main].flatMap(setAsideCopies).map((file) => ({ file, isRecovered: isRecovered(file) })),
   };
 }
 

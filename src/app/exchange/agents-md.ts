@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Memory } from "../../domain/memory.ts";
+import { type Memory, renderBody } from "../../domain/memory.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { pathWithin, withAncestors } from "../../lib/paths.ts";
 import { oneLine } from "../../lib/text.ts";
@@ -80,10 +80,11 @@ function linesInSection(section: string): string[] {
 /** Every text that the store's memories have or had: those that were since replaced, edited or forgotten too. */
 function everyWording(store: Project): string[] {
   if (!store.exists) return [];
-  const { find, journal } = store.memories;
+  const { find, facts } = store.memories;
   return find
     .all({ statuses: ["active", "superseded", "forgotten"] })
-    .flatMap(({ ref, text }) => [text, ...journal.history(ref).flatMap(({ detail }) => detail ?? [])]);
+    .flatMap(({ id }) => facts.about(id))
+    .flatMap((fact) => ("content" in fact && fact.content ? renderBody(fact.content.body) : []));
 }
 
 /** What a team can share: not the user's role, and not the model's notes. The oldest first, for a quiet diff. */
@@ -92,10 +93,10 @@ function sharedRules(store: Project): Memory[] {
   return store.memories.find
     .all({ statuses: ["active"] })
     .filter(
-      ({ kind, voice, pinned }) =>
-        (pinned && kind !== "role") || kind === "rule" || (kind === "note" && voice !== "model"),
+      ({ kind, origin, pinned }) =>
+        (pinned && kind !== "role") || kind === "rule" || (kind === "note" && origin !== "model"),
     )
-    .sort((a, b) => a.firstAt - b.firstAt || a.ref - b.ref);
+    .sort((a, b) => a.firstAt - b.firstAt || a.id.localeCompare(b.id));
 }
 
 /** The text before the section, the section with its markers, and the text after. A missing one belongs at the end. */

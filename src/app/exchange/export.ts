@@ -1,4 +1,4 @@
-import { type MemoryReport, reportOf } from "../../store/memory/report.ts";
+import { type MemoryReport, reportMemory } from "../../store/memory/report.ts";
 import type { Project } from "../../store/project/project.ts";
 import { KNOWLEDGE_VERSION } from "./knowledge-format.ts";
 
@@ -14,10 +14,13 @@ export function exportKnowledge(store: Project): Knowledge {
   // Again, since the user may have added a pattern after a memory was stored.
   const { redact } = store;
   const memories = (store.exists ? store.memories.find.all().reverse() : []).map((memory) => ({
-    ...reportOf(memory, store),
+    ...reportMemory(memory, store),
     text: redact(memory.text),
     tags: memory.tags.map(redact),
-    cues: memory.kind === "fix" ? store.memories.cues.hashesOf(memory.ref) : undefined,
+    cues:
+      memory.kind === "fix"
+        ? [...new Set(store.memories.facts.sources(memory.id).flatMap(({ content }) => content.cues ?? []))]
+        : undefined,
   }));
   return { version: KNOWLEDGE_VERSION, exportedAt: new Date().toISOString(), project: store.path, memories };
 }

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import type * as z from "zod";
+import { NO_SESSION } from "../../domain/fact.ts";
 import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
 import { categoryTag, type Lesson } from "../../learn/lesson.ts";
 import { cleanNote } from "../../learn/note.ts";
-import { settle } from "../../learn/settle.ts";
-import { NO_SESSION } from "../../learn/standing.ts";
+import { writeMemories } from "../../learn/writer.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { readUserText } from "../../lib/files.ts";
 import { asObject, type JsonObject, parseJson } from "../../lib/json.ts";
@@ -34,33 +34,33 @@ interface KnowledgeImport {
 export function importKnowledge(store: Project, file: string): KnowledgeImport {
   const document = asObject(documentIn(file));
   if (document.version === PREDECESSOR_VERSION && Array.isArray(document.entries)) {
-    return addLessons(store, lessonsOfExport(store, validated(file, "entries", document.entries, predecessorEntry)));
+    const judged = lessonsOfExport(store, validated(file, "entries", document.entries, predecessorEntry));
+    return addEntries(
+      store,
+      judged.map((lessons) => ({ lessons })),
+    );
   }
   const entries = entriesIn(file, document);
-  const live = entries.filter(({ status }) => status !== "superseded");
-  const lessons = live.map((entry) => ({ entry, lesson: lessonOf(store, entry) }));
-  return store.transaction(() => {
-    const { memories } = store;
-    const refs = lessons.map(({ entry, lesson }) => {
-      const ref = deduplicateAndInsert(memories, lesson);
-      const isNew = memories.get(ref)?.firstAt === 0;
-      if (isNew && entry.pinned) memories.rule(ref, "pinnedAt", Date.now());
-      if (entry.kind === "fix") memories.cues.addHashes(ref, entry.cues);
-      return ref;
-    });
-    const added = settle(store, refs).filter(({ from }) => from === undefined).length;
-    return { added, known: live.length - added, skipped: entries.length - live.length };
-  });
+  return addEntries(
+    store,
+    entries.map((entry) => ({ lessons: drawLessons(store, entry), pinned: entry.pinned })),
+  );
 }
 
-/** `judged` holds the lessons of each entry. */
-function addLessons(store: Project, judged: Lesson[][]): KnowledgeImport {
-  const lessons = judged.flat();
-  return store.transaction(() => {
-    const refs = lessons.map((lesson) => deduplicateAndInsert(store.memories, lesson));
-    const added = settle(store, refs).filter(({ from }) => from === undefined).length;
-    return { added, known: lessons.length - added, skipped: judged.filter(({ length }) => length === 0).length };
+/** An entry without lessons is skipped. */
+function addEntries(store: Project, entries: { lessons: Lesson[]; pinned?: boolean }[]): KnowledgeImport {
+  const live = entries.filter(({ lessons }) => lessons.length > 0);
+  const changes = writeMemories(store, (writer) => {
+    const { facts } = writer.store;
+    for (const { lessons, pinned } of live) {
+      const fresh = lessons.filter(({ key }) => facts.fromEvent(key).length === 0);
+      const [memory] = fresh.map((lesson) => deduplicateAndInsert(writer, lesson));
+      const isPinnedAndNew = pinned && memory && facts.sources(memory).length === fresh.length;
+      if (isPinnedAndNew) writer.record({ type: "ruled", memory, ruling: "pin" });
+    }
   });
+  const added = changes.filter(({ from }) => from === undefined).length;
+  return { added, known: Math.max(0, live.length - added), skipped: entries.length - live.length };
 }
 
 function entriesIn(file: string, document: JsonObject): KnowledgeEntry[] {
@@ -103,8 +103,10 @@ function refusal(file: string, cause: string): LcmError {
   return new LcmError(`Cannot import ${file}: ${cause}. Nothing was changed.`);
 }
 
-function lessonOf(store: Project, entry: KnowledgeEntry): Lesson {
+/** One lesson for each of an entry's sources. */
+function drawLessons(store: Project, entry: KnowledgeEntry): Lesson[] {
   const { kind, status, confirmedAt } = entry;
+  if (status === "superseded") return [];
   const text = cleanNote(store, entry.text);
   const clean = (label: string): string => store.redact(oneLine(label));
   const occasions = entry.sources.length ? [...entry.sources] : [{ sessionId: NO_SESSION, at: confirmedAt }];
@@ -112,14 +114,15 @@ function lessonOf(store: Project, entry: KnowledgeEntry): Lesson {
   // Confirming by hand leaves no source, yet it is what keeps a memory in the block.
   if (last && confirmedAt && !occasions.some(({ at }) => at === confirmedAt))
     occasions.push({ ...last, at: confirmedAt });
-  const sources = occasions.map(({ sessionId, at }) => ({
+  return occasions.map(({ sessionId, at }) => ({
     key: fingerprint("imported", text, sessionId, at ?? ""),
     sessionId: clean(sessionId),
-    // A date in the future would outrank whatever the user says next.
-    at: Math.min(at ? Date.parse(at) : Number.POSITIVE_INFINITY, Date.now()),
-    text,
-    trust: status === "active" ? ("firm" as const) : ("passing" as const),
-    voice: entry.voice === "model" ? ("model" as const) : ("imported" as const),
+    // A date in the future would stay in the block for too long.
+    at: at ? Math.min(Date.parse(at), Date.now()) : undefined,
+    body: { kind, text },
+    trust: status === "active" ? "firm" : "passing",
+    origin: entry.voice === "model" ? "model" : "imported",
+    tags: [...entry.tags.map(clean), "source:import", categoryTag(kind)],
+    cues: kind === "fix" ? entry.cues : undefined,
   }));
-  return { kind, text, sources, tags: [...entry.tags.map(clean), "source:import", categoryTag(kind)] };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { KINDS, VOICES } from "../../domain/memory.ts";
+import { KINDS, ORIGINS } from "../../domain/memory.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 
 export const PREDECESSOR_VERSION = 1;
@@ -18,7 +18,7 @@ export const knowledgeEntry = z.object({
     .refine((text) => [...text].length <= MAX_NOTE_CHARACTERS, "Over the limit of 8,000 characters"),
   kind: z.enum(KINDS).default("note"),
   status: z.enum(["active", "candidate", "superseded"]).default("active"),
-  voice: z.enum(VOICES).optional(),
+  voice: z.enum(ORIGINS).optional(),
   pinned: z.boolean().default(false),
   tags: z.array(label).max(100).default([]),
   confirmedAt: time.optional(),

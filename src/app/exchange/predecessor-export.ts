@@ -1,5 +1,6 @@
+import { NO_SESSION } from "../../domain/fact.ts";
+import { renderBody } from "../../domain/memory.ts";
 import type { Lesson } from "../../learn/lesson.ts";
-import { NO_SESSION } from "../../learn/standing.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 import { clip, fingerprint } from "../../lib/text.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -28,13 +29,13 @@ export function lessonsOfExport(store: Project, entries: PredecessorEntry[]): Le
 }
 
 function imported(lesson: Lesson, createdAt = ""): Lesson {
-  const text = clip(lesson.text, MAX_NOTE_CHARACTERS);
-  const sources = lesson.sources.map((source) => ({
-    ...source,
+  const text = clip(renderBody(lesson.body), MAX_NOTE_CHARACTERS);
+  return {
+    ...lesson,
+    body: { kind: lesson.body.kind, text },
     key: fingerprint("imported", text, createdAt),
     sessionId: NO_SESSION,
-    text,
-    voice: source.voice === "model" ? source.voice : ("imported" as const),
-  }));
-  return { ...lesson, text, sources, tags: [...lesson.tags, "source:import"] };
+    origin: lesson.origin === "model" ? "model" : "imported",
+    tags: [...lesson.tags, "source:import"],
+  };
 }

@@ -1,12 +1,11 @@
 import { activityOfPrompt } from "../../agents/claude-code/prompts.ts";
 import { ORIGINAL_AGENT, type Place } from "../../domain/activity.ts";
-import type { Kind, Trust, Voice } from "../../domain/memory.ts";
+import { NO_SESSION, type Trust } from "../../domain/fact.ts";
+import type { Kind, Origin } from "../../domain/memory.ts";
 import { bypassesGuard } from "../../fixes/guards.ts";
 import { stepsOf } from "../../fixes/steps.ts";
-import { lessonOf } from "../../learn/event-lessons.ts";
-import { categoryTag, type Lesson } from "../../learn/lesson.ts";
+import { categoryTag, drawLesson, type Lesson } from "../../learn/lesson.ts";
 import { kindOf } from "../../learn/note.ts";
-import { NO_SESSION } from "../../learn/standing.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { clip, fingerprint, oneLine, printable } from "../../lib/text.ts";
@@ -44,7 +43,7 @@ export class Judge {
     const hook = type === "user_decision" ? "UserPromptSubmit" : "PostToolUse";
     const occasion = { agent: ORIGINAL_AGENT, sessionId: memory.sessionId ?? UNKNOWN_SESSION, at: memory.at, hook };
     const events = eventsOf({ ...occasion, type, data: memory.text }, this.place, this.redact);
-    const lessons = events.flatMap((event) => lessonOf(event) ?? []);
+    const lessons = events.flatMap((event) => drawLesson(event) ?? []);
     if (lessons.length || type !== "user_decision") return lessons;
     // No rule by today's lights, but the user's words all the same, and perhaps their only copy.
     const prompt = activityOfPrompt(memory.text, occasion, false);
@@ -57,10 +56,10 @@ export class Judge {
     const hasSummaryTags = tags.length > 0 && tags.every((tag) => SUMMARY_SIGNS.includes(tag));
     const isSummary = !byHand && (sessionId !== undefined || (hasSummaryTags && confidence <= 0.5));
     // Its `lcm_store` was the model's too, so what was stored there is a note, and never a check.
-    const [kind, voice] = byHand ? (["note", "user"] as const) : ([kindOf(text), "imported"] as const);
+    const [kind, origin] = byHand ? (["note", "user"] as const) : ([kindOf(text), "imported"] as const);
     const lesson = isSummary
       ? this.lesson(memory, "note", text, "model", "passing")
-      : this.lesson({ ...memory, sessionId: NO_SESSION }, kind, text, voice, "firm");
+      : this.lesson({ ...memory, sessionId: NO_SESSION }, kind, text, origin, "firm");
     return { ...lesson, tags: [...lesson.tags, ...tags.map((tag) => this.redact(oneLine(tag)))] };
   }
 
@@ -85,17 +84,10 @@ export class Judge {
     return [{ ...lesson, tags: [...lesson.tags, PASSIVE, "hook:PostToolUse"] }];
   }
 
-  private lesson({ id, sessionId, at }: OldMemory, kind: Kind, given: string, voice: Voice, trust: Trust): Lesson {
+  private lesson({ id, sessionId, at }: OldMemory, kind: Kind, given: string, origin: Origin, trust: Trust): Lesson {
     const text = this.redact(printable(given)).trim();
-    const source = {
-      key: fingerprint("inherited", id),
-      sessionId: sessionId ?? UNKNOWN_SESSION,
-      at,
-      text,
-      voice,
-      trust,
-    };
-    return { kind, text, tags: [categoryTag(kind)], sources: [source] };
+    const source = { key: fingerprint("inherited", id), sessionId: sessionId ?? UNKNOWN_SESSION, at };
+    return { ...source, body: { kind, text }, origin, trust, tags: [categoryTag(kind)] };
   }
 }
 

@@ -1,5 +1,5 @@
 import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
-import { settle } from "../../learn/settle.ts";
+import { writeMemories } from "../../learn/writer.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Inheritance } from "./inheritance.ts";
 import { Judge } from "./judge.ts";
@@ -28,13 +28,15 @@ export function takeOverMemories(inheritance: Inheritance, old: OldDatabase): bo
       .reverse()
       .map((row) => ({ ...row, lessons: judge.lessonsAt(row.index) }));
     inheritance.transaction(() => {
-      const refs = batch
+      const fresh = batch
         .filter(({ key, sessionId, at }) => store.ledger.enter(key) && !inheritance.isOffTheRecord(sessionId, at))
         .flatMap(({ lessons }) => lessons)
         // The same prompt may have come by way of its transcript, or may yet.
-        .filter(({ sources }) => sources.every(({ key }) => store.ledger.enter(key)))
-        .map((lesson) => deduplicateAndInsert(store, { ...lesson, tags: [...lesson.tags, "source:predecessor"] }));
-      settle(project, refs);
+        .filter(({ key }) => store.ledger.enter(key));
+      writeMemories(project, (writer) => {
+        for (const lesson of fresh)
+          deduplicateAndInsert(writer, { ...lesson, tags: [...lesson.tags, "source:predecessor"] });
+      });
     });
     if (inheritance.expired()) break;
   }

@@ -1,6 +1,6 @@
 import type { Provenance } from "../../app/curation/why.ts";
+import { NO_SESSION } from "../../domain/fact.ts";
 import { shortId } from "../../domain/memory.ts";
-import { NO_SESSION } from "../../learn/standing.ts";
 import { dayOf } from "../../lib/clock.ts";
 import { oneLine } from "../../lib/text.ts";
 import { GLOBAL } from "../../store/project/registry.ts";

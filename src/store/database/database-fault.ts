@@ -4,7 +4,7 @@ type FaultKind = "locked" | "damaged" | "newer" | "unwritable";
 
 const ADVICE: Record<FaultKind, string> = {
   locked: "is locked by another process. Try again in a moment",
-  damaged: "is damaged. Run `lcm doctor --fix` to set it aside and salvage it",
+  damaged: "is damaged. Run `lcm doctor --fix` to replace it from its second copy",
   newer: "was written by a newer lcm and is left untouched. Upgrade lcm to use it",
   unwritable: "cannot be written. Check the disk's free space and the file's permissions",
 };

@@ -22,8 +22,8 @@ export class Database {
   /** How many transactions have begun, so that a store can tell when what it remembers may be stale. */
   transactions = 0;
   /**
-   * Gives the user's current redaction patterns, which `get` and `all` apply to every column named `text`, `detail`,
-   * `message` or `tags`. So a new pattern hides stored text from all readers at once, before any of them shortens it.
+   * Gives the user's current redaction patterns, which `get` and `all` apply to every column named `text` or
+   * `message`. So a new pattern hides stored text from all readers at once, before any of them shortens it.
    */
   currentMask: () => Redact | undefined = () => undefined;
   private readonly connection: DatabaseSyncInstance;
@@ -159,8 +159,7 @@ export class Database {
     const mask = rows.length > 0 && this.currentMask();
     if (!mask) return rows;
     for (const row of rows as Record<string, unknown>[]) {
-      for (const name of ["text", "detail", "message"]) if (typeof row[name] === "string") row[name] = mask(row[name]);
-      if (typeof row.tags === "string") row.tags = JSON.stringify(JSON.parse(row.tags).map(mask));
+      for (const name of ["text", "message"]) if (typeof row[name] === "string") row[name] = mask(row[name]);
     }
     return rows;
   }

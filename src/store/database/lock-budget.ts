@@ -1,3 +1,5 @@
+import { pause } from "../../lib/clock.ts";
+
 const LONGEST_NAP_MS = 20;
 
 /** How long to wait for other writers. SQLite's own timeout starts afresh at each statement, so its waits add up. */
@@ -9,6 +11,11 @@ export class LockBudget {
   /** From now on, all waits together take at most this long. */
   limitTo(totalMs: number): void {
     this.leftMs = totalMs;
+  }
+
+  /** True in a hook, which must answer quickly. */
+  get isLimited(): boolean {
+    return this.leftMs !== Number.POSITIVE_INFINITY;
   }
 
   get isSpent(): boolean {
@@ -25,7 +32,7 @@ export class LockBudget {
       }
       // Naps are charged as asked for, not as taken: on an overloaded machine the lock's holder is slow too.
       const nap = Math.min(LONGEST_NAP_MS, 1 + waited / 4);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, nap);
+      pause(nap);
       waited += nap;
       this.leftMs -= nap;
     }

@@ -6,6 +6,7 @@ import { type DatabaseFile, ensurePrivateFile } from "./database-file.ts";
 import type { LockBudget } from "./lock-budget.ts";
 
 const MARK = ".damaged-";
+const RECOVERED = ".salvaged";
 
 /**
  * Renames a damaged database, with its WAL, so that a new one can take its place. Returns its new name. Several
@@ -44,4 +45,13 @@ export function setAsideCopies({ path }: DatabaseFile): string[] {
     .filter(isCopy)
     .sort()
     .map((name) => join(dirname(path), name));
+}
+
+/** Notes that all that a file held has been recovered from elsewhere, as far as that is possible. */
+export function markRecovered(copy: string): void {
+  ensurePrivateFile(copy + RECOVERED);
+}
+
+export function isRecovered(copy: string): boolean {
+  return existsSync(copy + RECOVERED);
 }

@@ -24,4 +24,17 @@ export class Ledger {
   setVerdict(key: string, verdict: string): void {
     this.db.run(`REPLACE INTO promoted_keys VALUES (${KEY}, ?2)`, key, verdict);
   }
+
+  /** Counts a prompt in a session without a terminal, and returns how many there have been. */
+  countHeadlessPrompt(sessionId: string): number {
+    this.db.run(
+      "INSERT INTO headless_sessions VALUES (?, 1) ON CONFLICT DO UPDATE SET prompts = prompts + 1",
+      sessionId,
+    );
+    return this.headlessPrompts(sessionId);
+  }
+
+  headlessPrompts(sessionId: string): number {
+    return this.db.column<number>("SELECT prompts FROM headless_sessions WHERE session_id = ?", sessionId)[0] ?? 0;
+  }
 }

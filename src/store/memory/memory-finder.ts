@@ -1,12 +1,24 @@
-import type { Kind, Memory, Status, Voice } from "../../domain/memory.ts";
+import { hashCue } from "../../domain/fact.ts";
+import {
+  type Kind,
+  type Memory,
+  mapBodyText,
+  type Origin,
+  parseBody,
+  STATUSES,
+  type Status,
+} from "../../domain/memory.ts";
 import { matchAny, matchPhrase } from "../../lib/language/search-terms.ts";
 import type { Database, SqlValue } from "../database/database.ts";
-import { hashCue } from "./cues.ts";
-import { MEMORY_COLUMNS, type MemoryRow, memoryFrom } from "./rows.ts";
 
 const MAX_NEAR_TERMS = 24;
 /** BM25 costs a few microseconds for each memory that holds a term. */
 const MAX_RANKED = 400;
+
+/** Reading one JSON text is quicker than reading a row of many columns. */
+const AS_JSON = `json_object('id', memories.id, 'kind', kind, 'body', json(body), 'text', memories.text, 'status', status,
+  'confidence', confidence, 'tags', json(tags), 'origin', origin, 'pinned', pinned, 'firstAt', first_at,
+  'lastAt', last_at, 'assertedAt', asserted_at, 'supersededBy', superseded_by)`;
 
 export interface MemoryFilter {
   /** By default, all but forgotten ones. */
@@ -19,7 +31,7 @@ export interface MemoryFilter {
   since?: number;
   until?: number;
   pinned?: boolean;
-  voice?: Voice;
+  origin?: Origin;
   limit?: number;
   offset?: number;
 }
@@ -31,15 +43,20 @@ export class MemoryFinder {
 
   constructor(private readonly db: Database) {}
 
+  /** By its own id, or that of a memory that was merged into it. */
+  get(id: string): Memory | undefined {
+    return this.select("memories WHERE id = coalesce((SELECT merged_into FROM merged WHERE id = ?1), ?1)", id)[0];
+  }
+
   /** The last confirmed first. */
   all(filter: MemoryFilter = {}): Memory[] {
-    const { sql, values } = conditionsOf(filter);
+    const { sql, values } = buildConditions(filter);
     const order = "ORDER BY last_at DESC, ref DESC LIMIT ? OFFSET ?";
     return this.select(`memories WHERE ${sql} ${order}`, ...values, filter.limit ?? -1, filter.offset ?? 0);
   }
 
   count(filter: MemoryFilter = {}): number {
-    const { sql, values } = conditionsOf(filter);
+    const { sql, values } = buildConditions(filter);
     return this.db.column<number>(`SELECT count(*) FROM memories WHERE ${sql}`, ...values)[0] ?? 0;
   }
 
@@ -59,7 +76,7 @@ export class MemoryFinder {
   near(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
     const counted = terms
       .slice(0, MAX_NEAR_TERMS)
-      .map((term) => ({ term, holders: this.holdersOf(term) }))
+      .map((term) => ({ term, holders: this.countHolders(term) }))
       .filter(({ holders }) => holders > 0)
       .sort((a, b) => a.holders - b.holders);
     let ranked = 0;
@@ -74,12 +91,12 @@ export class MemoryFinder {
     // Words that are each too common can still be rare together.
     const common = counted.slice(rare.length, rare.length + 3).map(({ term }) => matchAny([term]));
     const latest = common.length > 1 ? this.indexed(common.join(" AND "), "memory_index.rowid DESC", filter) : [];
-    return [...best, ...latest.filter(({ ref }) => !best.some((memory) => memory.ref === ref))];
+    return [...best, ...latest.filter(({ id }) => !best.some((memory) => memory.id === id))];
   }
 
   /** The refs of those whose text matches an FTS5 expression, the last added first. */
   refsMatching(expression: string, filter: MemoryFilter & { limit: number }): number[] {
-    const { sql, values } = conditionsOf(filter);
+    const { sql, values } = buildConditions(filter);
     return this.db.column(
       `SELECT ref FROM memory_index CROSS JOIN memories ON ref = memory_index.rowid
        WHERE memory_index MATCH ? AND ${sql} ORDER BY memory_index.rowid DESC LIMIT ?`,
@@ -91,7 +108,7 @@ export class MemoryFinder {
 
   /** Those whose text passes a test, the last confirmed first. Only they are read in full. */
   passing(test: (text: string) => boolean, filter: MemoryFilter & { limit: number }): Memory[] {
-    const { sql, values } = conditionsOf(filter);
+    const { sql, values } = buildConditions(filter);
     const [texts = "[]"] = this.db.column<string>(
       `SELECT json_group_array(json_array(ref, text)) FROM memories NOT INDEXED WHERE ${sql}`,
       ...values,
@@ -105,14 +122,16 @@ export class MemoryFinder {
   }
 
   /** The best of some scored refs. Among equals, the active come first, then the surest, then the last confirmed. */
-  bestOf(scores: Map<number, number>, limit: number): Memory[] {
+  bestOf(scores: Map<number, number>, limit: number): { memory: Memory; score: number }[] {
     const least = new Float64Array(scores.values()).sort().at(-limit) ?? 0;
-    return this.select(
-      `(SELECT value ->> 0 AS scored, value ->> 1 AS score FROM json_each(?)) CROSS JOIN memories ON ref = scored
+    const rows = this.db.all<{ json: string; score: number }>(
+      `SELECT ${AS_JSON} AS json, score
+       FROM (SELECT value ->> 0 AS scored, value ->> 1 AS score FROM json_each(?)) CROSS JOIN memories ON ref = scored
        ORDER BY score DESC, status = 'active' DESC, confidence DESC, last_at DESC, ref DESC LIMIT ?`,
       JSON.stringify([...scores].filter(([, score]) => score >= least)),
       limit,
     );
+    return rows.map(({ json, score }) => ({ memory: this.mask(parseMemory(json)), score }));
   }
 
   /** How many there have ever been, which costs no counting. */
@@ -130,20 +149,25 @@ export class MemoryFinder {
   rulesByCues(cues: string[]): Memory[] {
     return this.select(
       `memories NOT INDEXED WHERE ref IN (SELECT memory FROM json_each(?) CROSS JOIN cues ON cue = value)
-       AND status = 'active' AND kind = 'rule' AND voice = 'user' ORDER BY last_at DESC`,
+       AND status = 'active' AND kind = 'rule' AND origin = 'user' ORDER BY last_at DESC`,
       JSON.stringify(cues.map(hashCue)),
     );
   }
 
   /** Those whose id starts with `prefix`, whatever their status. */
   byId(prefix: string, limit: number): Memory[] {
-    return this.select("memories WHERE id >= ?1 AND id < ?1 || char(0x10ffff) ORDER BY id LIMIT ?2", prefix, limit);
+    const starts = "(id >= ?1 AND id < ?1 || char(0x10ffff))";
+    return this.select(
+      `memories WHERE ${starts} OR id IN (SELECT merged_into FROM merged WHERE ${starts}) ORDER BY id LIMIT ?2`,
+      prefix,
+      limit,
+    );
   }
 
   /** The active ones of a kind, confirmed since a time and not the model's own, by confidence and then recency. */
   strongest(kind: Kind, since: number, limit: number): Memory[] {
     return this.select(
-      `memories INDEXED BY memories_by_standing WHERE status = 'active' AND kind = ? AND last_at >= ? AND voice != 'model'
+      `memories INDEXED BY memories_by_standing WHERE status = 'active' AND kind = ? AND last_at >= ? AND origin != 'model'
        ORDER BY confidence DESC, last_at DESC LIMIT ?`,
       kind,
       since,
@@ -164,12 +188,22 @@ export class MemoryFinder {
   }
 
   pinned(): Memory[] {
-    return this.select(
-      "memories INDEXED BY memories_pinned WHERE pinned_at IS NOT NULL AND status = 'active' ORDER BY pinned_at DESC",
-    );
+    return this.select("memories INDEXED BY memories_pinned WHERE pinned AND status = 'active' ORDER BY last_at DESC");
   }
 
-  private holdersOf(term: string): number {
+  hasAny(kind: Kind): boolean {
+    const sql = `SELECT 1 FROM memories WHERE status IN (${STATUSES.map((status) => `'${status}'`)}) AND kind = ?`;
+    return this.db.get(sql, kind) !== undefined;
+  }
+
+  /** Hides what the user's patterns match, which they may have added after the memory was stored. */
+  mask(memory: Memory): Memory {
+    const mask = this.db.currentMask();
+    if (!mask) return memory;
+    return { ...memory, text: mask(memory.text), tags: memory.tags.map(mask), body: mapBodyText(memory.body, mask) };
+  }
+
+  private countHolders(term: string): number {
     if (this.commonTerms.has(term)) return MAX_RANKED;
     const sql = `SELECT count(*) FROM (SELECT 1 FROM memory_index WHERE memory_index MATCH ? LIMIT ${MAX_RANKED})`;
     const [holders = 0] = this.db.column<number>(sql, matchAny([term]));
@@ -180,7 +214,7 @@ export class MemoryFinder {
   /** Ranks within the index, so that no more memories are read than are returned or filtered out. */
   private bestByIndex(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
     if (terms.length === 0) return [];
-    const { sql, values } = conditionsOf(filter);
+    const { sql, values } = buildConditions(filter);
     const ranked = `SELECT rowid AS found FROM memory_index WHERE memory_index MATCH ?
       ORDER BY bm25(memory_index), rowid DESC LIMIT ${MAX_RANKED}`;
     const from = `(${ranked}) CROSS JOIN memories ON ref = found WHERE ${sql} LIMIT ?`;
@@ -188,7 +222,7 @@ export class MemoryFinder {
   }
 
   private indexed(expression: string, order: string, filter: MemoryFilter & { limit: number }): Memory[] {
-    const { sql, values } = conditionsOf(filter);
+    const { sql, values } = buildConditions(filter);
     return this.select(
       `memory_index CROSS JOIN memories ON ref = memory_index.rowid WHERE memory_index MATCH ? AND ${sql}
        ORDER BY ${order} LIMIT ? OFFSET ?`,
@@ -200,22 +234,35 @@ export class MemoryFinder {
   }
 
   private select(from: string, ...values: SqlValue[]): Memory[] {
-    return this.db.all<MemoryRow>(`SELECT ${MEMORY_COLUMNS} FROM ${from}`, ...values).map(memoryFrom);
+    return this.db
+      .column<string>(`SELECT ${AS_JSON} FROM ${from}`, ...values)
+      .map((json) => this.mask(parseMemory(json)));
   }
 }
 
-function conditionsOf(filter: MemoryFilter): { sql: string; values: SqlValue[] } {
+function parseMemory(json: string): Memory {
+  const memory = JSON.parse(json);
+  memory.body ??= parseBody(memory.kind, memory.text);
+  memory.pinned = memory.pinned === 1;
+  memory.assertedAt ??= undefined;
+  memory.supersededBy ??= undefined;
+  return memory;
+}
+
+function buildConditions(filter: MemoryFilter): { sql: string; values: SqlValue[] } {
   const { statuses = ["active", "candidate", "superseded"], kinds, tags = [], sessionId, since, until } = filter;
   const slots = (list: readonly unknown[]): string => list.map(() => "?").join();
   const conditions: [string, ...SqlValue[]][] = [[`status IN (${slots(statuses)})`, ...statuses]];
   if (kinds) conditions.push([`memories.kind IN (${slots(kinds)})`, ...kinds]);
   for (const tag of tags) conditions.push(["EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ?)", tag]);
   if (sessionId) {
-    conditions.push(["EXISTS (SELECT 1 FROM sources WHERE memory = ref AND instr(session_id, ?) = 1)", sessionId]);
+    const said = `SELECT coalesce(merged_into, memory) FROM facts LEFT JOIN merged ON merged.id = memory
+      WHERE session >= ? AND session < ? || char(0x10ffff)`;
+    conditions.push([`memories.id IN (${said})`, sessionId, sessionId]);
   }
   if (since !== undefined) conditions.push(["last_at >= ?", since]);
   if (until !== undefined) conditions.push(["first_at <= ?", until]);
-  if (filter.voice) conditions.push(["voice = ?", filter.voice]);
-  if (filter.pinned) conditions.push(["ref IN (SELECT ref FROM memories WHERE pinned_at IS NOT NULL)"]);
+  if (filter.origin) conditions.push(["origin = ?", filter.origin]);
+  if (filter.pinned) conditions.push(["ref IN (SELECT ref FROM memories WHERE pinned)"]);
   return { sql: conditions.map(([sql]) => sql).join(" AND "), values: conditions.flatMap(([, ...values]) => values) };
 }

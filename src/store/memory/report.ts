@@ -1,4 +1,5 @@
-import type { Kind, Memory, Source, Status, Voice } from "../../domain/memory.ts";
+import type { FixStep, MemoryOutcome, Source } from "../../domain/fact.ts";
+import type { Kind, Memory, Origin, Status } from "../../domain/memory.ts";
 import { isoOf } from "../../lib/clock.ts";
 import type { MemoryStore } from "./memory-store.ts";
 
@@ -11,18 +12,71 @@ export interface MemoryReport {
   tags: string[];
   kind: Kind;
   status: Status;
-  voice: Voice;
+  voice: Origin;
   pinned: boolean;
   createdAt: string;
   confirmedAt: string;
   supersededBy?: string;
-  sources: (Pick<Source, "sessionId" | "toolUseId" | "step"> & { at: string })[];
+  sources: SourceReport[];
 }
 
-export function reportOf(memory: Memory, project: { path: string; memories: MemoryStore }): MemoryReport {
-  const { ref, id, firstAt, lastAt, ...rest } = memory;
-  const sources = project.memories.sources
-    .of(ref)
-    .map(({ sessionId, at, toolUseId, step }) => ({ sessionId, at: isoOf(at), toolUseId, step }));
-  return { id, project: project.path, ...rest, createdAt: isoOf(firstAt), confirmedAt: isoOf(lastAt), sources };
+export interface SourceReport {
+  sessionId: string;
+  agent?: string;
+  at: string;
+  toolUseId?: string;
+  step?: FixStep["step"];
+}
+
+export function reportMemory(memory: Memory, project: { path: string; memories: MemoryStore }): MemoryReport {
+  const { id, kind, text, status, confidence, origin: voice, tags, pinned, supersededBy } = memory;
+  return {
+    ...{ id, project: project.path, kind, text, status, confidence, voice, tags, pinned, supersededBy },
+    createdAt: isoOf(memory.firstAt),
+    confirmedAt: isoOf(memory.lastAt),
+    sources: project.memories.facts
+      .sources(id)
+      .flatMap(reportSource)
+      .sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+  };
+}
+
+/** A fix is listed step by step. */
+export function reportSource({ session, agent, at, content }: Source): SourceReport[] {
+  const steps = content.steps ?? [{ at, toolUseId: content.toolUseId }];
+  return steps.map((step) => ({ sessionId: session, agent, ...step, at: isoOf(step.at) }));
+}
+
+export interface DayCount {
+  /** The local date, as `YYYY-MM-DD`. */
+  day: string;
+  kind: Kind;
+  count: number;
+}
+
+export interface Leaders {
+  /** Of all memories together. */
+  total: number;
+  leaders: { id: string; text: string; count: number; lastAt: number }[];
+}
+
+/** How many memories of each kind were first met on each day, the earliest first. Forgotten ones are left out. */
+export function learnedByDay({ db }: MemoryStore): DayCount[] {
+  return db.all(
+    `SELECT date(first_at / 1000, 'unixepoch', 'localtime') AS day, kind, count(*) AS count
+     FROM memories WHERE status != 'forgotten' GROUP BY day, kind ORDER BY day`,
+  );
+}
+
+/** The memories that have had an outcome most often. */
+export function mostOften({ db }: MemoryStore, outcome: MemoryOutcome, limit: number): Leaders {
+  const rows = db.all<Leaders["leaders"][number] & { total: number }>(
+    `SELECT id, text, count, lastAt, sum(count) OVER () AS total
+     FROM (SELECT coalesce(merged_into, memory) AS counted, count(*) AS count, max(at) AS lastAt
+       FROM facts LEFT JOIN merged ON merged.id = memory WHERE outcome = ? GROUP BY counted)
+     CROSS JOIN memories ON id = counted WHERE status != 'forgotten' ORDER BY count DESC, lastAt DESC LIMIT ?`,
+    outcome,
+    limit,
+  );
+  return { total: rows[0]?.total ?? 0, leaders: rows.map(({ total, ...leader }) => leader) };
 }

@@ -1,3 +1,4 @@
+import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import { FTS_TOKENIZER } from "../../lib/language/search-terms.ts";
 
 /** Times are milliseconds since the epoch. */
@@ -99,4 +100,99 @@ CREATE TABLE headless_sessions (session_id TEXT PRIMARY KEY, prompts INTEGER NOT
 CREATE VIRTUAL TABLE memory_index USING fts5(
   text, content = '', contentless_delete = 1, tokenize = '${FTS_TOKENIZER}'
 );
+`;
+
+const NEW_ID = "lower(hex(randomblob(8)))";
+
+/**
+ * Turns the tables above into facts. The memories stay as they are, now as an index of version 0, so that recall and
+ * checks work until it has been rebuilt. All that was recorded until then came from the one agent that lcm knew.
+ */
+export const FACT_TABLES = `
+CREATE TABLE facts (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  type TEXT NOT NULL,
+  memory TEXT NOT NULL,
+  author TEXT NOT NULL,
+  agent TEXT,
+  at INTEGER NOT NULL,
+  clock INTEGER NOT NULL,
+  -- Each type of fact uses some of these: see domain/fact.ts.
+  key TEXT,
+  session TEXT,
+  target TEXT,
+  ruling TEXT,
+  relation TEXT,
+  outcome TEXT,
+  content TEXT
+);
+-- NULLs are distinct, so this refuses only an outcome that has been counted for its key.
+CREATE UNIQUE INDEX facts_by_memory ON facts (memory, outcome, key);
+CREATE INDEX facts_by_clock ON facts (clock) WHERE outcome IS NULL;
+CREATE INDEX facts_by_event ON facts (key) WHERE type = 'said';
+CREATE INDEX facts_by_session ON facts (session) WHERE session NOTNULL;
+CREATE INDEX facts_by_target ON facts (target) WHERE target NOTNULL;
+
+-- The steps of a fix share a key, and become one fact.
+INSERT INTO facts (id, type, memory, author, agent, at, clock, key, session, content)
+SELECT ${NEW_ID}, 'said', id, 'self', iif(session_id = 'manual', NULL, '${ORIGINAL_AGENT}'), max(at), max(at), key, session_id,
+  json_patch('{}', json_object(
+    'body', json_object('kind', kind, 'text', coalesce(nullif(max(sources.text), ''), memories.text)),
+    'origin', sources.voice, 'trust', trust, 'tags', json(tags), 'scripted', iif(scripted, json('true'), NULL),
+    'toolUseId', iif(step IS NULL, tool_use_id, NULL),
+    'steps', iif(step IS NULL, NULL, json_group_array(
+      json_patch('{}', json_object('step', step, 'at', at, 'toolUseId', tool_use_id)) ORDER BY position)),
+    'cues', iif(kind IN ('fix', 'git'),
+      json((SELECT json_group_array(cue) FROM cues WHERE cues.memory = ref AND NOT from_wording)), NULL)))
+FROM sources JOIN memories ON ref = memory GROUP BY ref, key, iif(step IS NULL, position, -1);
+
+-- The history gave the text before each edit, so an edit's own text is in the next one, or in the memory.
+INSERT INTO facts (id, type, memory, author, at, clock, ruling, content)
+SELECT ${NEW_ID}, 'ruled', id, 'self', at, at,
+  CASE change WHEN 'pinned' THEN 'pin' WHEN 'unpinned' THEN 'unpin' WHEN 'confirmed' THEN 'confirm'
+    WHEN 'lifted' THEN 'lift' ELSE 'edit' END,
+  iif(change = 'edited', json_object('body', json_object('kind', kind, 'text',
+    coalesce(lead(detail) OVER (PARTITION BY ref, change ORDER BY history.rowid), text))), NULL)
+FROM history JOIN memories ON ref = memory WHERE change IN ('pinned', 'unpinned', 'confirmed', 'lifted', 'edited');
+
+-- Some rulings left no history: a pin that was imported, a confirmation by pinning, and forgetting.
+INSERT INTO facts (id, type, memory, author, at, clock, ruling)
+SELECT ${NEW_ID}, 'ruled', id, 'self', time, time, name FROM (
+  SELECT id, pinned_at AS time, 'pin' AS name FROM memories
+  UNION ALL SELECT id, confirmed_at, 'confirm' FROM memories WHERE confirmed_at IS NOT edited_at
+  UNION ALL SELECT id, forgotten_at, iif(withdrawn_at, 'withdraw', 'forget') FROM memories
+) AS rulings
+WHERE time NOTNULL AND NOT EXISTS (SELECT 1 FROM facts WHERE memory = rulings.id AND ruling = name AND at = time);
+
+INSERT INTO facts (id, type, memory, author, at, clock, target, relation)
+SELECT ${NEW_ID}, 'linked', a.id, 'self', max(a.first_at, b.first_at), max(a.first_at, b.first_at), b.id, 'conflict'
+FROM rivals JOIN memories AS a ON a.ref = memory JOIN memories AS b ON b.ref = rival WHERE memory > rival;
+
+INSERT INTO facts (id, type, memory, author, at, clock, key, outcome)
+SELECT ${NEW_ID}, 'counted', id, 'self', at, at, occasion, outcome FROM outcomes JOIN memories ON ref = memory;
+
+DROP TABLE sources;
+DROP TABLE rivals;
+DROP TABLE history;
+DROP TABLE outcomes;
+DROP INDEX memories_pinned;
+ALTER TABLE cues DROP COLUMN from_wording;
+ALTER TABLE memories RENAME COLUMN voice TO origin;
+ALTER TABLE memories ADD COLUMN body TEXT;
+ALTER TABLE memories ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+UPDATE memories SET pinned = 1 WHERE pinned_at NOTNULL;
+${["pinned", "confirmed", "edited", "forgotten", "withdrawn", "retired"].map((name) => `ALTER TABLE memories DROP COLUMN ${name}_at;`).join("\n")}
+CREATE INDEX memories_pinned ON memories (last_at) WHERE pinned;
+
+-- Memories that were judged to be the same as another.
+CREATE TABLE merged (id TEXT PRIMARY KEY, merged_into TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX merged_by_survivor ON merged (merged_into);
+
+-- Memories that wait to be derived again, the lowest rank first.
+CREATE TABLE stale (rank INTEGER NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (rank, memory)) WITHOUT ROWID;
+
+-- One row. No file has a length of -1, so the second copy of the facts is read and written at the first chance.
+CREATE TABLE memory_state (index_version INTEGER NOT NULL, copy_bytes INTEGER NOT NULL);
+INSERT INTO memory_state VALUES (0, -1);
 `;

@@ -1,5 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { rebuildIndex } from "../../learn/rebuild.ts";
+import { deadlineIn } from "../../lib/clock.ts";
 import type { Config } from "../../lib/config.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { namesIn, readText, reloading, writePrivateFile } from "../../lib/files.ts";
@@ -14,7 +16,7 @@ import { type DatabaseFault, explainFault, isFault } from "../database/database-
 import { type DatabaseFile, databaseFilesOf } from "../database/database-file.ts";
 import { LockBudget } from "../database/lock-budget.ts";
 import { ReadOnlyDatabase } from "../database/read-only-database.ts";
-import { setAside, setAsideCopies } from "../database/set-aside.ts";
+import { markRecovered, setAside, setAsideCopies } from "../database/set-aside.ts";
 import { type OpeningSteps, StoredDatabase } from "../database/stored-database.ts";
 import { Ledger } from "../memory/ledger.ts";
 import { MemoryStore } from "../memory/memory-store.ts";
@@ -33,6 +35,8 @@ import { readTombstones } from "./tombstones.ts";
 
 /** How long a command waits for another writer. Hooks wait far less. */
 const LOCK_BUDGET_MS = 15_000;
+
+const FIRST_REBUILD_MS = { hook: 200, command: 3000 };
 
 type OpenDatabase = StoredDatabase | ReadOnlyDatabase;
 
@@ -306,9 +310,21 @@ export class Project {
   private get main(): MainStores {
     if (!this.openMain) {
       const db = this.open(() => this.mainFile, MAIN_MIGRATIONS, { onCreated: (created) => this.relearnInto(created) });
-      this.openMain = { db, memories: new MemoryStore(db), archive: new Archive(db), cursors: new Cursors(db) };
+      const memories = new MemoryStore(db, this.files.facts);
+      this.openMain = { db, memories, archive: new Archive(db), cursors: new Cursors(db) };
+      this.refreshIndex();
     }
     return this.openMain;
+  }
+
+  /** After an upgrade or a lost database, rules are derived again before anything reads them. Upkeep does the rest. */
+  private refreshIndex(): void {
+    try {
+      rebuildIndex(this, deadlineIn(this.lockBudget.isLimited ? FIRST_REBUILD_MS.hook : FIRST_REBUILD_MS.command));
+    } catch (error) {
+      // The memories can still be read as they are.
+      if (!isFault(error, "locked") && !isFault(error, "unwritable")) throw error;
+    }
   }
 
   /** A main database that replaces a lost one is offered all that the sidecar knows, but for what the user took away. */
@@ -318,7 +334,9 @@ export class Project {
       for (const key of readTombstones(this.files.forgottenEvents)) ledger.enter(key);
       new Archive(created).bar(readTombstones(this.files.purgedMessages));
     });
-    if (setAsideCopies(this.mainFile).length) this.sidecar.rewind();
+    const lost = setAsideCopies(this.mainFile);
+    if (lost.length) this.sidecar.rewind();
+    if (existsSync(this.files.facts)) lost.forEach(markRecovered);
   }
 
   private get sidecarSteps(): OpeningSteps {

@@ -49,8 +49,8 @@ function writeElsewhere(): void {
   }
 }
 
-function setAside({ file, isSalvaged }: StoreSurvey["setAside"][number]): Finding {
-  if (isSalvaged) return pass(`${file} has been salvaged. It is kept until \`lcm purge\`.`);
+function setAside({ file, isRecovered }: StoreSurvey["setAside"][number]): Finding {
+  if (isRecovered) return pass(`A damaged database has been replaced. ${file} is kept until \`lcm purge\`.`);
   const what = statSync(file).size ? "A corrupt database was set aside" : "A database was found deleted or emptied";
   return fail(`${what}, and capture goes on in a new one. What is left of it is in ${file}.`, FIX);
 }

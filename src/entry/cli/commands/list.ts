@@ -1,14 +1,12 @@
 import { Option } from "@commander-js/extra-typings";
-import { KINDS } from "../../../domain/memory.ts";
+import { KINDS, STATUSES } from "../../../domain/memory.ts";
 import { counted, oneLine } from "../../../lib/text.ts";
-import { type MemoryReport, reportOf } from "../../../store/memory/report.ts";
+import { type MemoryReport, reportMemory } from "../../../store/memory/report.ts";
 import { GLOBAL } from "../../../store/project/registry.ts";
 import { defineCommand, jsonOption, positiveInteger, projectOption, repeatable } from "../command.ts";
 import { memoryLine } from "../memory-lines.ts";
 import { paint, print, printJson, say } from "../output.ts";
 import { allProjects, chosenProject } from "../projects.ts";
-
-const STATUSES = ["active", "candidate", "superseded", "all"] as const;
 
 export const command = defineCommand("list", {
   group: "look",
@@ -16,10 +14,15 @@ export const command = defineCommand("list", {
   examples: [
     ["lcm list --kind rule", "the rules that hold here"],
     ["lcm list --status candidate", "what lcm is unsure of"],
+    ["lcm list --status forgotten", "what `lcm confirm` can bring back"],
     ["lcm list --all-projects --json", "everything, for a script"],
   ],
 })
-  .addOption(new Option("--status <status>", "only these").choices(STATUSES).default("active" as const))
+  .addOption(
+    new Option("--status <status>", "only these; all leaves out the forgotten")
+      .choices([...STATUSES, "all"] as const)
+      .default("active" as const),
+  )
   .addOption(new Option("--kind <kind>", "only this kind").choices(KINDS))
   .option("--tag <tag>", "only with this tag (repeatable)", repeatable)
   .option("--session <id>", "only from this session")
@@ -45,7 +48,7 @@ export const command = defineCommand("list", {
     for (const store of stores) {
       if (options.global && store.path !== GLOBAL) continue;
       const memories = store.memories.find.all(filter).sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-      if (memories.length) lists.push(memories.map((memory) => reportOf(memory, store)));
+      if (memories.length) lists.push(memories.map((memory) => reportMemory(memory, store)));
       waiting += store.memories.find.count({ statuses: ["candidate"] });
     }
     if (options.json) return printJson(lists.flat());

@@ -3,7 +3,7 @@ import { type ReviewItem, reviewQueue } from "../../../app/curation/review.ts";
 import { confirm, edit, forget } from "../../../app/curation/rulings.ts";
 import { why } from "../../../app/curation/why.ts";
 import { oneLine } from "../../../lib/text.ts";
-import { reportOf } from "../../../store/memory/report.ts";
+import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextKey, nextLine } from "../keyboard.ts";
 import { consequenceLines, doneLine, memoryLine } from "../memory-lines.ts";
@@ -39,7 +39,7 @@ export const command = defineCommand("review", {
   .action(async (options) => {
     const queue = reviewQueue(chosenProject(options).project);
     const reports = queue.map(({ memory, store, proposal, reason }) => ({
-      ...reportOf(memory, store),
+      ...reportMemory(memory, store),
       proposal,
       reason,
     }));

@@ -1,11 +1,11 @@
 // The commands that take ids and rule on each.
 import type { Command } from "@commander-js/extra-typings";
-import { globalTwinsOf, lift } from "../../../app/curation/lift.ts";
+import { findGlobalDuplicates, lift } from "../../../app/curation/lift.ts";
 import { lookUp } from "../../../app/curation/lookup.ts";
 import { confirm, forget, pin, type Ruled, unpin } from "../../../app/curation/rulings.ts";
 import { shortId } from "../../../domain/memory.ts";
 import type { Recalled } from "../../../recall/recalled.ts";
-import { reportOf } from "../../../store/memory/report.ts";
+import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
 import { complain, print, printJson } from "../output.ts";
@@ -30,25 +30,26 @@ function ruleOn(
   const { project } = chosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
   const results = ids.map((id) => lookUp(project, id)).map((found) => ({ store: found.store, ...apply(found) }));
-  if (options.json) printJson(results.map(({ memory, store }) => reportOf(memory, global ? store.global : store)));
+  if (options.json) printJson(results.map(({ memory, store }) => reportMemory(memory, global ? store.global : store)));
   else print(...results.flatMap(({ memory, others }) => [doneLine(verb, memory), ...consequenceLines(others)]));
 }
 
-export const confirmCommand = ruling("confirm", "vouch for a candidate, an imported rule or a superseded memory", [
-  "lcm confirm 3f2a",
-  "it is active from now on",
-]).action((ids, options) => ruleOn(ids, options, "Confirmed", confirm));
+export const confirmCommand = ruling(
+  "confirm",
+  "make a memory active: a candidate, an imported rule, or one that was superseded or forgotten",
+  ["lcm confirm 3f2a", "it is active from now on"],
+).action((ids, options) => ruleOn(ids, options, "Confirmed", confirm));
 
 export const forgetCommand = ruling(
   "forget",
-  "take a memory out of recall, search and checks for good",
-  ["lcm forget 3f2a", "it stays gone after a re-import"],
+  "take a memory out of recall, search and checks",
+  ["lcm forget 3f2a", "it stays gone after a re-import; `lcm confirm` undoes that"],
   ["lcm forget 3f2a --restore", "and what it replaced holds again"],
 )
   .option("--restore", "bring back what it superseded")
   .action((ids, options) =>
     ruleOn(ids, options, "Forgot", (found) => {
-      for (const { id } of globalTwinsOf(found)) {
+      for (const { id } of findGlobalDuplicates(found)) {
         complain(`The same still holds in every project. To forget that too: lcm forget ${shortId(id)}`);
       }
       return forget(found, options);

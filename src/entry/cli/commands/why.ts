@@ -1,4 +1,4 @@
-import { lookUp, requireStanding } from "../../../app/curation/lookup.ts";
+import { lookUp, requireStatus } from "../../../app/curation/lookup.ts";
 import { why } from "../../../app/curation/why.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
@@ -15,7 +15,7 @@ export const command = defineCommand("why", {
   .addOption(jsonOption())
   .action((id, options) => {
     const found = lookUp(chosenProject(options).project, id);
-    requireStanding(found.memory, ["active", "candidate", "superseded"]);
+    requireStatus(found.memory, ["active", "candidate", "superseded"]);
     if (options.json) printJson(why(found));
     else print(...provenanceLines(why(found)));
   });

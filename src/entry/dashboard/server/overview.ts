@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { pause, resume } from "../../../app/curation/switches.ts";
 import { previewStart } from "../../../app/hooks/preview.ts";
-import { learnedByDay, mostOften } from "../../../store/memory/trends.ts";
+import { learnedByDay, mostOften } from "../../../store/memory/report.ts";
 import { sweepGently } from "../../daemon/sweeper.ts";
 import { healthOf } from "./health.ts";
 import { operation } from "./operation.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { shortId } from "../../../domain/memory.ts";
 import { storeNote } from "../../../learn/note.ts";
-import { reportOf } from "../../../store/memory/report.ts";
+import { reportMemory } from "../../../store/memory/report.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({
@@ -11,8 +11,8 @@ export const tool = defineTool({
   input: z.object({ text: z.string(), tags: z.array(z.string()).optional() }),
   readOnly: false,
   run(project, { text, tags }) {
-    const { memory } = storeNote(project, { text, tags, voice: "model" });
+    const { memory } = storeNote(project, { text, tags, origin: "model" });
     if (memory.status !== "active") return { text: "Not stored: the user has already had their say on this." };
-    return { text: `Stored as note ${shortId(memory.id)}.`, data: reportOf(memory, project) };
+    return { text: `Stored as note ${shortId(memory.id)}.`, data: reportMemory(memory, project) };
   },
 });

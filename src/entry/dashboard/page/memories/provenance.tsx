@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { shortId, type Voice } from "../../../../domain/memory.ts";
-import type { MemoryOutcome } from "../../../../store/memory/journal.ts";
+import type { MemoryOutcome } from "../../../../domain/fact.ts";
+import { type Origin, shortId } from "../../../../domain/memory.ts";
 import type { Output } from "../../server/api.ts";
 import { day, dayAndClock, grouped } from "../format.ts";
 import { MarkedText } from "../parts/marked-text.tsx";
@@ -10,7 +10,7 @@ export type Why = Output<"why">;
 
 const SOURCES_SHOWN = 10;
 
-const VOICES: Record<Voice, string> = {
+const VOICES: Record<Origin, string> = {
   user: "Your own word",
   observed: "Seen in a session",
   imported: "An imported file",

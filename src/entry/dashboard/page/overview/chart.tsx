@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { DayCount } from "../../../../store/memory/trends.ts";
+import type { DayCount } from "../../../../store/memory/report.ts";
 import { grouped } from "../format.ts";
 import { FAMILIES } from "../memories/labels.tsx";
 import { ceilingOver, type Period, periodsOf } from "./periods.ts";

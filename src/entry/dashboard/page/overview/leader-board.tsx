@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Leaders } from "../../../../store/memory/trends.ts";
+import type { Leaders } from "../../../../store/memory/report.ts";
 import { day, grouped } from "../format.ts";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { Rows } from "../parts/rows.tsx";

@@ -1,4 +1,4 @@
-import type { DayCount } from "../../../../store/memory/trends.ts";
+import type { DayCount } from "../../../../store/memory/report.ts";
 import { day, month } from "../format.ts";
 import { FAMILY_OF, type Family } from "../memories/labels.tsx";
 

@@ -1,0 +1,71 @@
+// The keys by which memories are looked up: their wording, their topic, a program to check, a file that they name.
+import { cuesOfRule } from "../checks/compile.ts";
+import { exceptionCuesOf } from "../checks/exceptions.ts";
+import type { Observation } from "../domain/event.ts";
+import { type Fact, hashCue, isSource } from "../domain/fact.ts";
+import { type Body, type Memory, renderBody } from "../domain/memory.ts";
+import { topicsOf } from "../rules/meaning/relate.ts";
+import { normalised } from "./compare.ts";
+import { findLastEdit } from "./derive.ts";
+
+const TOKEN = /[\p{L}\p{N}_@./:-]+/gu;
+const FILE_NAME = /\/.|.\.[a-z]\w{0,7}$|^\.\w|^[A-Z]\w+file$/;
+
+const fileCue = (path: string): string => `file:${path.replace(/^(@|\.\/)/, "")}`;
+const toolCue = (name: string): string => `tool:${name.toLowerCase()}`;
+const skillCue = (name: string): string => `skill:${name.toLowerCase()}`;
+
+/** Every cue that a memory is filed under, hashed. */
+export function listCues(memory: Memory, facts: Fact[]): Set<string> {
+  const { kind, text, body } = memory;
+  const sources = facts.filter(isSource);
+  // After an edit, the old words no longer lead to this memory.
+  const editedAt = findLastEdit(facts)?.clock ?? 0;
+  const wordings = sources.filter(({ clock }) => clock > editedAt).map(({ content }) => content.body);
+  const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
+  if (kind === "rule") cues.push(...topicCues(text), ...cuesOfRule(text), ...exceptionCuesOf(text));
+  return new Set([...cues.map(hashCue), ...sources.flatMap(({ content }) => content.cues ?? [])]);
+}
+
+/** Equal for lessons that are the same thing. Unless a lesson has an identity of its own, that is its text. */
+export function identityCue(body: Body, identity = normalised(renderBody(body))): string {
+  return `is:${body.kind}:${identity}`;
+}
+
+/** Rules that could contradict a text without sharing a rare word with it are filed under these. */
+export function topicCues(text: string): string[] {
+  return topicsOf(text).map((topic) => `topic:${topic}`);
+}
+
+export function worktreeCue(worktree: string): string {
+  return `worktree:${worktree}`;
+}
+
+export function findUsedNames(seen: Observation): string[] {
+  switch (seen.type) {
+    case "file":
+      return [...new Set([seen.path, seen.path.slice(seen.path.lastIndexOf("/") + 1)])].map(fileCue);
+    case "mcp":
+      return [seen.name, seen.name.slice(seen.name.lastIndexOf("__") + 2)].map(toolCue);
+    case "skill":
+      return [skillCue(seen.name)];
+    default:
+      return [];
+  }
+}
+
+/** Tier 3: using a file, tool or skill reinforces the memories that name it. Both sides are reduced to the same cues. */
+export function findMentionedNames({ kind, text }: Pick<Memory, "kind" | "text">): string[] {
+  if (kind === "git" || kind === "env") return [];
+  const tokens = (text.match(TOKEN) ?? []).map((token) => token.replace(/[.:]{1,3}$/, ""));
+  return tokens.flatMap((token, index) => {
+    const names: string[] = [];
+    if (FILE_NAME.test(token)) names.push(fileCue(token));
+    if (token.includes("_")) names.push(toolCue(token));
+    // A skill's name is often an ordinary word, so it counts only as "/pdf", "the pdf skill" or "skill pdf".
+    if (token.startsWith("/")) names.push(skillCue(token.slice(1)));
+    if ([tokens[index - 1], tokens[index + 1]].some((word) => word?.toLowerCase() === "skill"))
+      names.push(skillCue(token));
+    return names;
+  });
+}

@@ -1,0 +1,70 @@
+// Taking words out of the facts. The caller then runs `leaveNoTrace`, which takes them out of the database's bytes.
+
+import { type Fact, isSource, type Ruled, type Source } from "../domain/fact.ts";
+import { mapBodyText } from "../domain/memory.ts";
+import type { Period } from "../lib/clock.ts";
+import type { Redact } from "../lib/privacy/redact.ts";
+import type { Project } from "../store/project/project.ts";
+import { type MemoryWriter, writeMemories } from "./writer.ts";
+
+/** lcm's own tags, which it searches by. */
+const OWN_TAG = /^(?:source|hook|category):[\w-]{1,24}$/;
+
+function hasWords(fact: Fact): fact is Source | (Ruled & Required<Pick<Ruled, "content">>) {
+  return "content" in fact;
+}
+
+/** Erases what a session contributed, or only what it did in a period. The ledger stays, so no event counts again. */
+export function purgeSessionMemories(project: Project, sessionId: string, period?: Period): void {
+  eraseThrough(project, (writer) => {
+    const { facts, usage, index } = writer.store;
+    if (!period) writer.markOutdated(usage.purge(sessionId));
+    const sources = facts.fromSession(sessionId).filter(({ at }) => !period || (period.from <= at && at <= period.to));
+    for (const source of sources) writer.erase(source);
+    // A memory that is left with no source takes the user's edits of it along.
+    for (const id of new Set(sources.map(({ memory }) => index.resolve(memory)))) {
+      const left = facts.about(id).filter(hasWords);
+      if (!left.some(isSource)) for (const edit of left) writer.erase(edit);
+    }
+  });
+}
+
+export function purgeAllMemories(project: Project): void {
+  eraseThrough(project, (writer) => {
+    writer.store.usage.purgeAll();
+    for (const page of writer.store.facts.pages()) for (const fact of page.filter(hasWords)) writer.erase(fact);
+  });
+}
+
+/** Redacts every fact again. Returns how many memories that reworded, and how many facts it changed. */
+export function scrubMemories(project: Project, redact: Redact): { memories: number; facts: number } {
+  const { facts: log, find } = project.memories;
+  const reworded = new Set<string>();
+  let facts = 0;
+  for (const page of log.pages(200)) {
+    // Redacting is the slow part, so it is done outside the lock.
+    const changed = page.filter(hasWords).flatMap((fact) => {
+      const content = { ...fact.content, body: mapBodyText(fact.content.body, redact) };
+      if ("tags" in content) content.tags = content.tags.map((tag) => (OWN_TAG.test(tag) ? tag : redact(tag)));
+      return JSON.stringify(content) === JSON.stringify(fact.content) ? [] : { fact, content };
+    });
+    if (changed.length === 0) continue;
+    const before = changed.flatMap(({ fact }) => find.get(fact.memory) ?? []);
+    writeMemories(project, (writer) => {
+      // Another process may have purged or scrubbed a fact since it was read.
+      const isStillThere = ({ id }: Fact): boolean => !log.isErased(id);
+      for (const { fact, content } of changed) if (isStillThere(fact)) writer.replace(fact, content);
+    });
+    for (const { id, text } of before) if (find.get(id)?.text !== text) reworded.add(id);
+    facts += changed.length;
+  }
+  eraseThrough(project, () => {});
+  return { memories: reworded.size, facts };
+}
+
+function eraseThrough(project: Project, work: (writer: MemoryWriter) => void): void {
+  project.transaction(() => {
+    writeMemories(project, work);
+    project.memories.copy.rewrite(project.memories.facts.pages());
+  });
+}

@@ -1,0 +1,129 @@
+import { randomBytes } from "node:crypto";
+import {
+  type Fact,
+  isSource,
+  type MemoryOutcome,
+  type NewFact,
+  OUTCOMES,
+  SELF,
+  type Source,
+} from "../../domain/fact.ts";
+import { mapBodyText } from "../../domain/memory.ts";
+import type { Database, SqlValue } from "../database/database.ts";
+
+const COLUMNS = [
+  ...["id", "type", "memory", "author", "agent", "at", "clock"],
+  ...["key", "session", "target", "ruling", "relation", "outcome"],
+];
+/** Reading one JSON text is quicker than reading a row of many columns. The patch drops the NULL ones. */
+const AS_JSON = `json_patch('{}', json_object(${COLUMNS.map((name) => `'${name}', ${name}`)}, 'content', json(content)))`;
+/** The ids of a memory: its own, and those of the memories that were merged into it. */
+const IDS = "(SELECT ?1 UNION ALL SELECT id FROM merged WHERE merged_into = ?1)";
+
+/** An event this young is taken to follow every fact that is known. An older one is history, and keeps its own time. */
+const RECENT_MS = 3_600_000;
+/** Facts recorded in the same millisecond push the clock ahead a little. More than this means a wrong wall clock. */
+const DRIFT_MS = 1000;
+
+export function newId(): string {
+  return randomBytes(8).toString("hex");
+}
+
+/** A project's facts, in the main database. */
+export class FactLog {
+  constructor(private readonly db: Database) {}
+
+  /** Gives a new fact its id, author and clock. */
+  stamp(fact: NewFact): Fact {
+    const { at = Date.now(), clock = fact.type === "counted" ? at : this.tick(fact.at) } = fact;
+    return { ...fact, id: newId(), author: SELF, at, clock };
+  }
+
+  /** False if it was known. A fact that arrives after its erasure is stored without its words. */
+  add(fact: Fact): boolean {
+    const fields: Record<string, unknown> = { ...fact };
+    const { changes } = this.db.run(
+      `INSERT OR IGNORE INTO facts (${COLUMNS}, content) VALUES (${COLUMNS.map(() => "?")}, ?)`,
+      ...COLUMNS.map((name) => fields[name] as SqlValue),
+      JSON.stringify(fields.content),
+    );
+    if (fact.type === "erased") this.blank(fact.target);
+    else if (fields.content && this.isErased(fact.id)) this.blank(fact.id);
+    return changes > 0;
+  }
+
+  isErased(id: string): boolean {
+    return this.db.get("SELECT 1 FROM facts WHERE target = ? AND type = 'erased'", id) !== undefined;
+  }
+
+  /** All that bears on a memory's status, in clock order. Of its outcomes, that is only the failures. */
+  about(id: string): Fact[] {
+    return this.select(
+      `seq IN (SELECT seq FROM facts WHERE memory IN ${IDS} AND (outcome IS NULL OR outcome = 'failed')
+         UNION ALL SELECT seq FROM facts WHERE target IN ${IDS} AND type = 'linked') ORDER BY clock, key, id`,
+      id,
+    ).map((fact) => this.mask(fact));
+  }
+
+  /** The occasions on which a memory was said or seen, the earliest first. */
+  sources(id: string): Source[] {
+    return this.about(id).filter(isSource);
+  }
+
+  /** When a memory was first said or seen, leaving out the event with `exceptKey`. */
+  firstSaidAt(id: string, exceptKey = ""): number | undefined {
+    const sql = `SELECT min(at) FROM facts WHERE memory IN ${IDS} AND outcome IS NULL AND session NOTNULL AND key != ?2`;
+    return this.db.column<number | null>(sql, id, exceptKey)[0] ?? undefined;
+  }
+
+  fromEvent(key: string): Source[] {
+    return this.select("key = ? AND type = 'said'", key).filter(isSource);
+  }
+
+  fromSession(session: string): Source[] {
+    return this.select("session = ?", session).filter(isSource);
+  }
+
+  sessions(): string[] {
+    return this.db.column("SELECT DISTINCT session FROM facts WHERE session NOTNULL");
+  }
+
+  outcomes(id: string): Record<MemoryOutcome, number> {
+    const sql = `SELECT count(DISTINCT key) FROM facts WHERE memory IN ${IDS} AND outcome = ?2`;
+    const counts = OUTCOMES.map((outcome) => [outcome, this.db.column<number>(sql, id, outcome)[0]]);
+    return Object.fromEntries(counts);
+  }
+
+  /** The whole log exactly as stored, in the order of arrival, a page at a time. Facts that are added meanwhile are left out. */
+  *pages(size = 1000): Generator<Fact[]> {
+    const last = this.db.column<number | null>("SELECT max(seq) FROM facts")[0] ?? 0;
+    for (let after = 0; after < last; after += size) {
+      yield this.select("seq > ? AND seq <= ? ORDER BY seq", after, Math.min(after + size, last));
+    }
+  }
+
+  /** The clock for something that happened at a time, or that is happening now. */
+  private tick(at: number | undefined): number {
+    const now = Date.now();
+    if (at !== undefined && at < now - RECENT_MS) return at;
+    const latest = this.db.column<number | null>("SELECT max(clock) FROM facts WHERE outcome IS NULL")[0] ?? 0;
+    const isTimeSound = at !== undefined && at <= now && latest <= now + DRIFT_MS;
+    return isTimeSound ? at : Math.max(now, latest + 1);
+  }
+
+  /** Hides what the user's patterns match, which they may have added after the fact was stored. */
+  private mask(fact: Fact): Fact {
+    const mask = this.db.currentMask();
+    if (mask && "content" in fact && fact.content) fact.content.body = mapBodyText(fact.content.body, mask);
+    return fact;
+  }
+
+  private blank(id: string): void {
+    this.db.run("UPDATE facts SET session = NULL, content = NULL WHERE id = ?", id);
+  }
+
+  private select(condition: string, ...values: SqlValue[]): Fact[] {
+    const texts = this.db.column<string>(`SELECT ${AS_JSON} FROM facts WHERE ${condition}`, ...values);
+    return texts.map((text) => JSON.parse(text));
+  }
+}
