@@ -5,6 +5,7 @@ import { capture } from "./measures/capture.ts";
 import { check } from "./measures/check.ts";
 import { client } from "./measures/client.ts";
 import { dashboard } from "./measures/dashboard.ts";
+import { facts } from "./measures/facts.ts";
 import { importing } from "./measures/import.ts";
 import { promote } from "./measures/promote.ts";
 import { recall } from "./measures/recall.ts";
@@ -25,6 +26,7 @@ const MEASURES: Record<string, Measure> = {
   "session-start": sessionStart,
   stop,
   promote,
+  facts,
   import: importing,
   search,
   dashboard,

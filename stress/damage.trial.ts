@@ -10,9 +10,9 @@ const ROUNDS = sized(30, 2);
 const PACKAGES = 150;
 const PAGE = 4096;
 
-test("--fix makes a sound store of any mix of ruined pages, and doubles nothing", () => {
+test("--fix makes a sound store of any mix of ruined pages, and loses and doubles nothing", () => {
   const box = sandbox();
-  const { below } = dice("salvage");
+  const { below } = dice("damage");
   const { written } = recordedSession(box);
   for (let index = 0; index < PACKAGES; index++)
     written.bash(`npm install part-${index}`).assistant(`Part ${index} is in.`);
@@ -21,7 +21,7 @@ test("--fix makes a sound store of any mix of ruined pages, and doubles nothing"
   const files = [box.sidecarFile(), box.databaseFile()];
   const originals = files.map((file) => readFileSync(file));
   const known = box.memories().map(({ text }) => text);
-  let salvaged = 0;
+  let kept = 0;
 
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, file] of files.entries()) {
@@ -39,11 +39,8 @@ test("--fix makes a sound store of any mix of ruined pages, and doubles nothing"
     expectSound(box);
     const memories = box.memories("all");
     expect(memories.filter(({ text, sources }) => !known.includes(text) || sources.length > 1)).toEqual([]);
-    expect(new Set(memories.map(({ text }) => text)).size).toBe(memories.length);
-    salvaged += memories.length;
+    expect(memories.map(({ text }) => text).sort()).toEqual(known.toSorted());
+    kept += memories.length;
   }
-  report(
-    "Salvage",
-    `${ROUNDS} rounds of ruined pages in both databases: ${salvaged} of ${ROUNDS * PACKAGES} memories kept`,
-  );
+  report("Damage", `${ROUNDS} rounds of ruined pages in both databases: ${kept} of ${ROUNDS * PACKAGES} memories kept`);
 });
