@@ -47,7 +47,9 @@ export async function clientSandbox({ bin = CLIENT, env = {} } = {}) {
     const started = await startTerminal({ ...options, ...more });
     onTestFinished(async () => {
       started.close();
-      await expect.poll(() => processesIn(box.home), { timeout: 30_000 }).toEqual([]);
+      // The process that runs `box.run` is shared between tests, and stays.
+      const leftOver = () => processesIn(box.home).filter(({ command }) => !command.includes("host-process"));
+      await expect.poll(leftOver, { timeout: 30_000 }).toEqual([]);
     });
     return started;
   }
