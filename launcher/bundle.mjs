@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { ROOT } from "./builds.cjs";
-import { globImports, lazyPackages, sqliteWrapper } from "./esbuild-plugins.mjs";
+import { globImports, lazyPackages, sqliteWrapper, withoutSetup } from "./esbuild-plugins.mjs";
 import { lazyModules } from "./lazy-modules.mjs";
 
 const HOOK = { hook: "src/entry/hook.ts" };
@@ -74,7 +74,7 @@ export async function bundle(outdir) {
   const results = await Promise.all([
     run(HOOK, {
       ...HOOK_SCRIPT,
-      plugins: [lazyModules, sqliteWrapper, lazyPackages(["require-call", "dynamic-import"], lazy)],
+      plugins: [withoutSetup, lazyModules, sqliteWrapper, lazyPackages(["require-call", "dynamic-import"], lazy)],
     }),
     run({ ...DOORS, ...TOOL_LIST }, { ...MODULES, plugins: [globImports, lazyPackages(["require-call"], lazy)] }),
     run(DASHBOARD, BROWSER),

@@ -31,6 +31,14 @@ export const globImports = {
   },
 };
 
+/** Every hook reads the whole of its bundle, and none installs lcm, so the agents' set-up code stays out. */
+export const withoutSetup = {
+  name: "without-setup",
+  setup(build) {
+    build.onResolve({ filter: /\/setup\/index\.ts$/ }, ({ path }) => ({ path, external: true }));
+  },
+};
+
 /** Bundles SQLite's JavaScript, which then has a code cache too. Its binary stays in the package, wherever npm put it. */
 export const sqliteWrapper = {
   name: "sqlite-wrapper",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { hookSettings, SERVER_NAME } from "../../src/agents/claude-code/wiring.ts";
+import { hookSettings } from "../../src/agents/claude-code/setup/wiring.ts";
+import { SERVER_NAME } from "../../src/lib/installation.ts";
 import { mergeJson, startSession } from "../../test/e2e/rig/driver.mjs";
 import { startMockApi } from "../../test/e2e/rig/mock-api.mjs";
 import { type Measure, ms, type Row } from "../measure.ts";

@@ -4,6 +4,7 @@ import type { Action, Activity } from "../domain/activity.ts";
 import type { HookEvent, Reply } from "../domain/hook-event.ts";
 import type { Message } from "../domain/message.ts";
 import type { JsonObject } from "../lib/json.ts";
+import type { Setup } from "./setup.ts";
 
 export interface Agent {
   /** Stored with everything that comes from this agent, so it never changes. Also the value of `--agent`. */
@@ -14,6 +15,10 @@ export interface Agent {
   readonly history: History;
   /** The text of the instruction files that the agent loads by itself in these folders. */
   instructions(folders: string[]): string;
+  /** Imports the agent's `setup/index.ts`, which is left out of the hooks' bundle. */
+  loadSetup(): Promise<Setup>;
+  /** For an agent that can also load lcm as a plugin: whether `lcm install` is active, so that the plugin is not needed. */
+  isPluginRedundant?(): boolean;
 }
 
 export type Environment = Record<string, string | undefined>;

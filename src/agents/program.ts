@@ -31,21 +31,23 @@ const EMPTY_SERVER = `require("readline").createInterface({ input: process.stdin
 /**
  * Runs `lcm hook`. It is one command line, because some agents drop `args`, and a shell that is left without its script
  * executes the payload instead. If lcm is gone it does nothing, except to tell the user when `warns` is set.
+ * `flags` are plain words, such as `--agent` and its value.
  */
-export function hookProgram({ warns }: { warns: boolean }): Program {
+export function hookProgram({ warns, flags = [] }: { warns: boolean; flags?: string[] }): Program {
   // Windows has no one shell to write for. A Node that loses its arguments rejects a JSON payload as a syntax error.
-  if (process.platform === "win32") return { command: findNode(), args: [findLauncher(), "hook"] };
+  if (process.platform === "win32") return { command: findNode(), args: [findLauncher(), "hook", ...flags] };
   const notice = `echo ${JSON.stringify(JSON.stringify({ systemMessage: MOVED_NOTICE }))}`;
   // The payload is read to its end, or the agent would report a broken pipe.
   const script = [FIND_NODE, RUN_IF_PRESENT, "cat >/dev/null", ...(warns ? [notice] : [])].join("; ");
-  return { command: `/bin/sh -c ${[script, findNode(), findLauncher()].map(quoteForShell).join(" ")} hook` };
+  const quoted = [script, findNode(), findLauncher()].map(quoteForShell);
+  return { command: ["/bin/sh", "-c", ...quoted, "hook", ...flags].join(" ") };
 }
 
 /** Runs `lcm mcp`, or an empty server if lcm is gone. */
-export function serverProgram(): Program {
-  if (process.platform === "win32") return { command: findNode(), args: [findLauncher(), "mcp"] };
+export function serverProgram(flags: string[] = []): Program {
+  if (process.platform === "win32") return { command: findNode(), args: [findLauncher(), "mcp", ...flags] };
   const script = [FIND_NODE, RUN_IF_PRESENT, `exec "$n" -e ${quoteForShell(EMPTY_SERVER)}`].join("; ");
-  return { command: "/bin/sh", args: ["-c", script, findNode(), findLauncher(), "mcp"] };
+  return { command: "/bin/sh", args: ["-c", script, findNode(), findLauncher(), "mcp", ...flags] };
 }
 
 function quoteForShell(word: string): string {

@@ -1,5 +1,4 @@
 import { readSync, writeSync } from "node:fs";
-import { isInstalledInSettings } from "../agents/claude-code/settings/installed.ts";
 import { getAgentFromArguments } from "../agents/index.ts";
 import { handOverDone } from "../app/hooks/hand-over.ts";
 import { HookRunner } from "../app/hooks/hook-runner.ts";
@@ -11,9 +10,10 @@ import { MAX_PAYLOAD_BYTES, payloadTooLarge } from "../lib/limits.ts";
 /** `lcm hook`: one payload in, one JSON object or nothing out, and always exit code 0. The launcher has read `head`. */
 export async function main(head: Buffer): Promise<void> {
   const bytes = await readInput(head);
-  // Beside `lcm install` the plugin stands down, or everything would be said twice.
-  if (process.argv.includes("--plugin") && isInstalledInSettings()) return;
-  const runner = new HookRunner(Home.fromEnvironment(), getAgentFromArguments(process.argv));
+  const agent = getAgentFromArguments(process.argv);
+  // Beside `lcm install` the plugin stays silent, or everything would be said twice.
+  if (process.argv.includes("--plugin") && agent.isPluginRedundant?.()) return;
+  const runner = new HookRunner(Home.fromEnvironment(), agent);
   const reply = runner.answer(() => {
     if (!bytes) throw payloadTooLarge();
     return parseJson(new TextDecoder().decode(bytes));

@@ -3,6 +3,11 @@ import { version } from "../../package.json";
 
 export const VERSION: string = version;
 
+/** The name under which agents know `lcm mcp`. */
+export const SERVER_NAME = "lcm";
+/** The MCP server's unlisted tool, which takes a hook's payload. */
+export const HOOK_TOOL = "lcm_hook";
+
 /** The absolute path of `lcm.mjs`. Bundles lie two folders below it, as this file does. */
 export function launcherPath(): string {
   return fileURLToPath(new URL("../../lcm.mjs", import.meta.url));

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { description, license } from "../../package.json";
-import { PLUGIN_NAME, pluginWiring } from "../../src/agents/claude-code/wiring.ts";
+import { PLUGIN_NAME, pluginWiring } from "../../src/agents/claude-code/setup/wiring.ts";
 
 const marketplace = JSON.parse(readFileSync(".claude-plugin/marketplace.json", "utf8"));
 

@@ -264,6 +264,7 @@ test("the real hook bundle holds none of the heavy packages", () => {
     mcp: "tools/list",
     re2js: "RE2JSSyntaxException",
     sdk: "X-Stainless",
+    setup: "repeats a key on the way",
     hono: "Context is not finalized",
   };
   expect(Object.entries(marks).filter(([, mark]) => bundle.includes(mark))).toEqual([]);

@@ -2,6 +2,7 @@ import type { Agent } from "../agent.ts";
 import { AGENT_ID } from "./client.ts";
 import { hooks } from "./hooks.ts";
 import { readInstructions } from "./instructions.ts";
+import { isInstalledInSettings } from "./setup/entries.ts";
 import { history } from "./transcript/history.ts";
 
 // A hook loads a module when it first uses one of its exports, so the parts that few hooks need are getters.
@@ -13,4 +14,6 @@ export const claudeCode: Agent = {
     return history;
   },
   instructions: (folders) => readInstructions(folders),
+  loadSetup: async () => (await import("./setup/index.ts")).setup,
+  isPluginRedundant: () => isInstalledInSettings(),
 };

@@ -1,6 +1,7 @@
 export type Status = "pass" | "warn" | "fail";
 
-export type Category = "Claude Code" | "Settings" | "Storage" | "Passive Learning";
+/** An agent's name, "Settings", "Storage" or "Passive Learning". */
+export type Category = string;
 
 export interface Finding {
   status: Status;

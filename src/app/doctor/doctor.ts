@@ -1,4 +1,4 @@
-import { readWired } from "../../agents/claude-code/settings/wired.ts";
+import { AGENTS, DEFAULT_AGENT } from "../../agents/index.ts";
 import { DAY_MS } from "../../lib/clock.ts";
 import { messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
@@ -6,7 +6,7 @@ import { createRedactor } from "../../lib/privacy/redact.ts";
 import { counted, oneLine } from "../../lib/text.ts";
 import { fallbackErrors } from "../../store/project/safe-log-error.ts";
 import { type Category, type Check, checksOf, fail, type Status } from "./check.ts";
-import { clientChecks } from "./checks/client.ts";
+import { checkAgent } from "./checks/agents.ts";
 import { learningChecks } from "./checks/learning.ts";
 import { settingsChecks } from "./checks/settings.ts";
 import { storageChecks } from "./checks/storage.ts";
@@ -24,8 +24,8 @@ export interface Diagnosis {
 const MARKS: Record<Status, string> = { pass: "✓", warn: "!", fail: "✗" };
 const NAME_WIDTH = 17;
 
-/** Checks the wiring, the settings and every project's stores. `here` is the current project's path. */
-export async function diagnose(home: Home, here: string, { fix = false } = {}): Promise<Diagnosis> {
+/** Checks the wiring, the settings and every project's stores. `here` is the current project's path, and `folder` is where in it the user works. */
+export async function diagnose(home: Home, here: string, { fix = false, folder = here } = {}): Promise<Diagnosis> {
   const fixed = fix ? repair(home, here) : [];
   let stores: StoreSurvey[] = [];
   const storage = await attempt("Storage", () => {
@@ -33,19 +33,33 @@ export async function diagnose(home: Home, here: string, { fix = false } = {}): 
     return storageChecks(home, stores);
   });
   const hooksRanLately = stores.some(({ lastHookAt = 0 }) => Date.now() - lastHookAt < DAY_MS);
-  let isWired = false;
-  const client = await attempt("Claude Code", () => {
-    const wired = readWired();
-    isWired = wired !== undefined;
-    return clientChecks(wired, hooksRanLately);
-  });
+  const agents = await checkAgents([...new Set([here, folder])], hooksRanLately);
   const checks = [
-    ...client,
+    ...agents.checks,
     ...(await attempt("Settings", () => settingsChecks(home, here))),
     ...storage,
-    ...(isWired ? learningChecks(stores, fallbackErrors(home)) : []),
+    ...(agents.isInstalled ? learningChecks(stores, fallbackErrors(home)) : []),
   ].map(fitToShow);
   return { ok: checks.every(({ status }) => status !== "fail"), checks, fixed: fixed.map(oneLine) };
+}
+
+/** An agent that lcm is not installed in is left out, except the default one when there is no other to report on. */
+async function checkAgents(
+  folders: string[],
+  hooksRanLately: boolean,
+): Promise<{ checks: Check[]; isInstalled: boolean }> {
+  const checks: Check[] = [];
+  let isInstalled = false;
+  for (const agent of [...AGENTS.filter((other) => other !== DEFAULT_AGENT), DEFAULT_AGENT]) {
+    const found = await attempt(agent.name, async () => {
+      const report = (await agent.loadSetup()).diagnose(folders);
+      isInstalled ||= report.installed !== undefined;
+      const isReported = report.installed || report.problems.length > 0 || (agent === DEFAULT_AGENT && !isInstalled);
+      return isReported ? checkAgent(agent.name, report, hooksRanLately) : [];
+    });
+    checks.unshift(...found);
+  }
+  return { checks, isInstalled };
 }
 
 /** A file that cannot even be read is a finding, and the other categories still have theirs. */

@@ -1,31 +1,28 @@
-// Runs the programs that the client would run, against a temporary store, and sees whether they learn.
+// Runs the programs that an agent would run, against a temporary store, and sees whether they learn.
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { HOOK_TOOL } from "../../agents/claude-code/wiring.ts";
 import type { Program } from "../../agents/program.ts";
+import type { Installed } from "../../agents/setup.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { HOOK_TOOL } from "../../lib/installation.ts";
 import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 
 const TIMEOUT_MS = 30_000;
 const KEYWORD = "lighthouses";
-const STATING = {
-  hook_event_name: "UserPromptSubmit",
-  session_id: "doctor-1",
-  prompt: `From now on, always name test fixtures after ${KEYWORD}.`,
-};
-const RETURNING = { hook_event_name: "SessionStart", session_id: "doctor-2", source: "startup" };
+const RULE = `From now on, always name test fixtures after ${KEYWORD}.`;
 const NOT_RECALLED = "it ran, but a rule stated in one session was not recalled in the next";
 
 type Run = (program: Program, messages: object[]) => Promise<string>;
 
 /** What went wrong; nothing when a rule was learned and recalled. */
-export function rehearseHook(hook: Program, env: NodeJS.ProcessEnv = {}): Promise<string | undefined> {
-  return onScratchStore(env, async (run) => {
-    await run(hook, [STATING]);
-    const reply = await run(hook, [RETURNING]);
+export function rehearseHook(hook: Program, installed: Installed): Promise<string | undefined> {
+  const { prompted, started } = installed.buildPayloads(RULE);
+  return onScratchStore(installed, async (run) => {
+    await run(hook, [prompted]);
+    const reply = await run(hook, [started]);
     if (reply.includes(KEYWORD)) return undefined;
     // A hook that cannot run lcm at all says why.
     return asText(asObject(parseJson(reply)).systemMessage)?.split(". ")[0] ?? NOT_RECALLED;
@@ -33,7 +30,8 @@ export function rehearseHook(hook: Program, env: NodeJS.ProcessEnv = {}): Promis
 }
 
 /** Likewise through the MCP server, whose tools must then find the rule. */
-export function rehearseServer(server: Program, env: NodeJS.ProcessEnv = {}): Promise<string | undefined> {
+export function rehearseServer(server: Program, installed: Installed): Promise<string | undefined> {
+  const { prompted, started } = installed.buildPayloads(RULE);
   const call = (id: string, name: string, input: object): object => ({
     id,
     method: "tools/call",
@@ -47,12 +45,12 @@ export function rehearseServer(server: Program, env: NodeJS.ProcessEnv = {}): Pr
   const messages = [
     { id: "greet", method: "initialize", params: greeting },
     { method: "notifications/initialized" },
-    call("state", HOOK_TOOL, STATING),
-    call("recall", HOOK_TOOL, RETURNING),
+    call("state", HOOK_TOOL, prompted),
+    call("recall", HOOK_TOOL, started),
     call("search", "lcm_search", { query: "fixtures" }),
   ].map((message) => ({ jsonrpc: "2.0", ...message }));
 
-  return onScratchStore(env, async (run) => {
+  return onScratchStore(installed, async (run) => {
     const lines = (await run(server, messages)).split("\n");
     const answerTo = (id: string): string => lines.find((line) => asObject(parseJson(line)).id === id) ?? "";
     if (!answerTo("greet")) return "it did not answer";
@@ -62,7 +60,7 @@ export function rehearseServer(server: Program, env: NodeJS.ProcessEnv = {}): Pr
 }
 
 async function onScratchStore(
-  env: NodeJS.ProcessEnv,
+  installed: Installed,
   rehearse: (run: Run) => Promise<string | undefined>,
 ): Promise<string | undefined> {
   let scratch: string | undefined;
@@ -70,11 +68,8 @@ async function onScratchStore(
     scratch = mkdtempSync(join(tmpdir(), "lcm-doctor-"));
     const project = join(scratch, "project");
     mkdirSync(project);
-    // Under `claude -p`, a rule would rightly stay a candidate.
-    const own = { LCM_HOME: join(scratch, "data"), CLAUDE_PROJECT_DIR: project, CLAUDE_CODE_ENTRYPOINT: "cli" };
-    return await rehearse((program, messages) =>
-      outputOf(program, messages, project, { ...process.env, ...env, ...own }),
-    );
+    const env = { ...process.env, ...installed.buildEnvironment(project), LCM_HOME: join(scratch, "data") };
+    return await rehearse((program, messages) => runProgram(program, messages, project, env));
   } catch (error) {
     return messageOf(error);
   } finally {
@@ -82,7 +77,7 @@ async function onScratchStore(
   }
 }
 
-function outputOf(
+function runProgram(
   { command, args }: Program,
   messages: object[],
   cwd: string,

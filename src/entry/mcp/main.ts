@@ -1,10 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { settingsFile } from "../../agents/claude-code/settings/files.ts";
-import { isInstalledInSettings } from "../../agents/claude-code/settings/installed.ts";
 import { getAgentFromArguments } from "../../agents/index.ts";
 import { HookRunner } from "../../app/hooks/hook-runner.ts";
-import { reloading } from "../../lib/files.ts";
 import { Home } from "../../lib/home.ts";
 import { parseJson } from "../../lib/json.ts";
 import { MAX_PAYLOAD_BYTES } from "../../lib/limits.ts";
@@ -25,8 +22,7 @@ export async function main(): Promise<void> {
   const hooks = new HookRunner(home, agent);
   const thread = new ToolThread(agent.hooks.findStartFolder(process.env) ?? process.cwd());
   const isPlugin = process.argv.includes("--plugin");
-  const isInstalled = reloading(() => [settingsFile()], isInstalledInSettings);
-  const handlers = { hooks, tools: thread, standsDown: () => isPlugin && isInstalled() };
+  const handlers = { hooks, tools: thread, standsDown: () => isPlugin && agent.isPluginRedundant?.() === true };
 
   const exit = (): void => {
     hooks.close();

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type CallToolResult, type JSONRPCMessage, Server, type Transport } from "@modelcontextprotocol/server";
-import { HOOK_TOOL, SERVER_NAME } from "../../agents/claude-code/wiring.ts";
 import type { HookRunner } from "../../app/hooks/hook-runner.ts";
-import { bundlePath, VERSION } from "../../lib/installation.ts";
+import { bundlePath, HOOK_TOOL, SERVER_NAME, VERSION } from "../../lib/installation.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { payloadTooLarge } from "../../lib/limits.ts";
 import type { ToolThread } from "./tool-thread.ts";

@@ -19,8 +19,9 @@ export const command = defineCommand("doctor", {
   .addOption(jsonOption())
   .action(async ({ fix, project = process.cwd(), json }) => {
     const home = Home.fromEnvironment();
+    const folder = folderNamed(home, project);
     // Not `chosenProject`: opening a project may adopt a store.
-    const diagnosis = await diagnose(home, locate(home, folderNamed(home, project)).project, { fix });
+    const diagnosis = await diagnose(home, locate(home, folder).project, { fix, folder });
     if (json) printJson(diagnosis);
     else print(...diagnosisLines(diagnosis, (status, mark) => paint(COLOURS[status], mark)));
     if (!diagnosis.ok) process.exitCode = 1;

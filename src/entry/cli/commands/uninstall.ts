@@ -1,5 +1,6 @@
-import { applyChange, planUninstall, type WiringChange } from "../../../agents/claude-code/settings/install.ts";
-import { PLUGIN_ID } from "../../../agents/claude-code/wiring.ts";
+import type { Agent } from "../../../agents/agent.ts";
+import { AGENTS, getAgent } from "../../../agents/index.ts";
+import type { Plan } from "../../../agents/setup.ts";
 import { Home } from "../../../lib/home.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
@@ -7,24 +8,24 @@ import { print } from "../output.ts";
 
 export const command = defineCommand("uninstall", {
   group: "setUp",
-  summary: "take lcm out of Claude Code's settings; what it remembers stays",
+  summary: "take lcm out of your agents' settings; what it remembers stays",
   examples: [["lcm uninstall --dry-run", "see which files would change"]],
 })
+  .option("--agent <id...>", "the agents to take it out of (default: all)")
   .option("--dry-run", "say what would change, and change nothing")
-  .action(({ dryRun = false }) => {
+  .action(async ({ agent: ids, dryRun = false }) => {
     const home = Home.fromEnvironment();
-    const change = planUninstall(home);
-    if (!dryRun) applyChange(home, change);
-    print(...changes(change, dryRun));
-    if (change.hasPlugin) print(`lcm's plugin is still enabled. Remove it with: claude plugin uninstall ${PLUGIN_ID}`);
+    for (const agent of ids?.map(getAgent) ?? AGENTS) {
+      const plan = (await agent.loadSetup()).uninstall(home);
+      if (!dryRun) plan.apply();
+      print(...[...describePlan(plan, agent, dryRun), ...plan.notes].map(oneLine));
+    }
   });
 
-function changes({ settings, state }: WiringChange, dryRun: boolean): string[] {
-  if (!settings.isChanged && !state.isChanged) return ["lcm is not in Claude Code's settings. Nothing was changed."];
-  const verb = dryRun ? "Would remove" : "Removed";
+function describePlan({ changes }: Plan, agent: Agent, dryRun: boolean): string[] {
+  if (changes.length === 0) return [`lcm is not in ${agent.name}'s settings. Nothing was changed.`];
   return [
-    ...(settings.isChanged ? [`${verb} the hooks from ${oneLine(settings.path)}`] : []),
-    ...(state.isChanged ? [`${verb} the MCP server "lcm" from ${oneLine(state.path)}`] : []),
+    ...changes.map(({ what, file }) => `${dryRun ? "Would remove" : "Removed"} ${what} from ${file}`),
     dryRun ? "Nothing was changed." : "What lcm remembers is still there. `lcm purge --all` erases it.",
   ];
 }

@@ -1,18 +1,17 @@
 // How lcm is wired into Claude Code. `lcm install` and the plugin's manifest are both made from this.
-import type { Program } from "../program.ts";
 
-export const SERVER_NAME = "lcm";
+import { HOOK_TOOL, SERVER_NAME } from "../../../lib/installation.ts";
+import type { Program } from "../../program.ts";
+import type { Transport } from "../../setup.ts";
+
 /** Also the prefix of the plugin's slash commands. */
 export const PLUGIN_NAME = "lcm";
 /** With its marketplace, which tells it from the predecessor's plugin of the same name. */
 export const PLUGIN_ID = `${PLUGIN_NAME}@lcm`;
 /** The client fills this in with the plugin's folder. */
 export const PLUGIN_ROOT = placeholder("CLAUDE_PLUGIN_ROOT");
-/** The MCP server's unlisted tool, which takes a hook's payload. */
-export const HOOK_TOOL = "lcm_hook";
-
-/** How prompt, tool and subagent hooks reach lcm: through the running MCP server, or a new process each. */
-export type Transport = "mcp" | "command";
+/** The client's name for the plugin's MCP server. */
+export const PLUGIN_SERVER_NAME = `plugin:${PLUGIN_NAME}:${SERVER_NAME}`;
 
 type Template = { [field: string]: string | Template };
 type Handler = { timeout?: number } & (
@@ -84,26 +83,26 @@ export function hookSettings(
     BOUNDARIES.map((event) => [event, [{ hooks: [command(event)] }]]),
   );
   for (const { event, tools, fields } of WARM_HOOKS) {
-    const call: Handler = { type: "mcp_tool", server, tool: HOOK_TOOL, input: templateOf([...ALWAYS, ...fields]) };
+    const call: Handler = { type: "mcp_tool", server, tool: HOOK_TOOL, input: buildTemplate([...ALWAYS, ...fields]) };
     const handler = { ...(transport === "mcp" ? call : command(event)), timeout: WARM_TIMEOUT_SECONDS };
     settings[event] = [...(settings[event] ?? []), { ...(tools && { matcher: tools }), hooks: [handler] }];
   }
   return settings;
 }
 
-/** The `hooks` and `mcpServers` of the plugin's manifest. With `--plugin`, lcm stands down for `lcm install`. */
+/** The `hooks` and `mcpServers` of the plugin's manifest. With `--plugin`, lcm stays silent if `lcm install` is active. */
 export function pluginWiring(): { hooks: Record<string, HookGroup[]>; mcpServers: Record<string, Program> } {
   // The shell reads the folder from the environment. With braces, the client would paste it into the command line,
   // where a quote or a `$` in it would be read as code.
   const hook = { command: 'node "$CLAUDE_PLUGIN_ROOT/lcm.mjs" hook --plugin' };
   return {
-    hooks: hookSettings(() => hook, `plugin:${PLUGIN_NAME}:${SERVER_NAME}`, "mcp"),
+    hooks: hookSettings(() => hook, PLUGIN_SERVER_NAME, "mcp"),
     mcpServers: { [SERVER_NAME]: { command: "node", args: [`${PLUGIN_ROOT}/lcm.mjs`, "mcp", "--plugin"] } },
   };
 }
 
 /** The payload's own shape, with a placeholder for the client to fill at each of `fields`. */
-function templateOf(fields: string[]): Template {
+function buildTemplate(fields: string[]): Template {
   const template: Template = {};
   for (const field of fields) {
     const [outer = "", inner] = field.split(".");

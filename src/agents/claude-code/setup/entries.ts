@@ -1,7 +1,11 @@
-// Tells lcm's entries in the client's settings from everyone else's.
-import { asArray, asObject, asText } from "../../../lib/json.ts";
+// Where the client's settings are, and which entries in them are lcm's.
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { readJsonObject, reloading } from "../../../lib/files.ts";
+import { HOOK_TOOL } from "../../../lib/installation.ts";
+import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import type { Program } from "../../program.ts";
-import { HOOK_TOOL } from "../wiring.ts";
+import { configFolder } from "../config-folder.ts";
 
 const LCM_COMMAND = /[\s\\/]lcm\.mjs["']? (hook|mcp)(?:\s|$)/;
 
@@ -11,8 +15,34 @@ interface PlacedHandler {
   handler: unknown;
 }
 
+/** The user's settings, which hold hooks and enabled plugins. */
+export function settingsFile(): string {
+  return join(configFolder(), "settings.json");
+}
+
+/** The client's state, which holds the user's MCP servers. It lies beside the default folder, but in a chosen one. */
+export function stateFile(): string {
+  return join(process.env.CLAUDE_CONFIG_DIR ? configFolder() : homedir(), ".claude.json");
+}
+
+/** Whether the hooks of `lcm install` are active. The plugin's server asks at every hook, so the answer is kept. */
+export const isInstalledInSettings = reloading(
+  () => [settingsFile()],
+  () => {
+    try {
+      return hasLcmHooks(readJsonObject(settingsFile()));
+    } catch {
+      return false;
+    }
+  },
+);
+
+export function hasLcmHooks(hookFile: JsonObject): boolean {
+  return listHandlers(hookFile).some(({ handler }) => isLcmHandler(handler));
+}
+
 /** Every hook handler in a settings file or a plugin's manifest. */
-export function handlersIn(settings: unknown): PlacedHandler[] {
+export function listHandlers(settings: unknown): PlacedHandler[] {
   return Object.entries(asObject(asObject(settings).hooks)).flatMap(([event, groups]) =>
     asArray(groups).flatMap((group, groupIndex) =>
       asArray(asObject(group).hooks).map((handler, index) => ({
@@ -24,7 +54,7 @@ export function handlersIn(settings: unknown): PlacedHandler[] {
 }
 
 /** The program of a hook or server entry, when it runs that subcommand of some copy of lcm. */
-export function lcmProgram(entry: unknown, subcommand: "hook" | "mcp"): Program | undefined {
+export function findLcmProgram(entry: unknown, subcommand: "hook" | "mcp"): Program | undefined {
   const command = asText(asObject(entry).command);
   if (!command || LCM_COMMAND.exec(toCommandLine(entry))?.[1] !== subcommand) return undefined;
   const { args } = asObject(entry);
@@ -42,11 +72,11 @@ export function isWarmHandler(handler: unknown): boolean {
 }
 
 export function isLcmHandler(handler: unknown): boolean {
-  return isWarmHandler(handler) || lcmProgram(handler, "hook") !== undefined;
+  return isWarmHandler(handler) || findLcmProgram(handler, "hook") !== undefined;
 }
 
 /** The ids, such as `name@marketplace`, under which the plugin with this name is enabled. */
-export function enabledPlugins(settings: unknown, name: string): string[] {
+export function listEnabledPlugins(settings: unknown, name: string): string[] {
   const plugins = asObject(asObject(settings).enabledPlugins);
   return Object.keys(plugins).filter((id) => id.startsWith(`${name}@`) && plugins[id] === true);
 }

@@ -4,20 +4,21 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type JSONPath, type Node, type ParseOptions, parse } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
-import { LcmError, messageOf } from "../../../lib/errors.ts";
-import { makePrivateFolder } from "../../../lib/files.ts";
-import { isObject, type JsonObject } from "../../../lib/json.ts";
-import { append, nodeAt, remove, replace, textOf } from "../../../lib/json-edits.ts";
-import { parseJsonc } from "../../../lib/jsonc.ts";
+import { LcmError, messageOf } from "../lib/errors.ts";
+import { makePrivateFolder, readJsonObject, writePrivateFile } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import { isObject, type JsonObject } from "../lib/json.ts";
+import { append, nodeAt, remove, replace, textOf } from "../lib/json-edits.ts";
+import { parseJsonc } from "../lib/jsonc.ts";
 
 const BOM = "\ufeff";
 const NEW_FILE = "{}\n";
 
 /** The objects and arrays that were empty before lcm added to them, as they were written, by dotted path. */
-export type Blanks = Record<string, string>;
+type Blanks = Record<string, string>;
 
-/** One of Claude Code's JSON files, edited in memory until `save`. */
-export class ClientFile {
+/** One of an agent's JSON files, edited in memory until `save`. */
+export class SettingsFile {
   /** What `remove` needs in order to restore the file byte for byte. The path "" is the whole file. */
   readonly blanks: Blanks;
   private readonly original: string | undefined;
@@ -27,9 +28,9 @@ export class ClientFile {
 
   constructor(
     readonly path: string,
-    blanks: Blanks = {},
+    home: Home,
   ) {
-    this.blanks = { ...blanks };
+    this.blanks = { ...readBlanks(home)[path] };
     this.original = this.read();
     this.bom = this.original?.startsWith(BOM) ? BOM : "";
     this.text = this.original?.slice(this.bom.length);
@@ -45,9 +46,9 @@ export class ClientFile {
     return !isDeepStrictEqual(this.value, parse(this.original?.slice(this.bom.length).trim() || NEW_FILE));
   }
 
-  /** Claude Code ignores the whole of a file that has a comment or a trailing comma. */
-  requireStrictJson(): void {
-    const problem = "has a comment or a trailing comma, which makes Claude Code ignore the whole file";
+  /** For an agent that ignores the whole of a file that has a comment or a trailing comma. */
+  requireStrictJson(agentName: string): void {
+    const problem = `has a comment or a trailing comma, which makes ${agentName} ignore the whole file`;
     this.refuseFaults(problem, { disallowComments: true, allowTrailingComma: false });
   }
 
@@ -122,14 +123,14 @@ export class ClientFile {
 
   private read(): string | undefined {
     if (!existsSync(this.path)) return undefined;
-    const bytes = this.explained("read", () => readFileSync(this.path));
+    const bytes = this.explainFailure("read", () => readFileSync(this.path));
     if (!isUtf8(bytes)) throw this.refusal("is not UTF-8 text");
     return bytes.toString();
   }
 
   // A symbolic link stays a link: it is the target that is made, replaced or removed.
   private write(content: string | undefined): void {
-    this.explained("written", () => {
+    this.explainFailure("written", () => {
       if (content === undefined) return rmSync(realpathSync(this.path));
       if (!existsSync(this.path)) {
         makePrivateFolder(dirname(this.path));
@@ -140,11 +141,37 @@ export class ClientFile {
     });
   }
 
-  private explained<T>(verb: string, action: () => T): T {
+  private explainFailure<T>(verb: string, action: () => T): T {
     try {
       return action();
     } catch (error) {
       throw this.refusal(`cannot be ${verb} (${messageOf(error)})`);
     }
   }
+}
+
+/** Writes all the files that have changed, or none: hooks without their server would show an error at every tool call. */
+export function saveTogether(home: Home, files: SettingsFile[]): void {
+  const saved: SettingsFile[] = [];
+  try {
+    for (const file of files.filter(({ isChanged }) => isChanged)) {
+      file.save();
+      saved.push(file);
+    }
+    writeBlanks(home, saved);
+  } catch (error) {
+    for (const file of saved) file.restore();
+    throw error;
+  }
+}
+
+function readBlanks(home: Home): Record<string, Blanks> {
+  return readJsonObject(home.installRecord) as Record<string, Blanks>;
+}
+
+function writeBlanks(home: Home, files: SettingsFile[]): void {
+  const byFile = { ...readBlanks(home), ...Object.fromEntries(files.map(({ path, blanks }) => [path, blanks])) };
+  const needed = Object.entries(byFile).filter(([, blanks]) => Object.keys(blanks).length > 0);
+  if (needed.length > 0) writePrivateFile(home.installRecord, JSON.stringify(Object.fromEntries(needed)));
+  else rmSync(home.installRecord, { force: true });
 }
