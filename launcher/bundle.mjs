@@ -7,7 +7,7 @@ import { globImports, lazyPackages, sqliteWrapper, withoutSetup } from "./esbuil
 import { lazyModules } from "./lazy-modules.mjs";
 
 const HOOK = { hook: "src/entry/hook.ts" };
-const DOORS = {
+const ENTRY_POINTS = {
   cli: "src/entry/cli/main.ts",
   mcp: "src/entry/mcp/main.ts",
   worker: "src/entry/mcp/worker.ts",
@@ -76,7 +76,10 @@ export async function bundle(outdir) {
       ...HOOK_SCRIPT,
       plugins: [withoutSetup, lazyModules, sqliteWrapper, lazyPackages(["require-call", "dynamic-import"], lazy)],
     }),
-    run({ ...DOORS, ...TOOL_LIST }, { ...MODULES, plugins: [globImports, lazyPackages(["require-call"], lazy)] }),
+    run(
+      { ...ENTRY_POINTS, ...TOOL_LIST },
+      { ...MODULES, plugins: [globImports, lazyPackages(["require-call"], lazy)] },
+    ),
     run(DASHBOARD, BROWSER),
   ]);
   keepToAscii(join(outdir, "hook.js"));
@@ -84,7 +87,7 @@ export async function bundle(outdir) {
   const { listing } = await import(pathToFileURL(join(outdir, "listing.mjs")));
   writeFileSync(join(outdir, "tools.json"), JSON.stringify(listing()));
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  writeFileSync(join(outdir, "THIRD-PARTY-LICENSES.txt"), licenceNotices(inputs));
+  writeFileSync(join(outdir, "THIRD-PARTY-LICENSES.txt"), collectLicences(inputs));
 }
 
 /** ASCII needs no decoding. esbuild escapes all other characters, except in regular expressions. */
@@ -93,18 +96,18 @@ function keepToAscii(file) {
   writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 }
 
-function licenceNotices(inputs) {
+function collectLicences(inputs) {
   const packageFolder = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
   // A plugin's made-up modules are named by absolute paths, which may themselves lie in some node_modules.
   const files = inputs.filter((input) => existsSync(join(ROOT, input)));
   const folders = new Set(files.flatMap((input) => packageFolder.exec(input) ?? []));
   return [...folders]
     .sort()
-    .map((folder) => noticeOf(join(ROOT, folder)))
+    .map((folder) => formatNotice(join(ROOT, folder)))
     .join("\n\n");
 }
 
-function noticeOf(folder) {
+function formatNotice(folder) {
   const read = (name) => readFileSync(join(folder, name), "utf8");
   const { name, version, license } = JSON.parse(read("package.json"));
   const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));

@@ -8,7 +8,7 @@ export const SOURCE = join(ROOT, "src") + sep;
 const GLOB_CALL = /import\.meta\.glob(?:<[^(]*>)?\(\s*"([^"*]+)\*\.ts",\s*\{\s*eager: true,?\s*\},?\s*\)/g;
 
 /** A source file with each `import.meta.glob` expanded into static imports, as Vitest does. */
-export function sourceOf(path) {
+export function readSource(path) {
   const imports = [];
   const entryFor = (file) => {
     const name = `globbed${imports.length}`;
@@ -26,7 +26,7 @@ export const globImports = {
   name: "glob-imports",
   setup(build) {
     build.onLoad({ filter: /\.ts$/ }, ({ path }) =>
-      path.startsWith(SOURCE) ? { contents: sourceOf(path), loader: "ts" } : undefined,
+      path.startsWith(SOURCE) ? { contents: readSource(path), loader: "ts" } : undefined,
     );
   },
 };

@@ -4,7 +4,7 @@
 import { dirname, relative } from "node:path";
 import { transform } from "esbuild";
 import { ROOT } from "./builds.cjs";
-import { SOURCE, sourceOf } from "./esbuild-plugins.mjs";
+import { readSource, SOURCE } from "./esbuild-plugins.mjs";
 
 const NAMESPACE = "on-first-use";
 // These read esbuild's output, in which imports and exports always take one form.
@@ -30,24 +30,24 @@ export const lazyModules = {
         const found = await build.resolve(name, { resolveDir, kind: "import-statement", pluginData: NAMESPACE });
         return name.startsWith(".") || found.external || !found.path ? name : relative(resolveDir, found.path);
       };
-      return { contents: await lazyVersionOf(path, locate), resolveDir };
+      return { contents: await makeLazy(path, locate), resolveDir };
     });
   },
 };
 
-async function lazyVersionOf(file, locate) {
-  const { code } = await transform(sourceOf(file), { loader: "ts", format: "esm", sourcefile: relative(ROOT, file) });
+async function makeLazy(file, locate) {
+  const { code } = await transform(readSource(file), { loader: "ts", format: "esm", sourcefile: relative(ROOT, file) });
   const imported = [];
   const define = {};
   const body = code
     .replace(NAMED_IMPORT, (_statement, names, from) => {
-      for (const [name, local] of pairsIn(names)) define[local] = `__lazy${imported.length}.${name}`;
+      for (const [name, local] of parseAliases(names)) define[local] = `__lazy${imported.length}.${name}`;
       imported.push(from);
       return "";
     })
     .replace(WHOLE_IMPORT, "const $1 = require($2);")
     .replace(EXPORTS, (_statement, names) => {
-      return `module.exports = { ${pairsIn(names).map(([local, name]) => `${name}: ${local}`)} };`;
+      return `module.exports = { ${parseAliases(names).map(([local, name]) => `${name}: ${local}`)} };`;
     });
   if (/^(?:import|export) /m.test(body)) throw new Error("A hook's modules must import and export by name.");
   // `define` knows the scopes, so it leaves alone a local name that hides an import.
@@ -61,7 +61,7 @@ async function lazyVersionOf(file, locate) {
 }
 
 /** `a, b as c` is `[["a", "a"], ["b", "c"]]`. */
-function pairsIn(names) {
+function parseAliases(names) {
   const listed = names.split(",").map((entry) => entry.trim().split(" as "));
   return listed.filter(([name]) => name).map(([name, alias = name]) => [name, alias]);
 }

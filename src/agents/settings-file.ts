@@ -8,7 +8,7 @@ import { LcmError, messageOf } from "../lib/errors.ts";
 import { makePrivateFolder, readJsonObject, writePrivateFile } from "../lib/files.ts";
 import type { Home } from "../lib/home.ts";
 import { isObject, type JsonObject } from "../lib/json.ts";
-import { append, nodeAt, remove, replace, textOf } from "../lib/json-edits.ts";
+import { append, nodeAt, remove, replace, sliceNode } from "../lib/json-edits.ts";
 import { parseJsonc } from "../lib/jsonc.ts";
 
 const BOM = "\ufeff";
@@ -71,11 +71,11 @@ export class SettingsFile {
     this.text = remove(this.json, this.node(path));
     const parentPath = path.slice(0, -1);
     const parent = this.node(parentPath);
-    if (textOf(this.json, parent).slice(1, -1).trim()) return;
+    if (sliceNode(this.json, parent).slice(1, -1).trim()) return;
 
     const blank = this.blanks[parentPath.join(".")];
     delete this.blanks[parentPath.join(".")];
-    if (parentPath.length === 0) this.text = this.json.trim() === textOf(this.json, parent) ? blank : this.json;
+    if (parentPath.length === 0) this.text = this.json.trim() === sliceNode(this.json, parent) ? blank : this.json;
     else if (blank === undefined) this.remove(parentPath);
     else this.text = replace(this.json, parent, blank);
   }
@@ -105,7 +105,7 @@ export class SettingsFile {
     }
     const type = key === undefined ? "array" : "object";
     if (container.type !== type) throw this.refusal(`has a "${path.join(".")}" that is not an ${type}`);
-    const blank = path.length === 0 ? this.text : textOf(this.json, container);
+    const blank = path.length === 0 ? this.text : sliceNode(this.json, container);
     if (container.children?.length === 0 && blank !== undefined) this.blanks[path.join(".")] = blank;
     this.text = append(this.json, container, value, key);
   }

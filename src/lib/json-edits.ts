@@ -7,24 +7,24 @@ export function nodeAt(text: string, path: JSONPath): Node | undefined {
   return root && findNodeAtLocation(root, path);
 }
 
-export function textOf(text: string, node: Node): string {
-  return text.slice(node.offset, endOf(node));
+export function sliceNode(text: string, node: Node): string {
+  return text.slice(node.offset, findEnd(node));
 }
 
 export function replace(text: string, node: Node, replacement: string): string {
-  return text.slice(0, node.offset) + replacement + text.slice(endOf(node));
+  return text.slice(0, node.offset) + replacement + text.slice(findEnd(node));
 }
 
 /** Adds a last item to an array, or with `key` a last property to an object, in the text's own layout. */
 export function append(text: string, container: Node, value: unknown, key?: string): string {
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const margin = newline + indentationAt(text, container.offset);
+  const margin = newline + readIndentation(text, container.offset);
   const member = (key === undefined ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, step);
   const lines = `\n${member}`.replaceAll("\n", margin + step);
 
   const last = container.children?.at(-1);
-  if (last) return `${text.slice(0, endOf(last))},${lines}${text.slice(endOf(last))}`;
+  if (last) return `${text.slice(0, findEnd(last))},${lines}${text.slice(findEnd(last))}`;
   return replace(text, container, container.type === "array" ? `[${lines}${margin}]` : `{${lines}${margin}}`);
 }
 
@@ -34,29 +34,29 @@ export function remove(text: string, value: Node): string {
   const siblings = member.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(member) - 1];
   let before = text.slice(0, member.offset);
-  let after = text.slice(endOf(member));
+  let after = text.slice(findEnd(member));
 
-  const commaAfter = commaFrom(after, 0);
-  const commaBefore = previous && commaFrom(before, endOf(previous));
+  const commaAfter = findNextComma(after, 0);
+  const commaBefore = previous && findNextComma(before, findEnd(previous));
   if (commaAfter !== undefined) after = withoutCharacter(after, commaAfter);
   else if (commaBefore !== undefined) before = withoutCharacter(before, commaBefore);
 
   const kept = before.trimEnd();
-  const wouldJoinComment = endsInLineComment(kept, previous ? endOf(previous) : (member.parent?.offset ?? 0));
+  const wouldJoinComment = endsInLineComment(kept, previous ? findEnd(previous) : (member.parent?.offset ?? 0));
   return (wouldJoinComment && !/^\r?\n/.test(after) ? before : kept) + after;
 }
 
-function endOf(node: Node): number {
+function findEnd(node: Node): number {
   return node.offset + node.length;
 }
 
-function indentationAt(text: string, offset: number): string {
+function readIndentation(text: string, offset: number): string {
   const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset);
   return line.slice(0, line.length - line.trimStart().length);
 }
 
 /** Where the next token is, when it is a comma. */
-function commaFrom(text: string, offset: number): number | undefined {
+function findNextComma(text: string, offset: number): number | undefined {
   const scanner = createScanner(text, true);
   scanner.setPosition(offset);
   scanner.scan();

@@ -18,7 +18,7 @@ function run(box, cwd, command, ...args) {
 
 function installGlobally(box, source) {
   const prefix = box.folder("prefix");
-  run(box, box.home, "npm", "install", "--global", "--prefix", prefix, source);
+  run(box, box.home, "npm", "install", "--global", "--allow-git=root", "--prefix", prefix, source);
   return { lcm: join(prefix, "bin/lcm"), root: join(prefix, "lib/node_modules/lcm-memory") };
 }
 
