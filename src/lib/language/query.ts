@@ -1,9 +1,8 @@
 import { memoize } from "../memoize.ts";
 import type { Span } from "./matcher.ts";
 import { isHalfPair, matchPhrase, normalised, queryTerms, wordsIn } from "./search-terms.ts";
-import { stem } from "./stem.ts";
+import { listIrregularForms, stem } from "./stem.ts";
 import { STOP_WORDS, VAGUE_WORDS } from "./stop-words.ts";
-import { formsOf } from "./word-forms.ts";
 
 /** Something that a query asks for: a word in any of its forms, or words in a row such as a path. */
 export interface Term {
@@ -45,7 +44,7 @@ export function termsOf(query: string): Term[] {
   const telling = all.filter((word) => !STOP_WORDS.has(word));
   const vague = new Set(VAGUE_WORDS.map(stem));
   const words = (telling.length > 0 ? telling : all).map((word): Term => {
-    const forms = [word, ...formsOf(word).filter((form) => stem(form) !== stem(word))];
+    const forms = [word, ...listIrregularForms(word).filter((form) => stem(form) !== stem(word))];
     const emphasis = forms.some((form) => vague.has(stem(form))) ? VAGUE : 1;
     return { forms: forms.map((form) => [form]), open: isHalfPair(word), emphasis };
   });

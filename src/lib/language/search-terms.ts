@@ -50,7 +50,7 @@ export function searchable(text: string): string {
     ? normalised(text).replace(UNSPACED_RUN, (run) => ` ${pairsOf(run).join(" ")} `)
     : text;
   const split = MAY_HOLD_COMPOUND.test(spaced)
-    ? spaced.replace(COMPOUND, (word) => `${formsOf(word).join(" ")} `)
+    ? spaced.replace(COMPOUND, (word) => `${listIrregularForms(word).join(" ")} `)
     : spaced;
   // FTS5 does not know the lower case of every script.
   return split.toLowerCase();
@@ -76,7 +76,7 @@ export function wordsIn(text: string): Word[] {
         start += (pair.codePointAt(0) ?? 0) > 0xffff ? 2 : 1;
       }
     } else if (WHOLE_COMPOUND.test(word)) {
-      const [whole = word, ...parts] = formsOf(word);
+      const [whole = word, ...parts] = listIrregularForms(word);
       add(whole, start, word.length);
       for (const part of parts) {
         add(part, start);
@@ -118,7 +118,7 @@ function pairsOf(run: string): string[] {
 }
 
 /** A compound as one word, then its parts. */
-function formsOf(compound: string): string[] {
+function listIrregularForms(compound: string): string[] {
   const letter = compound.charAt(0);
   if (compound.endsWith("++")) return [`${letter}plusplus`, letter];
   if (compound.endsWith("#")) return [`${letter}sharp`, letter];

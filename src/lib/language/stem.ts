@@ -1,73 +1,35 @@
-// Porter's algorithm (1980), as FTS5 applies it, so that code can tell which words the index took to be the same.
+import { stemmer } from "stemmer";
 
-const DERIVED = suffixes(
-  "ational:ate tional:tion enci:ence anci:ance izer:ize logi:log bli:ble alli:al entli:ent eli:e ousli:ous " +
-    "ization:ize ation:ate ator:ate alism:al iveness:ive fulness:ful ousness:ous aliti:al iviti:ive biliti:ble",
-);
-const ADJECTIVAL = suffixes("icate:ic ative: alize:al iciti:ic ical:ic ful: ness:");
-const RESIDUAL = suffixes(
-  "al: ance: ence: er: ic: able: ible: ant: ement: ment: ent: ou: ism: ate: iti: ous: ive: ize:",
-);
-const SHORTEST = 3;
-const LONGEST = 64;
+/** FTS5 leaves a longer word as it is. */
+const LONGEST_STEMMED = 64;
 
-/** The stem of a word in lower case: `caching`, `cached` and `caches` all give `cach`. */
+/** A word's stem by Porter's algorithm, as in the search index: `caching`, `cached` and `caches` all give `cach`. */
 export function stem(word: string): string {
-  if (word.length < SHORTEST || word.length > LONGEST) return word;
-  let rest = withoutTense(withoutPlural(word));
-  if (rest.endsWith("y") && hasVowel(rest.slice(0, -1))) rest = `${rest.slice(0, -1)}i`;
-  rest = replaceSuffix(replaceSuffix(rest, DERIVED, 1), ADJECTIVAL, 1);
-  rest = replaceSuffix(rest, /[st]ion$/.test(rest) ? [["ion", ""]] : RESIDUAL, 2);
-  return tidied(rest);
+  return word.length > LONGEST_STEMMED ? word : stemmer(word);
 }
 
-function withoutPlural(word: string): string {
-  if (/.(?:ss|i)es$/.test(word)) return word.slice(0, -2);
-  return /[^s]s$/.test(word) ? word.slice(0, -1) : word;
-}
+// Forms that no stemmer connects. Those that are mostly another word (left, bit, rose) are not listed.
+const IRREGULAR = `become/became begin/began/begun bend/bent blow/blew/blown break/broke/broken bring/brought build/built
+  buy/bought catch/caught child/children choose/chose/chosen come/came deal/dealt dig/dug draw/drew/drawn
+  drink/drank/drunk drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought find/found
+  fly/flew/flown foot/feet forbid/forbade/forbidden forget/forgot/forgotten freeze/froze/frozen get/got/gotten
+  give/gave/given go/went/gone/goes grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held index/indices
+  keep/kept know/knew/known lead/led learn/learnt lend/lent life/lives lose/lost make/made man/men matrix/matrices
+  mean/meant meet/met mouse/mice override/overrode/overridden overwrite/overwrote/overwritten pay/paid person/people
+  rebuild/rebuilt rerun/reran rewrite/rewrote/rewritten ride/rode/ridden run/ran say/said see/saw/seen seek/sought
+  sell/sold send/sent shake/shook/shaken shoot/shot show/shown shrink/shrank/shrunk sing/sang/sung sit/sat sleep/slept
+  speak/spoke/spoken spend/spent stand/stood steal/stole/stolen stick/stuck swim/swam/swum take/took/taken
+  teach/taught tell/told think/thought throw/threw/thrown tooth/teeth understand/understood undo/undid/undone
+  wake/woke/woken wear/wore/worn win/won woman/women write/wrote/written`;
 
-function withoutTense(word: string): string {
-  if (/.eed$/.test(word)) return syllables(word.slice(0, -3)) > 0 ? word.slice(0, -1) : word;
-  const root = word.replace(/(?:ed|ing)$/, "");
-  if (root === word || !hasVowel(root)) return word;
-  if (/.(?:at|bl|iz)$/.test(root)) return `${root}e`;
-  if (/([^aeioulsz])\1$/.test(root)) return root.slice(0, -1);
-  return syllables(root) === 1 && endsShort(root) ? `${root}e` : root;
-}
+let families: Map<string, string[]> | undefined;
 
-function replaceSuffix(word: string, table: string[][], fewestSyllables: number): string {
-  const [suffix, replacement] = table.find((entry) => word.endsWith(entry[0] ?? "")) ?? [];
-  if (!suffix) return word;
-  const root = word.slice(0, -suffix.length);
-  return syllables(root) >= fewestSyllables ? root + replacement : word;
-}
-
-function tidied(word: string): string {
-  const root = word.slice(0, -1);
-  const silentE = word.endsWith("e") && syllables(root) > (endsShort(root) ? 1 : 0);
-  const rest = silentE ? root : word;
-  return rest.endsWith("ll") && syllables(rest) > 1 ? rest.slice(0, -1) : rest;
-}
-
-/** A word as vowels and consonants: `toy` is `cvc`, `syzygy` is `cvcvcv`. */
-function shape(word: string): string {
-  let kinds = "";
-  for (const letter of word) kinds += "aeiou".includes(letter) || (letter === "y" && kinds.endsWith("c")) ? "v" : "c";
-  return kinds;
-}
-
-function syllables(word: string): number {
-  return shape(word).split("vc").length - 1;
-}
-
-function hasVowel(word: string): boolean {
-  return shape(word).includes("v");
-}
-
-function endsShort(word: string): boolean {
-  return shape(word).endsWith("cvc") && !/[wxy]$/.test(word);
-}
-
-function suffixes(table: string): string[][] {
-  return table.split(" ").map((pair) => pair.split(":"));
+/** The irregular forms of a word in lower case: `wrote` gives `write`, `wrote` and `written`. */
+export function listIrregularForms(word: string): string[] {
+  families ??= new Map(
+    IRREGULAR.split(/\s+/)
+      .map((family) => family.split("/"))
+      .flatMap((forms) => forms.map((form) => [stem(form), forms] as const)),
+  );
+  return families.get(stem(word)) ?? [];
 }

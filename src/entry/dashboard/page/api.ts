@@ -1,12 +1,13 @@
+import { signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
 import type { Input, OperationName, Output } from "../server/api.ts";
 import type { ProjectEntry } from "../server/projects.ts";
 import { route } from "./route.ts";
-import { Signal } from "./signal.ts";
 
 const KEY = "lcm-key";
 
 /** True once the daemon has stopped, or no longer knows this browser. */
-export const isLockedOut = new Signal(false);
+export const isLockedOut = signal(false);
 
 /** Keeps the key that came in exchange for a ticket. False on any other visit. */
 export function takeKey(): boolean {
@@ -30,9 +31,50 @@ async function post<Answer>(path: string, body: unknown): Promise<Answer> {
     headers: { authorization: `Bearer ${localStorage.getItem(KEY)}`, "content-type": "application/json" },
     body: JSON.stringify(body),
   }).catch(() => undefined);
-  isLockedOut.set(!response || response.status === 401);
+  isLockedOut.value = !response || response.status === 401;
   if (!response || isLockedOut.value) throw new Error("The dashboard is closed. Run lcm ui to open it again.");
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;
+}
+
+/** The last value stays while the next is on its way, so that the page does not flicker. */
+export interface Answer<T> {
+  value?: T;
+  error?: string;
+}
+
+const revision = signal(0);
+
+/** Has everything in view asked for again. */
+export function refresh(): void {
+  revision.value++;
+}
+
+// Sessions go on teaching lcm while the page is in the background.
+addEventListener("focus", refresh);
+
+/** Loads again whenever `key` changes. */
+export function useLoaded<T>(load: () => Promise<T>, key: string): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T>>({});
+  useEffect(() => {
+    let isWanted = true;
+    load().then(
+      (value) => isWanted && setAnswer({ value }),
+      (error: Error) => isWanted && setAnswer({ error: error.message }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [key]);
+  return answer;
+}
+
+/** Loads again on `refresh` too. */
+export function useFresh<T>(load: () => Promise<T>, key = ""): Answer<T> {
+  return useLoaded(load, `${revision.value} ${key}`);
+}
+
+export function useAnswer<Name extends OperationName>(name: Name, input: Input<Name>): Answer<Output<Name>> {
+  return useFresh(() => ask(name, input), JSON.stringify([name, input]));
 }

@@ -1,20 +1,16 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { ProjectEntry } from "../server/projects.ts";
-import { useFresh } from "./answers.ts";
-import { isLockedOut, listProjects } from "./api.ts";
-import { Header, type Tab } from "./header.tsx";
+import { isLockedOut, listProjects, useFresh } from "./api.ts";
+import { Header, PausedBanner, type Tab } from "./header.tsx";
 import { Memories } from "./memories/memories.tsx";
 import { Review } from "./memories/review.tsx";
 import { NextSession } from "./next-session.tsx";
 import { Overview } from "./overview/overview.tsx";
-import { Empty } from "./parts/empty.tsx";
-import { Loaded } from "./parts/loaded.tsx";
-import { Notice } from "./parts/notice.tsx";
-import { PausedBanner } from "./pause.tsx";
+import { Notice } from "./parts/buttons.tsx";
+import { Empty, Loaded } from "./parts/layout.tsx";
 import { linkTo, replaceWith, route } from "./route.ts";
 import { Sessions } from "./sessions/sessions.tsx";
-import { useSignal } from "./signal.ts";
 
 interface View extends Tab {
   Page(props: { project: ProjectEntry }): VNode;
@@ -33,7 +29,7 @@ const VIEWS: View[] = [
 
 export function App(): VNode {
   const projects = useFresh(listProjects);
-  if (!useSignal(isLockedOut)) return <Loaded answer={projects}>{(all) => <Dashboard projects={all} />}</Loaded>;
+  if (!isLockedOut.value) return <Loaded answer={projects}>{(all) => <Dashboard projects={all} />}</Loaded>;
   return (
     <main>
       <h1>The dashboard is closed</h1>
@@ -45,7 +41,7 @@ export function App(): VNode {
 }
 
 function Dashboard({ projects }: { projects: ProjectEntry[] }): VNode | null {
-  const here = useSignal(route);
+  const here = route.value;
   const project = projects.find(({ id }) => id === here.project);
   const views = VIEWS.filter(({ needsSessions }) => !(needsSessions && project?.isGlobal));
   const view = views.find(({ name }) => name === here.view) ?? OVERVIEW;

@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import type { ProjectEntry } from "../server/projects.ts";
-import { useFresh } from "./answers.ts";
-import { ask } from "./api.ts";
+import { ask, useFresh } from "./api.ts";
 import { grouped, tailOf } from "./format.ts";
-import { PauseButton } from "./pause.tsx";
+import { ActionButton } from "./parts/buttons.tsx";
 import { linkTo } from "./route.ts";
 
 export interface Tab {
@@ -21,7 +20,7 @@ interface Props {
 export function Header({ projects, project, tabs, current }: Props): VNode {
   const { value: candidates = 0 } = useFresh(() => ask("candidates", {}), project.id);
   const options = projects
-    .map((entry) => ({ ...entry, name: nameOf(entry, projects) }))
+    .map((entry) => ({ ...entry, name: shortestName(entry, projects) }))
     .sort((a, b) => Number(a.isGlobal) - Number(b.isGlobal) || a.name.localeCompare(b.name));
   return (
     <header class="top">
@@ -54,9 +53,33 @@ export function Header({ projects, project, tabs, current }: Props): VNode {
 }
 
 /** As few of its last folders as tell a project from the others. */
-function nameOf({ path, isGlobal }: ProjectEntry, all: ProjectEntry[]): string {
+function shortestName({ path, isGlobal }: ProjectEntry, all: ProjectEntry[]): string {
   if (isGlobal) return "Global rules";
   const others = all.filter((other) => other.path !== path);
   const folders = [1, 2, 3].find((count) => others.every((other) => tailOf(other.path, count) !== tailOf(path, count)));
   return folders ? tailOf(path, folders) : path;
+}
+
+function PauseButton({ project: { paused, isGlobal } }: { project: ProjectEntry }): VNode {
+  const all = paused ? paused === "everywhere" : isGlobal;
+  const toggle = async (): Promise<string> => {
+    await ask(paused ? "resume" : "pause", { all });
+    return `${paused ? "Resumed" : "Paused"} in ${all ? "every" : "this"} project.`;
+  };
+  return (
+    <ActionButton work={toggle}>
+      {paused ? "Resume" : "Pause"}
+      {all && " all"}
+    </ActionButton>
+  );
+}
+
+export function PausedBanner({ project: { paused } }: { project: ProjectEntry }): VNode | null {
+  if (!paused) return null;
+  return (
+    <p class="banner">
+      <strong>lcm is paused in {paused === "here" ? "this" : "every"} project.</strong> It learns nothing and says
+      nothing, and will not catch up on what is said meanwhile.
+    </p>
+  );
 }

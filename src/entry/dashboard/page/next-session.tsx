@@ -1,12 +1,11 @@
 import type { VNode } from "preact";
 import type { ProjectEntry } from "../server/projects.ts";
-import { useAnswer } from "./answers.ts";
+import { useAnswer } from "./api.ts";
 import { counted } from "./format.ts";
 import { KindLabel } from "./memories/labels.tsx";
-import { Empty } from "./parts/empty.tsx";
-import { Loaded } from "./parts/loaded.tsx";
+import { Empty, Loaded, PageHead, Panel } from "./parts/layout.tsx";
 import { MarkedText } from "./parts/marked-text.tsx";
-import { PageHead } from "./parts/page-head.tsx";
+import { Row, Rows } from "./parts/rows.tsx";
 import { linkTo } from "./route.ts";
 
 export function NextSession({ project }: { project: ProjectEntry }): VNode {
@@ -21,36 +20,32 @@ export function NextSession({ project }: { project: ProjectEntry }): VNode {
             <Nothing isPaused={project.paused !== undefined} />
           ) : (
             <div class="columns">
-              <section class="panel">
-                <header>
-                  <h2>
+              <Panel
+                title={
+                  <>
                     In <code>{folder}</code>
-                  </h2>
-                  <span class="quiet">{counted(context.length, "character")}</span>
-                </header>
+                  </>
+                }
+                actions={<span class="quiet">{counted(context.length, "character")}</span>}
+              >
                 <pre class="context">{context}</pre>
-              </section>
-              <section class="panel">
-                <header>
-                  <h2>{counted(memories.length, "memory", "memories")} in it</h2>
-                </header>
-                <ul class="rows">
+              </Panel>
+              <Panel title={`${counted(memories.length, "memory", "memories")} in it`}>
+                <Rows label="Memories in it">
                   {memories.map(({ id, kind, text }) => (
-                    <li key={id}>
-                      <a class="row" href={linkTo("memories", { id })}>
-                        <KindLabel kind={kind} />
-                        <span class="clamped">
-                          <MarkedText text={text} />
-                        </span>
-                      </a>
-                    </li>
+                    <Row key={id} href={linkTo("memories", { id })}>
+                      <KindLabel kind={kind} />
+                      <span class="clamped">
+                        <MarkedText text={text} />
+                      </span>
+                    </Row>
                   ))}
-                </ul>
+                </Rows>
                 <p class="footnote">
                   Left out: candidates, old memories that are not pinned, what CLAUDE.md says already, and what does not
                   fit.
                 </p>
-              </section>
+              </Panel>
             </div>
           )
         }

@@ -1,7 +1,7 @@
 // The page's place is in its address: `#/<project>/<view>?<params>`.
-import { Signal } from "./signal.ts";
+import { signal } from "@preact/signals";
 
-export interface Route {
+interface Route {
   project: string;
   view: string;
   params: Record<string, string | undefined>;
@@ -9,14 +9,18 @@ export interface Route {
 
 type Params = Record<string, string | number | undefined>;
 
-function current(): Route {
+function parseAddress(): Route {
   const [path = "", query] = location.hash.split("?");
   const [, project = "", view] = path.split("/");
   return { project, view: view || "overview", params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-export const route = new Signal(current());
-addEventListener("hashchange", () => route.set(current()));
+export const route = signal(parseAddress());
+addEventListener("hashchange", followAddress);
+
+function followAddress(): void {
+  route.value = parseAddress();
+}
 
 export function linkTo(view: string, params: Params = {}, project = route.value.project): string {
   const given = Object.entries(params).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
@@ -31,10 +35,11 @@ export function linkWith(changes: Params): string {
 /** Moves without a new entry in the history, as typing in a search box should. */
 export function replaceWith(link: string): void {
   history.replaceState(null, "", link);
-  route.set(current());
+  followAddress();
 }
 
 /** Counted from 0. */
-export function pageIn({ params }: Route): number {
+export function currentPage(): number {
+  const { params } = route.value;
   return /^\d{1,6}$/.test(params.page ?? "") ? Number(params.page) : 0;
 }

@@ -3,21 +3,20 @@ import type { Ruled } from "../../../../app/curation/rulings.ts";
 import type { Memory } from "../../../../domain/memory.ts";
 import { ask } from "../api.ts";
 import { counted, tailOf } from "../format.ts";
-import { DialogButton } from "../parts/dialog-button.tsx";
-import { act } from "../parts/notice.tsx";
+import { DialogButton } from "../parts/buttons.tsx";
 import { linkTo } from "../route.ts";
 
 const DONE = { confirm: "Confirmed.", pin: "Pinned.", unpin: "Unpinned.", forget: "Forgotten." };
 
 /** What was done, and what that did to other memories. */
-function told(done: string, { others }: Ruled): string {
+function describeRuling(done: string, { others }: Ruled): string {
   const consequence = ({ status, text }: Memory): string =>
     status === "active" ? `“${text}” holds again.` : `“${text}” is now ${status}.`;
   return [done, ...others.map(consequence)].join(" ");
 }
 
 export async function rule(ruling: keyof typeof DONE, id: string): Promise<string> {
-  return told(DONE[ruling], await ask(ruling, { id }));
+  return describeRuling(DONE[ruling], await ask(ruling, { id }));
 }
 
 export async function lift(id: string): Promise<string> {
@@ -31,7 +30,7 @@ function Wording({ text }: { text?: string }): VNode {
 
 export function EditButton({ id, text, onDone }: { id: string; text: string; onDone?(): void }): VNode {
   const save = async (form: FormData): Promise<string> =>
-    told("Saved.", await ask("edit", { id, text: String(form.get("text")) }));
+    describeRuling("Saved.", await ask("edit", { id, text: String(form.get("text")) }));
   return (
     <DialogButton label="Edit" title="Edit this memory" verb="Save" onSubmit={save} onDone={onDone}>
       <Wording text={text} />
@@ -44,7 +43,7 @@ export function AddButton({ isGlobal }: { isGlobal: boolean }): VNode {
   async function add(form: FormData): Promise<string> {
     const added = await ask("add", { text: String(form.get("text")) });
     location.assign(linkTo("memories", { id: added.memory.id }));
-    return told(`Added as a ${added.memory.kind}.`, added);
+    return describeRuling(`Added as a ${added.memory.kind}.`, added);
   }
   const title = `Add a memory for ${isGlobal ? "every" : "this"} project`;
   return (
@@ -64,7 +63,7 @@ interface Forgettable {
 
 export function ForgetButton({ id, text, supersedes, onDone }: Forgettable): VNode {
   const forget = async (form: FormData): Promise<string> =>
-    told(DONE.forget, await ask("forget", { id, restore: form.has("restore") }));
+    describeRuling(DONE.forget, await ask("forget", { id, restore: form.has("restore") }));
   return (
     <DialogButton
       label="Forget"
@@ -86,15 +85,7 @@ export function ForgetButton({ id, text, supersedes, onDone }: Forgettable): VNo
   );
 }
 
-export function ExportButton(): VNode {
-  return (
-    <button type="button" onClick={() => act(download)}>
-      Export
-    </button>
-  );
-}
-
-async function download(): Promise<string> {
+export async function downloadExport(): Promise<string> {
   const knowledge = await ask("export", {});
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([JSON.stringify(knowledge, null, 2)], { type: "application/json" }));

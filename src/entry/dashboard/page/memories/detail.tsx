@@ -1,10 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useAnswer } from "../answers.ts";
-import { Loaded } from "../parts/loaded.tsx";
+import { useAnswer } from "../api.ts";
+import { ActionButton } from "../parts/buttons.tsx";
+import { focusPageHead, Loaded } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
-import { act } from "../parts/notice.tsx";
-import { focusPageHead } from "../parts/page-head.tsx";
 import { linkWith, replaceWith } from "../route.ts";
 import { EditButton, ForgetButton, lift, rule } from "./actions.tsx";
 import { KindLabel, Standing } from "./labels.tsx";
@@ -50,21 +49,15 @@ function Actions({ memory }: { memory: Why }): VNode {
   return (
     <div class="actions">
       {(status !== "active" || voice === "imported" || voice === "model") && (
-        <button type="button" class="primary" onClick={() => act(() => rule("confirm", id))}>
+        <ActionButton class="primary" work={() => rule("confirm", id)}>
           Confirm
-        </button>
+        </ActionButton>
       )}
       {status !== "superseded" && <EditButton {...memory} />}
       {status !== "superseded" && (
-        <button type="button" onClick={() => act(() => rule(pinned ? "unpin" : "pin", id))}>
-          {pinned ? "Unpin" : "Pin"}
-        </button>
+        <ActionButton work={() => rule(pinned ? "unpin" : "pin", id)}>{pinned ? "Unpin" : "Pin"}</ActionButton>
       )}
-      {isLiftable && (
-        <button type="button" onClick={() => act(() => lift(id))}>
-          Lift to every project
-        </button>
-      )}
+      {isLiftable && <ActionButton work={() => lift(id)}>Lift to every project</ActionButton>}
       <ForgetButton {...memory} onDone={close} />
     </div>
   );

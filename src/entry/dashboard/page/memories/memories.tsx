@@ -1,30 +1,28 @@
 import type { VNode } from "preact";
-import type { Output } from "../../server/api.ts";
+import { KINDS, shortId } from "../../../../domain/memory.ts";
+import type { Input } from "../../server/api.ts";
 import type { ProjectEntry } from "../../server/projects.ts";
-import { useAnswer } from "../answers.ts";
+import { useAnswer } from "../api.ts";
 import { counted, day } from "../format.ts";
 import { NothingYet } from "../overview/overview.tsx";
-import { Empty } from "../parts/empty.tsx";
-import { Loaded } from "../parts/loaded.tsx";
+import { ActionButton } from "../parts/buttons.tsx";
+import { Empty, PageHead } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
-import { PageHead } from "../parts/page-head.tsx";
-import { Pager } from "../parts/pager.tsx";
-import { Rows } from "../parts/rows.tsx";
-import { linkTo, linkWith, route } from "../route.ts";
-import { useSignal } from "../signal.ts";
-import { AddButton, ExportButton } from "./actions.tsx";
+import { PagedRows, Row } from "../parts/rows.tsx";
+import { SearchBox } from "../parts/search-box.tsx";
+import { currentPage, linkTo, linkWith, replaceWith, route } from "../route.ts";
+import { AddButton, downloadExport } from "./actions.tsx";
 import { Detail } from "./detail.tsx";
-import { Filters, filterIn } from "./filters.tsx";
 import { KindLabel, Standing } from "./labels.tsx";
 
 export function Memories({ project }: { project: ProjectEntry }): VNode {
-  const here = useSignal(route);
-  const { id, ...filters } = here.params;
-  const answer = useAnswer("memories", filterIn(here));
+  const { id, ...filters } = route.value.params;
+  const answer = useAnswer("memories", currentFilter());
   const total = answer.value?.total;
+  const empty = Object.keys(filters).length ? <NoMatch /> : <NothingYet {...project} />;
   const actions = (
     <>
-      <ExportButton />
+      <ActionButton work={downloadExport}>Export</ActionButton>
       <AddButton isGlobal={project.isGlobal} />
     </>
   );
@@ -36,41 +34,23 @@ export function Memories({ project }: { project: ProjectEntry }): VNode {
       <Filters />
       <div class="columns">
         <div class="listing">
-          <Loaded answer={answer}>
-            {({ items, hasMore }) => (
-              <>
-                {items.length > 0 && <List items={items} chosen={id} />}
-                {items.length === 0 && (Object.keys(filters).length ? <NoMatch /> : <NothingYet {...project} />)}
-                <Pager hasMore={hasMore} />
-              </>
+          <PagedRows answer={answer} label="Memories" empty={empty}>
+            {(memory) => (
+              <Row key={memory.id} href={linkWith({ id: memory.id })} aria-current={memory.id === id}>
+                <KindLabel kind={memory.kind} />
+                <span class="clamped">
+                  <MarkedText {...memory} />
+                </span>
+                <span class="when">
+                  <Standing {...memory} />
+                  {day(memory.lastAt)}
+                </span>
+              </Row>
             )}
-          </Loaded>
+          </PagedRows>
         </div>
         {id && <Detail key={id} id={id} />}
       </div>
-    </div>
-  );
-}
-
-function List({ items, chosen }: { items: Output<"memories">["items"]; chosen?: string }): VNode {
-  return (
-    <div class="panel">
-      <Rows label="Memories">
-        {items.map((memory) => (
-          <li key={memory.id}>
-            <a class="row" href={linkWith({ id: memory.id })} aria-current={memory.id === chosen}>
-              <KindLabel kind={memory.kind} />
-              <span class="clamped">
-                <MarkedText {...memory} />
-              </span>
-              <span class="when">
-                <Standing {...memory} />
-                {day(memory.lastAt)}
-              </span>
-            </a>
-          </li>
-        ))}
-      </Rows>
     </div>
   );
 }
@@ -81,5 +61,53 @@ function NoMatch(): VNode {
       Try other words, <a href={linkTo("memories", { status: "all" })}>drop the filters</a>, or{" "}
       <a href={linkTo("sessions", { q: route.value.params.q })}>search the sessions</a>.
     </Empty>
+  );
+}
+
+const STATUSES = { "": "Active", candidate: "Candidates", superseded: "Superseded", all: "Any status" };
+
+function currentFilter(): Input<"memories"> {
+  const { q, status = "active", kind, pinned, session } = route.value.params;
+  return {
+    query: q,
+    status: (["active", "candidate", "superseded"] as const).find((known) => known === status),
+    kind: KINDS.find((known) => known === kind),
+    pinned: Boolean(pinned),
+    sessionId: session,
+    page: currentPage(),
+  };
+}
+
+const choose = (name: string, value: string): void => replaceWith(linkWith({ [name]: value, page: undefined }));
+
+function Filters(): VNode {
+  const { status = "", kind = "", pinned, session } = route.value.params;
+  return (
+    <search class="toolbar">
+      <SearchBox label="Search memories" />
+      <select aria-label="Status" value={status} onChange={(event) => choose("status", event.currentTarget.value)}>
+        {Object.entries(STATUSES).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <select aria-label="Kind" value={kind} onChange={(event) => choose("kind", event.currentTarget.value)}>
+        <option value="">Any kind</option>
+        {KINDS.map((known) => (
+          <option key={known}>{known}</option>
+        ))}
+      </select>
+      <label>
+        <input type="checkbox" checked={Boolean(pinned)} onChange={() => choose("pinned", pinned ? "" : "yes")} />
+        Pinned
+      </label>
+      {session && (
+        <label>
+          <input type="checkbox" checked onChange={() => choose("session", "")} />
+          From session {shortId(session)}
+        </label>
+      )}
+    </search>
   );
 }

@@ -1,44 +1,31 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Output } from "../../server/api.ts";
-import { useAnswer } from "../answers.ts";
+import { useAnswer } from "../api.ts";
 import { day } from "../format.ts";
-import { Empty } from "../parts/empty.tsx";
-import { Loaded } from "../parts/loaded.tsx";
+import { ActionButton } from "../parts/buttons.tsx";
+import { Empty, focusPageHead, PageHead } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
-import { act } from "../parts/notice.tsx";
-import { focusPageHead, PageHead } from "../parts/page-head.tsx";
-import { Pager } from "../parts/pager.tsx";
-import { linkTo, pageIn, route } from "../route.ts";
-import { useSignal } from "../signal.ts";
+import { PagedRows } from "../parts/rows.tsx";
+import { currentPage, linkTo } from "../route.ts";
 import { EditButton, lift, rule } from "./actions.tsx";
 import { KindLabel } from "./labels.tsx";
 
 export function Review(): VNode {
-  const answer = useAnswer("review", { page: pageIn(useSignal(route)) });
+  const answer = useAnswer("review", { page: currentPage() });
+  const empty = (
+    <Empty title="Nothing to review">
+      When lcm cannot tell whether you meant something to last, it waits here for your word.
+    </Empty>
+  );
   return (
     <>
       <PageHead title="Review">
         What lcm is unsure of. No session starts with a candidate. Confirm one to make it active.
       </PageHead>
-      <Loaded answer={answer}>
-        {({ items, hasMore }) => (
-          <>
-            {items.length === 0 ? (
-              <Empty title="Nothing to review">
-                When lcm cannot tell whether you meant something to last, it waits here for your word.
-              </Empty>
-            ) : (
-              <ul class="panel rows review" aria-label="Waiting for your word">
-                {items.map((item) => (
-                  <Item key={item.id} {...item} />
-                ))}
-              </ul>
-            )}
-            <Pager hasMore={hasMore} />
-          </>
-        )}
-      </Loaded>
+      <PagedRows answer={answer} label="Waiting for your word" class="review" empty={empty}>
+        {(item) => <Item key={item.id} {...item} />}
+      </PagedRows>
     </>
   );
 }
@@ -49,12 +36,6 @@ function Item({ id, kind, text, lastAt, proposal, reason }: Output<"review">["it
     const next = row.current?.nextElementSibling;
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
     else focusPageHead();
-  };
-  const decide = (work: () => Promise<string>) => (event: MouseEvent) => {
-    // The second half of a double click would land on the item that has moved up.
-    if (event.detail > 1) return;
-    moveOn();
-    act(work);
   };
   return (
     <li ref={row} class="row" tabIndex={-1}>
@@ -68,18 +49,18 @@ function Item({ id, kind, text, lastAt, proposal, reason }: Output<"review">["it
         </p>
       </div>
       {proposal === "lift" ? (
-        <button type="button" onClick={decide(() => lift(id))}>
+        <ActionButton onStart={moveOn} work={() => lift(id)}>
           Lift to every project
-        </button>
+        </ActionButton>
       ) : (
         <div class="actions">
-          <button type="button" onClick={decide(() => rule("confirm", id))}>
+          <ActionButton onStart={moveOn} work={() => rule("confirm", id)}>
             Confirm
-          </button>
+          </ActionButton>
           <EditButton id={id} text={text} onDone={moveOn} />
-          <button type="button" class="destructive" onClick={decide(() => rule("forget", id))}>
+          <ActionButton class="destructive" onStart={moveOn} work={() => rule("forget", id)}>
             Forget
-          </button>
+          </ActionButton>
         </div>
       )}
     </li>

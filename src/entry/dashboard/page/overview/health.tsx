@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import type { Check } from "../../../../app/doctor/check.ts";
-import { useLoaded } from "../answers.ts";
-import { ask } from "../api.ts";
+import { ask, useLoaded } from "../api.ts";
 import { counted } from "../format.ts";
-import { Loaded } from "../parts/loaded.tsx";
+import { Loaded } from "../parts/layout.tsx";
 
 const WORDS = { pass: "Fine", warn: "Warning", fail: "Failing" };
 

@@ -1,11 +1,9 @@
 import type { VNode } from "preact";
 import type { Output } from "../../server/api.ts";
 import type { ProjectEntry } from "../../server/projects.ts";
-import { useAnswer } from "../answers.ts";
+import { useAnswer } from "../api.ts";
 import { grouped, tailOf } from "../format.ts";
-import { Empty } from "../parts/empty.tsx";
-import { Loaded } from "../parts/loaded.tsx";
-import { PageHead } from "../parts/page-head.tsx";
+import { Empty, Loaded, PageHead } from "../parts/layout.tsx";
 import { linkTo } from "../route.ts";
 import { Chart } from "./chart.tsx";
 import { Health } from "./health.tsx";

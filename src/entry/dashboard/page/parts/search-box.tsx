@@ -1,13 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { linkWith, replaceWith, route } from "../route.ts";
-import { useSignal } from "../signal.ts";
 
 const TYPING_PAUSE_MS = 200;
 
 /** Keeps the address's `q` up with what is typed. The / key leads to it. */
 export function SearchBox({ label }: { label: string }): VNode {
-  const { q: query = "" } = useSignal(route).params;
+  const { q: query = "" } = route.value.params;
   const [typed, setTyped] = useState<string>();
   const box = useRef<HTMLInputElement>(null);
 

@@ -1,10 +1,9 @@
 import type { VNode } from "preact";
 import { shortId } from "../../../../domain/memory.ts";
-import { useAnswer } from "../answers.ts";
-import { ask } from "../api.ts";
+import { ask, useAnswer } from "../api.ts";
 import { counted } from "../format.ts";
-import { DialogButton } from "../parts/dialog-button.tsx";
-import { Loaded } from "../parts/loaded.tsx";
+import { DialogButton } from "../parts/buttons.tsx";
+import { Loaded } from "../parts/layout.tsx";
 import { linkTo, replaceWith } from "../route.ts";
 
 /** Purges one session, or without one the whole project. */

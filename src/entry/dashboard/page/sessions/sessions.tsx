@@ -1,23 +1,17 @@
 import type { VNode } from "preact";
 import { shortId } from "../../../../domain/memory.ts";
-import { useAnswer } from "../answers.ts";
+import { useAnswer } from "../api.ts";
 import { counted, dayAndClock } from "../format.ts";
-import { Empty } from "../parts/empty.tsx";
-import { Loaded } from "../parts/loaded.tsx";
+import { Empty, Loaded, PageHead } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
-import { PageHead } from "../parts/page-head.tsx";
-import { Pager } from "../parts/pager.tsx";
-import { Rows } from "../parts/rows.tsx";
+import { PagedRows, Row } from "../parts/rows.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
-import { linkTo, pageIn, route } from "../route.ts";
-import { useSignal } from "../signal.ts";
+import { currentPage, linkTo, route } from "../route.ts";
 import { PurgeButton } from "./purge.tsx";
-import { Session } from "./session.tsx";
-import { SPEAKERS } from "./tree.tsx";
+import { SPEAKERS, TreeNode } from "./tree.tsx";
 
 export function Sessions(): VNode {
-  const here = useSignal(route);
-  const { id, at, q = "" } = here.params;
+  const { id, at, q = "" } = route.value.params;
   const query = q.trim();
   if (id) return <Session key={`${id} ${at}`} id={id} target={at} query={query} />;
   return (
@@ -28,69 +22,69 @@ export function Sessions(): VNode {
       <search class="toolbar">
         <SearchBox label="Search messages and summaries" />
       </search>
-      {query ? <Hits query={query} page={pageIn(here)} /> : <Latest page={pageIn(here)} />}
+      {query ? <Hits query={query} /> : <Latest />}
     </>
   );
 }
 
-function Latest({ page }: { page: number }): VNode {
+function Latest(): VNode {
+  const answer = useAnswer("sessions", { page: currentPage() });
+  const empty = (
+    <Empty title="No sessions yet">
+      Each session is archived as you work. Run <code>lcm import</code> in this project to add past ones.
+    </Empty>
+  );
   return (
-    <Loaded answer={useAnswer("sessions", { page })}>
-      {({ items, hasMore, total }) =>
-        total === 0 ? (
-          <Empty title="No sessions yet">
-            Each session is archived as you work. Run <code>lcm import</code> in this project to add past ones.
-          </Empty>
-        ) : (
-          <>
-            <div class="panel dated">
-              <Rows label="Sessions">
-                {items.map(({ id, title, endedAt, messages }) => (
-                  <li key={id}>
-                    <a class="row" href={linkTo("sessions", { id })}>
-                      <span class="when">{dayAndClock(endedAt)}</span>
-                      <span class="clamped">{title || `Session ${shortId(id)}`}</span>
-                      <span class="when">{counted(messages, "message")}</span>
-                    </a>
-                  </li>
-                ))}
-              </Rows>
-            </div>
-            <Pager hasMore={hasMore} />
-          </>
-        )
-      }
-    </Loaded>
+    <PagedRows answer={answer} label="Sessions" class="dated" empty={empty}>
+      {({ id, title, endedAt, messages }) => (
+        <Row key={id} href={linkTo("sessions", { id })}>
+          <span class="when">{dayAndClock(endedAt)}</span>
+          <span class="clamped">{title || `Session ${shortId(id)}`}</span>
+          <span class="when">{counted(messages, "message")}</span>
+        </Row>
+      )}
+    </PagedRows>
   );
 }
 
-function Hits({ query, page }: { query: string; page: number }): VNode {
+function Hits({ query }: { query: string }): VNode {
+  const answer = useAnswer("hits", { query, page: currentPage() });
+  const empty = <Empty title="No message matches">Try fewer or other words: a file's name, a command, an error.</Empty>;
   return (
-    <Loaded answer={useAnswer("hits", { query, page })}>
-      {({ items, hasMore }) =>
-        items.length === 0 ? (
-          <Empty title="No message matches">Try fewer or other words: a file's name, a command, an error.</Empty>
-        ) : (
-          <>
-            <div class="panel dated">
-              <Rows label="Hits">
-                {items.map(({ id, sessionId, role, at, snippet, highlights }) => (
-                  <li key={id}>
-                    <a class="row" href={linkTo("sessions", { id: sessionId, at: id, q: query })}>
-                      <span class="when">{dayAndClock(at)}</span>
-                      <span>
-                        <MarkedText text={snippet} highlights={highlights} />
-                      </span>
-                      <span class="when">{role === "summary" ? "Summary" : SPEAKERS[role]}</span>
-                    </a>
-                  </li>
-                ))}
-              </Rows>
-            </div>
-            <Pager hasMore={hasMore} />
-          </>
-        )
-      }
-    </Loaded>
+    <PagedRows answer={answer} label="Hits" class="dated" empty={empty}>
+      {({ id, sessionId, role, at, snippet, highlights }) => (
+        <Row key={id} href={linkTo("sessions", { id: sessionId, at: id, q: query })}>
+          <span class="when">{dayAndClock(at)}</span>
+          <span>
+            <MarkedText text={snippet} highlights={highlights} />
+          </span>
+          <span class="when">{role === "summary" ? "Summary" : SPEAKERS[role]}</span>
+        </Row>
+      )}
+    </PagedRows>
+  );
+}
+
+/** `target` is the message or summary at which the tree opens. */
+function Session({ id, target, query }: { id: string; target?: string; query: string }): VNode {
+  const answer = useAnswer("session", { id, target, query });
+  const session = answer.value;
+  return (
+    <>
+      <a class="back" href={linkTo("sessions", { q: query })}>
+        {query ? `Hits for “${query}”` : "All sessions"}
+      </a>
+      <PageHead title={`Session ${shortId(id)}`} actions={<PurgeButton sessionId={id} />}>
+        {session && `${dayAndClock(session.startedAt)} · ${counted(session.messages, "message")} · `}
+        <a href={linkTo("memories", { session: id, status: "all" })}>What lcm learned from it</a>
+      </PageHead>
+      <Loaded answer={answer}>
+        {({ root, trail }) => (
+          <ol class="panel tree">
+            <TreeNode node={root} query={query} trail={trail} />
+          </ol>
+        )}
+      </Loaded>
+    </>
   );
 }

@@ -3,12 +3,12 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { MessageNode, SummaryNode } from "../../../../archive/nodes.ts";
 import type { Role } from "../../../../domain/message.ts";
+import type { Marked } from "../../server/marked.ts";
 import type { ShownNode } from "../../server/sessions.ts";
-import { useAnswer } from "../answers.ts";
+import { useAnswer } from "../api.ts";
 import { clock, counted } from "../format.ts";
-import { Loaded } from "../parts/loaded.tsx";
-import { MarkedText } from "../parts/marked-text.tsx";
-import { SummaryText } from "./summary-text.tsx";
+import { Loaded } from "../parts/layout.tsx";
+import { cut, MarkedText } from "../parts/marked-text.tsx";
 
 export const SPEAKERS: Record<Role, string> = {
   user: "You",
@@ -115,5 +115,29 @@ function WholeText(input: { id: string; query: string }): VNode {
         </p>
       )}
     </Loaded>
+  );
+}
+
+/** As in "Asked: " and "Files: ". */
+const LABEL = /^[A-Z][a-z]{2,10}: /;
+const AFTER_LINE = /(?<=\n)/;
+
+/** A summary a line at a time, with the lines' labels in the margin. */
+function SummaryText(summary: Marked): VNode {
+  return (
+    <>
+      {cut(summary, summary.text.split(AFTER_LINE)).map((line, index) => {
+        const [label = ""] = LABEL.exec(line.text) ?? [];
+        const [, rest = line] = cut(line, [label, line.text.slice(label.length)]);
+        return (
+          <p key={index} class={label ? "text labelled" : "text"}>
+            {label && <span class="when">{label.replace(":", "")}</span>}
+            <span>
+              <MarkedText {...rest} />
+            </span>
+          </p>
+        );
+      })}
+    </>
   );
 }

@@ -1,7 +1,55 @@
+// The buttons that change something, and the notice that reports the result.
+
+import { signal } from "@preact/signals";
 import type { ComponentChildren, TargetedSubmitEvent, VNode } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Failure } from "./loaded.tsx";
-import { announce } from "./notice.tsx";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { refresh } from "../api.ts";
+import { Failure } from "./layout.tsx";
+
+const SHOWN_MS = 7000;
+
+const notice = signal<{ text: string; isFailure?: boolean } | undefined>(undefined);
+
+/** Says that something was done, and brings the page up to date. */
+function announce(text: string): void {
+  notice.value = { text };
+  refresh();
+}
+
+interface ActionProps {
+  /** Returns the words for having done it. */
+  work(): Promise<string>;
+  /** Called before the work starts. */
+  onStart?(): void;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** A button that acts at once, and says how that went. */
+export function ActionButton({ work, onStart, ...button }: ActionProps): VNode {
+  function act(event: MouseEvent): void {
+    // The second half of a double click would undo the first, or land on a row that has moved up.
+    if (event.detail > 1) return;
+    onStart?.();
+    work().then(announce, (error: Error) => {
+      notice.value = { text: error.message, isFailure: true };
+    });
+  }
+  return <button type="button" onClick={act} {...button} />;
+}
+
+export function Notice(): VNode {
+  const current = notice.value;
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      notice.value = undefined;
+    }, SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [current]);
+  return (
+    <div role="status">{current && <p class={current.isFailure ? "notice failed" : "notice"}>{current.text}</p>}</div>
+  );
+}
 
 interface Props {
   label: string;

@@ -1,0 +1,69 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Answer } from "../api.ts";
+import { MarkedText } from "./marked-text.tsx";
+
+interface HeadProps {
+  title: ComponentChildren;
+  /** Buttons or a remark, opposite the title. */
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function PageHead({ title, actions, children }: HeadProps): VNode {
+  return (
+    <div class="page-head">
+      <div>
+        <h1 tabIndex={-1}>{title}</h1>
+        <p class="quiet">{children}</p>
+      </div>
+      {actions && <div class="actions">{actions}</div>}
+    </div>
+  );
+}
+
+export function Panel({ title, actions, children }: HeadProps): VNode {
+  return (
+    <section class="panel">
+      <header>
+        <h2>{title}</h2>
+        {actions}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Gives the keyboard somewhere to go on from when the focused element has been removed. */
+export function focusPageHead(): void {
+  document.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+/** Stands where there is nothing to show, and says what to do about it. */
+export function Empty({ title, children }: { title: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="empty">
+      <p>
+        <strong>{title}</strong>
+      </p>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+interface LoadedProps<T> {
+  answer: Answer<T>;
+  children(value: T): ComponentChildren;
+}
+
+export function Loaded<T>({ answer: { value, error }, children }: LoadedProps<T>): ComponentChildren {
+  if (error !== undefined) return <Failure message={error} />;
+  return value === undefined ? <p class="loading">Loading…</p> : children(value);
+}
+
+export function Failure({ message }: { message: string }): VNode {
+  return (
+    <p class="failure" role="alert">
+      <MarkedText text={message} />
+    </p>
+  );
+}
