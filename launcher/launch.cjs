@@ -5,7 +5,7 @@ const { latestBuild } = require("./builds.cjs");
 const OLDEST_NODE = [20, 12];
 const FREQUENT_EVENT = /"(SessionStart|UserPromptSubmit|PreToolUse|PostToolUse)"/;
 
-/** These keep the server small, and must be set before it loads. `src/entry/mcp/heap.ts` does the rest. */
+/** These keep the server small, and must be set before it loads. `src/entry/mcp/main.ts` does the rest. */
 const SERVER_FLAGS = [
   // V8's optimising compiler holds 8 MB once it has run, and lengthens the slowest hooks.
   "--no-opt",

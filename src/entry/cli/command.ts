@@ -7,7 +7,7 @@ export const GROUPS = {
   curate: "Correct it:",
   data: "Move data:",
   health: "Keep it well:",
-  doors: "Called by Claude Code:",
+  agents: "Called by Claude Code:",
 };
 
 export type Example = [commandLine: string, purpose: string];

@@ -7,8 +7,7 @@ import { VERSION } from "../../lib/installation.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import { dashboardRoutes, strictHeaders } from "../dashboard/server/routes.ts";
-import { folderIn } from "./folder.ts";
-import { bearerOnly, ownOriginOnly, smallBodiesOnly } from "./guards.ts";
+import { bearerOnly, ownOriginOnly, readFolder, smallBodiesOnly } from "./guards.ts";
 import { sweepGently } from "./sweeper.ts";
 
 interface AppContext {
@@ -32,7 +31,7 @@ export function createApp({ home, daemon, busyWith }: AppContext): Hono {
   app.route("/", dashboardRoutes(home, daemon, busy));
 
   app.use(bearerOnly(daemon.token), smallBodiesOnly, busy);
-  app.post("/promote-events", async (c) => c.json(await sweepGently(openProject(home, await folderIn(c)).project)));
+  app.post("/promote-events", async (c) => c.json(await sweepGently(openProject(home, await readFolder(c)).project)));
 
   app.notFound((c) => c.json({ error: "There is no such route." }, 404));
   app.onError((error, c) => {

@@ -21,10 +21,10 @@ export function findDaemon(home: Home): Promise<Daemon | undefined> {
 export async function ensureDaemon(home: Home): Promise<Daemon> {
   const running = await findDaemon(home);
   if (running) return running;
-  const complaint = await launch(home);
+  const failure = await launch(home);
   const started = await findDaemon(home);
   if (started) return started;
-  throw new LcmError(complaint || "The daemon did not start. Run `lcm daemon start --foreground` to see why.");
+  throw new LcmError(failure || "The daemon did not start. Run `lcm daemon start --foreground` to see why.");
 }
 
 /** A link that opens the dashboard on a folder's project. It works once, and does not hold the token. */
@@ -51,7 +51,7 @@ export async function stopDaemon(home: Home): Promise<Daemon | undefined> {
   return daemon;
 }
 
-/** Starts a detached daemon, and waits for its first line or its end. Returns what it complained of. */
+/** Starts a detached daemon, and waits for its first line or its end. Returns its error message, if any. */
 function launch(home: Home): Promise<string> {
   const child = spawn(process.execPath, [launcherPath(), "daemon", "start", "--foreground"], {
     cwd: parse(home.root).root,
@@ -60,9 +60,9 @@ function launch(home: Home): Promise<string> {
     windowsHide: true,
     stdio: ["ignore", "pipe", "pipe"],
   });
-  let complaint = "";
+  let failure = "";
   child.stderr.on("data", (chunk) => {
-    complaint += chunk;
+    failure += chunk;
   });
   return new Promise((resolve, reject) => {
     const release = (): void => {
@@ -70,7 +70,7 @@ function launch(home: Home): Promise<string> {
       child.stdout.destroy();
       child.stderr.destroy();
       child.unref();
-      resolve(complaint.replace(/^lcm: /, "").trim());
+      resolve(failure.replace(/^lcm: /, "").trim());
     };
     const timer = setTimeout(() => child.kill(), START_MS);
     child.stdout.once("data", release);

@@ -1,7 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
+import { isAbsolute } from "node:path";
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { DAEMON_HOST } from "../../lib/daemon-link.ts";
+import { LcmError } from "../../lib/errors.ts";
+import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { MAX_HTTP_BODY_BYTES } from "../../lib/limits.ts";
 import { sha256 } from "../../lib/text.ts";
 import { refusalPage } from "../dashboard/server/pages.ts";
@@ -44,3 +47,12 @@ export const smallBodiesOnly: MiddlewareHandler = bodyLimit({
   maxSize: MAX_HTTP_BODY_BYTES,
   onError: (c) => c.json({ error: `The body is over the limit of ${MAX_HTTP_BODY_BYTES / 2 ** 20} MiB.` }, 413),
 });
+
+/** The folder that a request's body names. */
+export async function readFolder(c: Context): Promise<string> {
+  const cwd = asText(asObject(parseJson(await c.req.text())).cwd);
+  if (!cwd || !isAbsolute(cwd) || cwd.includes("\0")) {
+    throw new LcmError('The body must be JSON with an absolute path: { "cwd": "/path/to/project" }.');
+  }
+  return cwd;
+}

@@ -27,30 +27,30 @@ export async function serve(home: Home): Promise<Daemon> {
   try {
     await once(server.listen(port, DAEMON_HOST), "listening");
   } catch (error) {
-    const complaint = await complaintAbout(home, port, error);
-    const rival = await findDaemon(home);
-    if (rival) return rival;
-    throw complaint;
+    const failure = await explainListenError(home, port, error);
+    const running = await findDaemon(home);
+    if (running) return running;
+    throw failure;
   }
   try {
-    return await takeOffice(home, server, idleTimeoutMs);
+    return await becomeDaemon(home, server, idleTimeoutMs);
   } catch (error) {
     server.close();
     throw error;
   }
 }
 
-async function takeOffice(home: Home, server: Server, idleTimeoutMs: number): Promise<Daemon> {
+async function becomeDaemon(home: Home, server: Server, idleTimeoutMs: number): Promise<Daemon> {
   const daemon = { pid: process.pid, port: (server.address() as AddressInfo).port, token: ensureToken(home) };
-  const idle = new Idleness();
+  const idle = new IdleTimer();
   server.on("request", getRequestListener(createApp({ home, daemon, busyWith: (work) => idle.during(work) }).fetch));
 
   const record = `${JSON.stringify({ pid: daemon.pid, port: daemon.port })}\n`;
   if (!createPrivateFile(home.daemonState, record)) {
-    const rival = await findDaemon(home);
-    if (rival) {
+    const running = await findDaemon(home);
+    if (running) {
       server.close();
-      return rival;
+      return running;
     }
     writePrivateFile(home.daemonState, record);
   }
@@ -64,22 +64,22 @@ async function takeOffice(home: Home, server: Server, idleTimeoutMs: number): Pr
   setInterval(() => {
     // A daemon that its files no longer name could be neither found nor stopped.
     const recorded = recordedDaemon(home);
-    const isDisowned = recorded?.pid !== daemon.pid || recorded.token !== daemon.token;
-    if (isDisowned || (idleTimeoutMs > 0 && idle.ms >= idleTimeoutMs)) exit();
+    const isReplaced = recorded?.pid !== daemon.pid || recorded.token !== daemon.token;
+    if (isReplaced || (idleTimeoutMs > 0 && idle.ms >= idleTimeoutMs)) exit();
   }, WATCH_INTERVAL_MS);
-  void keepDoing(sweepAll, home, SWEEP_INTERVAL_MS);
-  void keepDoing(summariseAll, home, SUMMARY_INTERVAL_MS);
+  void repeat(sweepAll, home, SWEEP_INTERVAL_MS);
+  void repeat(summariseAll, home, SUMMARY_INTERVAL_MS);
   return daemon;
 }
 
-async function keepDoing(work: (home: Home) => Promise<void>, home: Home, intervalMs: number): Promise<never> {
+async function repeat(work: (home: Home) => Promise<void>, home: Home, intervalMs: number): Promise<never> {
   for (await sleep(0); ; await sleep(intervalMs)) {
     await work(home).catch((error) => safeLogError(error, { home, origin: "sweep" }));
   }
 }
 
 /** How long it has been since the last authorised request ended. */
-class Idleness {
+class IdleTimer {
   private running = 0;
   private since = performance.now();
 
@@ -105,7 +105,7 @@ function ensureToken(home: Home): string {
   return readToken(home) ?? fresh;
 }
 
-async function complaintAbout(home: Home, port: number, error: unknown): Promise<LcmError> {
+async function explainListenError(home: Home, port: number, error: unknown): Promise<LcmError> {
   const cure = `set another daemon.port in ${home.config} (0 picks a free one). Hooks work without the daemon.`;
   if (codeOf(error) !== "EADDRINUSE") return new LcmError(`Port ${port} cannot be used (${messageOf(error)}): ${cure}`);
   const isSilent = (await exchange(port, "/health", PROBE_MS)) === "silent";

@@ -1,4 +1,9 @@
 import { Transform, type TransformCallback } from "node:stream";
+import { parseJson } from "../../lib/json.ts";
+import { MAX_PAYLOAD_BYTES } from "../../lib/limits.ts";
+
+/** What a call is renamed to when it was too large to read. */
+export const OVERSIZED = "lcm_oversized";
 
 const NEWLINE = 0x0a;
 const EDGE_BYTES = 256;
@@ -7,14 +12,6 @@ const EDGE_BYTES = 256;
 export class BoundedLines extends Transform {
   private pieces: Buffer[] = [];
   private size = 0;
-
-  /** `replace` gets the two ends of a line that is too long, and returns a line to pass on in its place. */
-  constructor(
-    private readonly maxBytes: number,
-    private readonly replace: (head: string, tail: string) => string,
-  ) {
-    super();
-  }
 
   override _transform(chunk: Buffer, _encoding: string, done: TransformCallback): void {
     let start = 0;
@@ -30,14 +27,22 @@ export class BoundedLines extends Transform {
   private gather(piece: Buffer): void {
     this.size += piece.length;
     this.pieces.push(piece);
-    if (this.size > this.maxBytes) this.pieces.splice(2, this.pieces.length - 4);
+    if (this.size > MAX_PAYLOAD_BYTES) this.pieces.splice(2, this.pieces.length - 4);
   }
 
   private finishLine(): void {
     const line = Buffer.concat(this.pieces);
     const text = (from: number, to?: number): string => line.subarray(from, to).toString();
-    this.push(this.size > this.maxBytes ? `${this.replace(text(0, EDGE_BYTES), text(-EDGE_BYTES))}\n` : line);
+    this.push(this.size > MAX_PAYLOAD_BYTES ? `${standInCall(text(0, EDGE_BYTES), text(-EDGE_BYTES))}\n` : line);
     this.pieces = [];
     this.size = 0;
   }
+}
+
+/** A small call in place of one that is over the limit, so that it still gets an answer under its own id. */
+function standInCall(head: string, tail: string): string {
+  const id = /"id": ?(\d+|"[^"]*")/.exec(head.split('"arguments"')[0] ?? "") ?? /"id": ?(\d+|"[^"]*")[^{]*$/.exec(tail);
+  const tool = /"name": ?"(\w+)"/.exec(head + tail)?.[1];
+  const params = { name: OVERSIZED, arguments: { tool } };
+  return JSON.stringify({ jsonrpc: "2.0", id: parseJson(id?.[1] ?? "0"), method: "tools/call", params });
 }

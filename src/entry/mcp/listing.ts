@@ -1,6 +1,10 @@
 import type { ListToolsResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { TOOLS } from "./tools.ts";
+import type { Tool } from "./tool.ts";
+
+export const TOOLS: Tool[] = Object.values(import.meta.glob<{ tool: Tool }>("./tools/*.ts", { eager: true })).map(
+  ({ tool }) => tool,
+);
 
 /** The tools as `tools/list` gives them. The build writes this to `tools.json`, so that the server need not load the tools. */
 export function listing(): ListToolsResult["tools"] {

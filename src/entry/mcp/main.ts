@@ -1,14 +1,13 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { getAgentFromArguments } from "../../agents/index.ts";
 import { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { Home } from "../../lib/home.ts";
-import { parseJson } from "../../lib/json.ts";
-import { MAX_PAYLOAD_BYTES } from "../../lib/limits.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import { BoundedLines } from "./bounded-lines.ts";
-import { keepHeapSmall } from "./heap.ts";
-import { connect, OVERSIZED } from "./server.ts";
+import { connect } from "./server.ts";
 import { ToolThread } from "./tool-thread.ts";
 
 /** How long calls that are still running get once the client has gone. */
@@ -31,7 +30,7 @@ export async function main(): Promise<void> {
   process.on("uncaughtException", (error) => safeLogError(error, { home, origin: "mcp" }));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, exit);
 
-  const input = new BoundedLines(MAX_PAYLOAD_BYTES, oversizedCall);
+  const input = new BoundedLines();
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: Number.POSITIVE_INFINITY });
   const server = await connect(handlers, transport);
   server.onclose = exit;
@@ -44,10 +43,13 @@ export async function main(): Promise<void> {
   });
 }
 
-/** A small call in place of one that is over the limit, so that it still gets an answer under its own id. */
-function oversizedCall(head: string, tail: string): string {
-  const id = /"id": ?(\d+|"[^"]*")/.exec(head.split('"arguments"')[0] ?? "") ?? /"id": ?(\d+|"[^"]*")[^{]*$/.exec(tail);
-  const tool = /"name": ?"(\w+)"/.exec(head + tail)?.[1];
-  const params = { name: OVERSIZED, arguments: { tool } };
-  return JSON.stringify({ jsonrpc: "2.0", id: parseJson(id?.[1] ?? "0"), method: "tools/call", params });
+/**
+ * Several servers often run at once, and with V8's defaults each settles at 140 MB, nearly all of it garbage. Together
+ * with the launcher's flags, this costs the main thread about a quarter more CPU time.
+ */
+function keepHeapSmall(): void {
+  // The old generation's limit starts far off. After a first full collection, it follows what is in use.
+  setFlagsFromString("--optimize-for-size");
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc()");
 }

@@ -4,10 +4,8 @@ import type { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { bundlePath, HOOK_TOOL, SERVER_NAME, VERSION } from "../../lib/installation.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { payloadTooLarge } from "../../lib/limits.ts";
+import { OVERSIZED } from "./bounded-lines.ts";
 import type { ToolThread } from "./tool-thread.ts";
-
-/** What a call is renamed to when it was too large to read. */
-export const OVERSIZED = "lcm_oversized";
 
 interface Handlers {
   hooks: HookRunner;

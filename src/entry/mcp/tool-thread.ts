@@ -1,8 +1,8 @@
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { messageOf } from "../../lib/errors.ts";
 import { bundlePath } from "../../lib/installation.ts";
-import { allowOptimising } from "./heap.ts";
 
 export interface ToolRequest {
   id: number;
@@ -34,7 +34,8 @@ export class ToolThread {
   }
 
   private start(): Worker {
-    allowOptimising();
+    // The launcher has switched V8's optimising compiler off to save memory, but ranking a search needs it.
+    setFlagsFromString("--opt --no-optimize-for-size");
     const worker = new Worker(bundlePath("worker.mjs"), { workerData: { folder: this.folder } });
     worker.on("message", ({ id, result }: { id: number; result: CallToolResult }) => this.settle(id, result));
     worker.on("error", (error) => {

@@ -9,8 +9,8 @@ import { LcmError, messageOf } from "../../lib/errors.ts";
 import { Home } from "../../lib/home.ts";
 import type { Project } from "../../store/project/project.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { TOOLS } from "./listing.ts";
 import type { ToolRequest } from "./tool-thread.ts";
-import { TOOLS } from "./tools.ts";
 
 /** The model waits this long at most for the predecessor's archive. The next call reads on. */
 const TAKEOVER_MS = 5000;

@@ -1,6 +1,6 @@
 import { grep } from "../../../search/search.ts";
 import { defineCommand } from "../command.ts";
-import { printFound, withFilters } from "../finding.ts";
+import { printFound, withFilters } from "../search-results.ts";
 
 const definition = defineCommand("grep", {
   group: "look",

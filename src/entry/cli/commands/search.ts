@@ -1,6 +1,6 @@
 import { search } from "../../../search/search.ts";
 import { defineCommand } from "../command.ts";
-import { printFound, withFilters } from "../finding.ts";
+import { printFound, withFilters } from "../search-results.ts";
 
 const definition = defineCommand("search", {
   group: "look",

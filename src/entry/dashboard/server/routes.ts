@@ -5,8 +5,7 @@ import type { Daemon } from "../../../lib/daemon-link.ts";
 import type { Home } from "../../../lib/home.ts";
 import { bundlePath } from "../../../lib/installation.ts";
 import { parseJson } from "../../../lib/json.ts";
-import { folderIn } from "../../daemon/folder.ts";
-import { bearerOnly, isSecret, refuse, smallBodiesOnly } from "../../daemon/guards.ts";
+import { bearerOnly, isSecret, readFolder, refuse, smallBodiesOnly } from "../../daemon/guards.ts";
 import { Admission } from "./admission.ts";
 import { OPERATIONS } from "./api.ts";
 import { appPage, ICON } from "./pages.ts";
@@ -50,7 +49,7 @@ export function dashboardRoutes(home: Home, daemon: Daemon, busy: MiddlewareHand
   const passOnly: MiddlewareHandler = async (c, next) => (hasPass(c) ? next() : refuse(c));
 
   app.post("/ui/tickets", bearerOnly(daemon.token), smallBodiesOnly, busy, async (c) => {
-    const project = projects.visit(await folderIn(c));
+    const project = projects.visit(await readFolder(c));
     return c.json({ path: `/ui/enter?ticket=${admission.issueTicket()}#/${project}` });
   });
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { SCOPES } from "../../../search/options.ts";
 import { grep } from "../../../search/search.ts";
-import { foundPage, SHARED_INPUT } from "../found-page.ts";
+import { pageResults, SEARCH_FILTERS } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({
@@ -11,7 +11,7 @@ export const tool = defineTool({
     query: z.string(),
     regex: z.boolean().optional(),
     scope: z.enum(SCOPES).optional(),
-    ...SHARED_INPUT,
+    ...SEARCH_FILTERS,
   }),
-  run: (project, { query, ...options }) => foundPage(options, (bounded) => grep(project, query, bounded)),
+  run: (project, { query, ...options }) => pageResults(options, (bounded) => grep(project, query, bounded)),
 });

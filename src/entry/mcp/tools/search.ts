@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LAYERS } from "../../../search/options.ts";
 import { search } from "../../../search/search.ts";
-import { foundPage, SHARED_INPUT } from "../found-page.ts";
+import { pageResults, SEARCH_FILTERS } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({
@@ -13,7 +13,7 @@ export const tool = defineTool({
     query: z.string(),
     layers: z.array(z.enum(LAYERS)).optional().describe("promoted: memories; episodic: messages and summaries"),
     tags: z.array(z.string()).optional(),
-    ...SHARED_INPUT,
+    ...SEARCH_FILTERS,
   }),
-  run: (project, { query, ...options }) => foundPage(options, (bounded) => search(project, query, bounded)),
+  run: (project, { query, ...options }) => pageResults(options, (bounded) => search(project, query, bounded)),
 });

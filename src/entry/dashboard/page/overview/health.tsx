@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Check } from "../../../../app/doctor/check.ts";
 import { ask, useLoaded } from "../api.ts";
 import { counted } from "../format.ts";
-import { Loaded } from "../parts/layout.tsx";
+import { Loaded, Panel } from "../parts/layout.tsx";
 
 const WORDS = { pass: "Fine", warn: "Warning", fail: "Failing" };
 
@@ -10,11 +10,7 @@ export function Health(): VNode {
   // Asked once, since the doctor rehearses a hook and visits every store.
   const answer = useLoaded(() => ask("health", {}), "");
   return (
-    <section class="panel health">
-      <header>
-        <h2>Health</h2>
-        <code class="quiet">lcm doctor</code>
-      </header>
+    <Panel title="Health" class="health" actions={<code class="quiet">lcm doctor</code>}>
       <Loaded answer={answer}>
         {(checks) => {
           const passed = checks.filter(({ status }) => status === "pass");
@@ -33,7 +29,7 @@ export function Health(): VNode {
           );
         }}
       </Loaded>
-    </section>
+    </Panel>
   );
 }
 

@@ -21,9 +21,9 @@ export function PageHead({ title, actions, children }: HeadProps): VNode {
   );
 }
 
-export function Panel({ title, actions, children }: HeadProps): VNode {
+export function Panel({ title, actions, class: look = "", children }: HeadProps & { class?: string }): VNode {
   return (
-    <section class="panel">
+    <section class={`panel ${look}`}>
       <header>
         <h2>{title}</h2>
         {actions}

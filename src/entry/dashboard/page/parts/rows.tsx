@@ -22,10 +22,10 @@ export function Row(link: { href: string; "aria-current"?: boolean; children: Co
 }
 
 function moveFocus(event: KeyboardEvent): void {
-  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  const row = document.activeElement?.closest("a.row")?.parentElement;
+  if (!row || (event.key !== "ArrowDown" && event.key !== "ArrowUp")) return;
   event.preventDefault();
-  const row = document.activeElement?.closest("li");
-  const next = event.key === "ArrowDown" ? row?.nextElementSibling : row?.previousElementSibling;
+  const next = event.key === "ArrowDown" ? row.nextElementSibling : row.previousElementSibling;
   next?.querySelector("a")?.focus();
 }
 

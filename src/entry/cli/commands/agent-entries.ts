@@ -2,13 +2,13 @@
 import { defineCommand } from "../command.ts";
 
 export const hook = defineCommand("hook", {
-  group: "doors",
+  group: "agents",
   summary: "take a hook's payload on stdin; print one JSON object or nothing",
   examples: [["lcm hook < payload.json", "replay a recorded payload"]],
 });
 
 export const mcp = defineCommand("mcp", {
-  group: "doors",
+  group: "agents",
   summary: "run the MCP server on stdio",
   examples: [["claude mcp add lcm -- lcm mcp", "the tools alone; `lcm install` adds the hooks too"]],
 });
