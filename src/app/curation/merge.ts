@@ -1,0 +1,125 @@
+// Joins two stores that the user says are one project. Every step can be repeated, so a killed merge is just run again.
+import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { syncBackup } from "../../archive/maintain.ts";
+import { addForeignFacts } from "../../learn/foreign-facts.ts";
+import { LcmError } from "../../lib/errors.ts";
+import { makePrivateFolder, namesIn } from "../../lib/files.ts";
+import { appendPattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
+import { oneLine } from "../../lib/text.ts";
+import { identify } from "../../store/project/identity.ts";
+import { folderNamed, locate } from "../../store/project/locate.ts";
+import { copyPauses } from "../../store/project/pauses.ts";
+import { Project } from "../../store/project/project.ts";
+import { notePurged } from "../../store/project/purges.ts";
+import {
+  followMerges,
+  GLOBAL,
+  type ProjectRecord,
+  readRecord,
+  readRecords,
+  writeRecord,
+} from "../../store/project/registry.ts";
+import { addTombstones, readTombstones } from "../../store/project/tombstones.ts";
+import { sweep } from "../import/sweep.ts";
+import { purge, sessionsOf } from "./purge.ts";
+
+/** The store that the user means by a folder, or by the start of an id. */
+export function findStore({ home }: Project, typed: string): ProjectRecord {
+  const records = readRecords(home);
+  const byId = records.filter(({ id }) => typed.length >= 4 && id.startsWith(typed.toLowerCase()));
+  const folder = folderNamed(home, typed);
+  const byPath = records.filter(({ path }) => path === folder);
+  const [found, ...others] = byId.length ? byId : byPath;
+  const record = found ?? (existsSync(folder) && readRecord(home, identify(home, locate(home, folder).project).id));
+  if (record && others.length === 0) return record;
+  const cause = record ? "More than one store matches" : "No store matches";
+  throw new LcmError(`${cause} ${JSON.stringify(oneLine(typed))}. Give one of the ids that \`lcm projects\` lists.`);
+}
+
+/** Moves all that a store holds into `target`, which from then on serves the folders of both. */
+export function mergeProjects(from: ProjectRecord, target: Project): void {
+  const { home } = target;
+  if ([from.path, target.path].includes(GLOBAL))
+    throw new LcmError("The rules for every project cannot be merged with one project.");
+  if (from.id === target.id) throw new LcmError("That is this project's own store. Name the other one.");
+  const holder = followMerges(home, from);
+  if (holder !== from && holder.id !== target.id) {
+    throw new LcmError(`That store was merged into ${oneLine(holder.path)}. Name that project instead.`);
+  }
+  target.claim();
+  const record = readRecord(home, target.id);
+  if (record?.since) writeRecord(home, { ...record, since: undefined });
+  if (!from.mergedInto) {
+    copyStore(new Project(home, from), target);
+    writeRecord(home, { ...from, mergedInto: target.id });
+  }
+  // A running session may have written more before it saw that record.
+  const source = new Project(home, from);
+  if (source.mainFile.stats()) copyStore(source, target);
+  deleteData(source);
+}
+
+function copyStore(source: Project, target: Project): void {
+  try {
+    // Each reads its own transcripts first, which the other's pauses would hide.
+    const [failure] = sweep([source, target]).failures;
+    if (failure) throw new LcmError(failure);
+    const known = target.patternFiles.flatMap(readPatterns);
+    for (const pattern of source.patternFiles.flatMap(readPatterns)) {
+      if (!known.includes(pattern)) appendPattern(target.files.patterns, pattern);
+    }
+    copyPauses(source.files.pauses, target.files.pauses);
+    copyPauses(source.files.disowned, target.files.disowned);
+    copyPurges(target, source);
+    copyPurges(source, target);
+    target.refresh();
+    for (const facts of source.memories.facts.pages()) addForeignFacts(target, facts);
+    copyMessages(source, target);
+    for (const session of source.sidecar.sessions.unread()) target.sidecar.sessions.note(session);
+  } finally {
+    source.close();
+  }
+}
+
+/** A session that is in both stores and was purged from one is purged from the other too. */
+function copyPurges(from: Project, to: Project): void {
+  const fresh = [...from.purges].filter(([id, at]) => at > (to.purges.get(id) ?? 0));
+  const held = new Set(sessionsOf(to));
+  for (const [id] of fresh) if (held.has(id) && !to.purges.has(id)) purge(to, id);
+  const barred = new Set(readTombstones(to.files.purgedMessages));
+  const messages = readTombstones(from.files.purgedMessages).filter((id) => !barred.has(id));
+  to.transaction(() => {
+    for (const time of new Set(fresh.map(([, at]) => at))) {
+      const ids = fresh.flatMap(([id, at]) => (at === time ? id : []));
+      notePurged(to.files.purges, ids, time);
+    }
+    addTombstones(to.files.purgedMessages, messages);
+  });
+  to.transaction(() => to.archive.bar(readTombstones(to.files.purgedMessages)));
+}
+
+function copyMessages(source: Project, target: Project): void {
+  syncBackup(source);
+  const [from, to] = [source.files.archiveBackup, target.files.archiveBackup];
+  makePrivateFolder(to);
+  // The archive takes in any file of its backup that it does not know.
+  for (const name of namesIn(from)) copyFileSync(join(from, name), join(to, `merged-${name}`));
+  syncBackup(target);
+}
+
+/** Only the record stays, to lead to the other store. The predecessor's files are not lcm's to delete. */
+function deleteData({ home, files }: Project): void {
+  const own = namesIn(files.folder).map((name) => join(files.folder, name));
+  const sidecar = namesIn(home.events).filter((name) => name.startsWith(basename(files.sidecar, ".db")));
+  const isKept = (file: string): boolean =>
+    [files.record, files.formerDatabase, files.formerMeta].some((kept) => file.startsWith(kept));
+  // The database goes last, because a merge counts as unfinished while it exists.
+  for (const file of [
+    ...sidecar.map((name) => join(home.events, name)),
+    ...own.filter((file) => file !== files.database),
+    files.database,
+  ]) {
+    if (!isKept(file)) rmSync(file, { force: true, recursive: true });
+  }
+}

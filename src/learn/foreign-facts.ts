@@ -1,0 +1,32 @@
+// Takes in facts that were recorded in another store, which knew nothing of this one's memories.
+import { type Fact, isSource } from "../domain/fact.ts";
+import { deadlineIn, pause } from "../lib/clock.ts";
+import type { Project } from "../store/project/project.ts";
+import { identityCue } from "./cues.ts";
+import { findRelatives } from "./deduplicate.ts";
+import { BATCH_MS, PAUSE_MS } from "./rebuild.ts";
+import { type MemoryWriter, writeMemories } from "./writer.ts";
+
+/** Adds the facts that are new, and links each new memory to those that it repeats or contradicts. It can be repeated. */
+export function addForeignFacts(project: Project, facts: Fact[]): void {
+  for (let next = 0; next < facts.length; pause(PAUSE_MS)) {
+    writeMemories(project, (writer) => {
+      const isBatchFull = deadlineIn(BATCH_MS);
+      do addAndLink(writer, facts[next++] as Fact);
+      while (next < facts.length && !isBatchFull());
+    });
+  }
+}
+
+function addAndLink(writer: MemoryWriter, fact: Fact): void {
+  const { store } = writer;
+  if (!writer.add(fact) || !isSource(fact) || store.find.get(store.index.resolve(fact.memory))) return;
+  const { memory, at, content } = fact;
+  const [identical] = store.find.byCue(identityCue(content.body), 1);
+  const { duplicates, conflicts } = identical
+    ? { duplicates: [identical], conflicts: [] }
+    : findRelatives(store, content.body);
+  for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
+  if (duplicates[0]) writer.record({ type: "linked", memory, at, target: duplicates[0].id, relation: "same" });
+  writer.derive(memory);
+}
