@@ -38,7 +38,8 @@ export const lazyModules = {
 async function makeLazy(file, locate) {
   const { code } = await transform(readSource(file), { loader: "ts", format: "esm", sourcefile: relative(ROOT, file) });
   const imported = [];
-  const define = {};
+  // Left in, `import.meta` would make esbuild take the file for an ES module, and ignore its `module.exports`.
+  const define = { "import.meta.url": "__bundle.url" };
   const body = code
     .replace(NAMED_IMPORT, (_statement, names, from) => {
       for (const [name, local] of parseAliases(names)) define[local] = `__lazy${imported.length}.${name}`;
