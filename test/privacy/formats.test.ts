@@ -32,7 +32,11 @@ describe.each(SAMPLES)("%s", (_name, sample, nearMiss) => {
 });
 
 test("every format finds the secret of some sample", () => {
-  const texts = [...everySecret().map(({ text }) => text), "4111111111111111", "ripple walnut ozone fabric ".repeat(3)];
+  const texts = [
+    ...everySecret().map(({ text }) => text),
+    "4111111111111111",
+    ...["", "seed: "].map((label) => label + "ripple walnut ozone fabric ".repeat(3)),
+  ];
   const idle = SECRET_FORMATS.filter((format) => !texts.some((text) => findFormat(format, text).length));
   expect(idle.map(({ name }) => name)).toEqual([]);
 });

@@ -133,6 +133,8 @@ export const SAMPLES: [name: string, sample: string, nearMiss: string][] = [
   ["Aligned column", "USER   PASSWORD      ROLE\nana    {alnum:10}7   admin", "MODEL   TOKENS\nsmall   1200000"],
   ["Kubernetes Secret", "kind: Secret\nmetadata:\n  name: db\ndata:\n  url: {letters:12}\n  other: {alnum:10}==", "kind: ConfigMap\ndata:\n  mode: fast2\n---\nkind: Secret"],
   ["Kubernetes Secret as kubectl prints it", "apiVersion: v1\ndata:\n  url: {letters:12}\nkind: Secret", "kind: SecretStore\ndata:\n  mode: fast2"],
+  ["Kubernetes Secret in JSON", '{"kind": "Secret", "data": {"url": "{letters:12}"}}', '{"kind": "ConfigMap", "data": {"mode": "secret"}}'],
+  ["Password with a space", "db:\n  password: plum {alnum:10}7", "db:\n  password: see the vault"],
   ["YAML list", "api_keys:\n  - {alnum:10}7\n  - \"{hex:32}\"", "secrets:\n  - db_password_2"],
   ["JSON list", "{\"api_keys\": [\"{alnum:10}7\",\"{hex:32}\"]}", "{\"sort_keys\": [\"line1\", \"line2\"]}"],
 ];

@@ -8,7 +8,7 @@ export type Marking = "password" | "token" | "doubtful";
 
 /** "Password" in other languages. */
 const FOREIGN_PASSWORDS = wordList(`kennwort contraseña contrasena senha wachtwoord hasło haslo heslo lösenord losenord
-  salasana jelszó şifre sifre пароль 密码 密碼 密钥 口令 パスワード 비밀번호`);
+  salasana parola κωδικός jelszó şifre sifre пароль 密码 密碼 密钥 口令 パスワード 비밀번호`);
 
 /** Every name that marks a credential holds one of these. */
 export const NAME_KEYWORDS = [

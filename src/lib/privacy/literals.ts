@@ -30,7 +30,8 @@ const CODE_WORDS =
   /^(?:self|this|config|cfg|settings|req|request|res|response|args|opts|options|props|data|env|var|local|z)\.|\.(?:password|token|secret|key|value|id)!?$|[a-z][A-Z]|::|->|[_?]/;
 const CALL = /^[&*!]?[A-Za-z_$](?:\w|[?!]?\.|::|->)*!?[([<](?!.*[)\]>]\w)[\w$.,:=/'"`()[\]{}<>?-]*$/;
 const WELL_CASED = /^(?:[A-Z]?[a-z]{2,}(?![a-z])|[A-Z]{2,}(?![A-Za-z])|[\W_]|\b[A-Za-z]\b|(?<![a-z\d])\d+(?!\w))*$/;
-const CODE = /^(?:[[{(]+["'\w]*|=*[&*:@=][a-z_]+|!(?:Ref|Sub|secret|vault)|[A-Za-z_.]+\?|--[a-z]+(?:-[a-z\d]+)*)$/;
+const CODE =
+  /^(?:[[{(]+["'\w]*|=*[&*:@=][a-z_]+|!(?:Ref|Sub|secret|vault)|[A-Za-z_.]+\?|--[a-z]+(?:-[a-z\d]+)*|[a-z]+(?:\.[a-z]+)+\.\d+)$/;
 
 /** A name as a programmer would write one. */
 export function isIdentifier(value: string): boolean {

@@ -1,3 +1,4 @@
+import { memoize } from "../memoize.ts";
 import type { Span } from "../text.ts";
 import { COMMAND_CREDENTIALS } from "./formats/commands.ts";
 import { anyLiteral, type SecretFormat } from "./formats/format.ts";
@@ -18,6 +19,7 @@ export const SECRET_FORMATS: SecretFormat[] = [
 const WORTH_COMPILING = 5000;
 const LEAST_CHARGE = 250;
 
+const selectFormatsOnce = memoize(selectFormats, 1000);
 let searched = 0;
 let anyKeyword: RegExp | undefined;
 const patterns = new Map<SecretFormat, RegExp>();
@@ -26,10 +28,12 @@ const patterns = new Map<SecretFormat, RegExp>();
 export function findSecrets(text: string): Span[] {
   const lowered = text.toLowerCase();
   searched += Math.max(text.length, LEAST_CHARGE);
-  const haystack = searched > WORTH_COMPILING ? keepKeywords(lowered) : lowered;
-  const isPresent = (keyword: string): boolean => haystack.includes(keyword);
-  const formats = SECRET_FORMATS.filter(({ keywords }) => !keywords.length || (haystack && keywords.some(isPresent)));
+  const formats = searched > WORTH_COMPILING ? selectFormatsOnce(keepKeywords(lowered)) : selectFormats(lowered);
   return formats.flatMap((format) => findFormat(format, text));
+}
+
+function selectFormats(lowered: string): SecretFormat[] {
+  return SECRET_FORMATS.filter(({ keywords }) => !keywords.length || keywords.some((word) => lowered.includes(word)));
 }
 
 /** Just the keywords that a text holds, found in one pass. */
@@ -51,12 +55,28 @@ export function findFormat(format: SecretFormat, text: string): Span[] {
   const pattern = patterns.get(format) ?? new RegExp(format.pattern, format.ignoreCase ? "gi" : "g");
   patterns.set(format, pattern);
   pattern.lastIndex = 0;
+  const findNext = (): RegExpExecArray | null => {
+    if (format.minRun) pattern.lastIndex = skipShortWords(text, pattern.lastIndex, format.minRun);
+    return pattern.exec(text);
+  };
   const spans: Span[] = [];
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+  for (let match = findNext(); match; match = findNext()) {
     for (const span of format.locate?.(match) ?? [{ start: match.index, end: pattern.lastIndex }]) {
       spans.push(span);
       pattern.lastIndex = Math.max(pattern.lastIndex, span.end);
     }
   }
   return spans;
+}
+
+/** Looks backwards from where a long word would end, and so reads only about a quarter of prose. */
+function skipShortWords(text: string, from: number, length: number): number {
+  let start = from;
+  for (let at = start + length - 1; at >= start && at < text.length; at--) {
+    const code = text.charCodeAt(at);
+    if (code > 42 && code < 127) continue;
+    start = at + 1;
+    at = start + length;
+  }
+  return start + length > text.length ? text.length : start;
 }

@@ -8,6 +8,8 @@ export interface SecretFormat {
   /** A regular expression's source. Whatever it can scan without matching must be bounded. */
   pattern: string;
   ignoreCase?: boolean;
+  /** Set when every match is a run of this many ASCII characters without a space: the search then skips prose. */
+  minRun?: number;
   /** The secrets at a match. Without it, the whole match is one. The search goes on after the last. */
   locate?: (match: RegExpExecArray) => Span[];
 }

@@ -103,6 +103,8 @@ function isPassphrase({ text }: Value, { marking }: Label): boolean {
 const LINKS: Link[] = [
   // password: correct horse battery staple
   { after: /(?::| is:?) (?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})(?=[.,;\r\n]|$)/y, accepts: isPassphrase },
+  // password: two w0rds, as a whole line of a settings file
+  { before: /^[\s-]*$/, after: / ?[:=] (?<secret>[^\s"'#]{1,40}(?: [^\s"'#]{1,40}){1,3})(?=[\r\n]|$)/y, accepts: ({ text }, { marking }) => marking === "password" && !/[=;,:|(]|\$\{|\{\{|\/\//.test(text) && text.split(" ").slice(1).some(looksInvented) },
   // client_secret: |
   { after: /: [|>][+-]?\r?\n(?<indent> {1,40})(?<secret>\S[^\r\n]{0,8000}(?:\r?\n\k<indent>[^\r\n]{1,8000}){0,200})/y, accepts: isMarked },
   // TOKEN=x, "token": "x", env["TOKEN"] = "x", **Token:** x, token: string = "x"
@@ -147,6 +149,13 @@ function readLabel(match: RegExpExecArray): Label | undefined {
 function findLabelledValue(match: RegExpExecArray): Span[] {
   const label = readLabel(match);
   if (!label) return [];
+  // "Key" and "pass" are everyday words. This spares most texts the links, which are slow to compile.
+  const isEveryday = label.marking === "doubtful" || label.name === "pass";
+  if (
+    isEveryday &&
+    !/^\W{0,3}[:=>]|\d|[a-z][A-Z]|\S{12}/.test(match.input.slice(matchEnd(match), matchEnd(match) + 100))
+  )
+    return [];
   for (const { before, after, accepts } of LINKS) {
     after.lastIndex = matchEnd(match);
     const link = after.exec(match.input);
@@ -178,14 +187,16 @@ export const LABELLED_VALUES: SecretFormat[] = [
   },
   {
     name: "Password after a user's name",
-    keywords: ["login", "log in", "logged in", "sign in", "sqlplus", "cred", "auth"],
+    keywords: ["login", "log in", "logged in", "sign in", "sqlplus", "cred", "authenticate"],
     pattern: String.raw`(?:(?:log(?:ged)? ?in|sign in|credentials|creds|authenticate)(?: (?:for|to) \S{1,40})?(?: with| as| is| are|:\*{0,2})|sqlplus) \x60?[\w@.-]{1,60}\x60?(?: ?[/:] ?(?!/)| (?:with|using|and) )\x60?(?<secret>[^\s\x60]{5,200})(?<![.,])`,
     ignoreCase: true,
-    locate: secretIf((secret) => looksInvented(secret)),
+    locate: secretIf(
+      (secret, [all]) => looksInvented(secret) || (/^cred\w+: \S+ \/ /i.test(all) && !describesCredential(secret)),
+    ),
   },
   {
     name: "Password passed with a user's name",
-    keywords: ["auth", "login", "credential"],
+    keywords: ['", "', "', '", '","', "','"],
     pattern: String.raw`(?:auth|login|credentials?)\w{0,12} ?[=:]? ?[([]\s?["'][\w@.-]{1,60}["'], ?(?<quote>["'])(?<secret>.{1,200}?)(?=\k<quote>\s?[)\]])`,
     ignoreCase: true,
     locate: secretIf((secret, [all]) => looksInvented(secret) || (/^auth ?=? ?\(/i.test(all) && isIdentifier(secret))),

@@ -3,7 +3,7 @@
 import type { Span } from "../../text.ts";
 import { classifyName } from "../credential-names.ts";
 import { describesCredential, isStandIn, looksInvented } from "../literals.ts";
-import { lineBefore, type SecretFormat, secretsInBody } from "./format.ts";
+import { lineBefore, matchEnd, type SecretFormat, secretsInBody } from "./format.ts";
 
 const LIST_ITEM =
   /(?:(?<quote>["'])|[-:[,] +|\[)(?<secret>(?!["'])\S{1,4000}?)(?=["']?(?:[,\]]?(?:\s|$)|,["'])|\k<quote>,)/g;
@@ -30,7 +30,8 @@ function findColumnSecrets(match: RegExpExecArray): Span[] {
   const cell = CELLS.find(([separator]) => separator.test(heading))?.[1];
   const names = (cell && heading.trim().match(cell)) ?? [];
   // Words that introduce the table may stand before its first heading.
-  if (!cell || names.length < 2 || !names.slice(1).every((name) => COLUMN_NAME.test(name))) return [];
+  if (!cell || names.length < 2 || !(heading.includes("|") || names.slice(1).every((name) => COLUMN_NAME.test(name))))
+    return [];
   const isSecret = names.map(
     (name) => COLUMN_NAME.test(name) && /password|token/.test(classifyName(name.trim()) ?? ""),
   );
@@ -59,10 +60,19 @@ export const STRUCTURES: SecretFormat[] = [
   },
   {
     name: "Column of credentials",
-    keywords: ["pass", "pw", "token", "secret", "key"],
-    pattern: String.raw`(?:pass(?:word|wd)?|pwd?|token|secret|api[ _]?key)["*\x60]{0,2}(?: {0,40}[|\t,;][\w |\t,;"*\x60-]{0,200}|(?: {2}[\w -]{0,200})?)\r?(?:\n(?=[^\n]{0,400}?(?:[|\t,;+]|\S {2}))[^\n]{1,1000}){1,500}`,
+    keywords: ["passw", "pw", "token", "secret", "api key", "api_key", "apikey"],
+    pattern: String.raw`(?:passw(?:or)?d|pwd?|token|secret|api[ _]?key)["*\x60]{0,2}(?: {0,40}[|\t,;][^\n]{0,200}|(?: {2}[\w -]{0,200}| )?)\r?(?:\n(?=[^\n]{0,400}?(?:[|\t,;+]|\S {2}))[^\n]{1,1000}){1,500}`,
     ignoreCase: true,
     locate: findColumnSecrets,
+  },
+  {
+    name: "Data of a Kubernetes Secret in JSON",
+    keywords: ['"secret"'],
+    pattern: String.raw`"(?:stringData|data)": ?\{(?<body>[^{}]{1,20000})`,
+    locate: (match) =>
+      /"kind": ?"Secret"/.test(match.input.slice(Math.max(0, match.index - 2000), matchEnd(match) + 200))
+        ? secretsInBody(/": ?"(?<secret>[^"]+)/g, (text) => !isStandIn(text))(match)
+        : [],
   },
   {
     name: "Data of a Kubernetes Secret",

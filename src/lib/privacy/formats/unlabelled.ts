@@ -8,7 +8,7 @@ import { anyLiteral, atLeast, lineBefore, type SecretFormat, secretIf } from "./
 const PUBLIC_LABEL =
   /(?:(?:\b|_)(?:u?u?ids?|identifier|list(?==)|sha\d*|md5|hash|digest|checksum|integrity|commit|etag|fingerprint|nonce|cursor|revision|h1|base64|ssh-\w+|nistp\d+|pub(?:lic)?[ _]?key|address|[a-z]{1,3}clid|utm_\w+)|(?<=[a-z])(?:Id|ID|Hash))(?: is)?\W{1,6}$/;
 const PUBLIC_PREFIX =
-  /^(?:sha\d+|md5|pk|id|toolu|srvtoolu|msg|req|call|chatcmpl|resp|run|thread|asst|file|sess(?:ion)?|user|org|team|proj|prj|dpl|evt|cus|price|prod|sub|acct|pi|ch|in|txn|trace|build|cache|diff)[_-](?!\w+_secret_)|^(?:0[0-7][\dA-HJKMNP-TV-Z]{24}|c[a-z\d]{24}|0x[\da-fA-F]+|(?:Qm|bafy|age1)\w{44,58})$/;
+  /^(?:sha\d+|md5|pk|id|toolu|srvtoolu|msg|req|call|chatcmpl|resp|run|thread|asst|file|sess(?:ion)?|user|org|team|proj|prj|dpl|evt|cus|price|prod|sub|acct|pi|ch|in|txn|trace|build|cache|diff)[_-](?!\w+_secret_)|^(?:0[0-7][\dA-HJKMNP-TV-Z]{24}|c[a-z\d]{24}|0x[\da-fA-F]+|(?:Qm|bafy|age1)\w{44,58}|_Z[NK]\w+)$/;
 const PATH = /(?:^\/?[a-z]{3}|(?:^|\/)[.~]?[A-Za-z][a-z._-]{3,})\/|\/[a-z][a-z._-]{3,}$|^~\/|\.[a-z][a-z\d]{1,4}$/;
 /** An address that grants access to whoever has it. */
 const SECRET_LINK = /:\/\/\S*(?:secret|hook|token|passw|pwpush|privnote|reset|invite|magic|\/deploy\/|infura|alchemy)/i;
@@ -16,6 +16,8 @@ const WORD_OR_NUMBER = /^(?:[A-Z]?[a-z]{1,12}\d{0,2}|[A-Z]{1,8}|[\da-f]+|[\dA-F]
 
 function isRandomToken(token: string, { input, index }: RegExpExecArray): boolean {
   const head = token.slice(0, 400);
+  // Most long tokens are paths and names, which this rules out quickly.
+  if (!/[A-Za-z]\d|\d[A-Za-z]|[A-Z]{2}[a-z]|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{20}|[a-z]{20}/.test(head)) return false;
   const drawn = head
     .split(/[^A-Za-z\d]/)
     .filter((run) => !WORD_OR_NUMBER.test(run) && (run.length < 24 || isScrambled(run)));
@@ -45,13 +47,16 @@ function passesLuhn(number: string): boolean {
 
 /** Wallets draw 12 to 24 words from a list that has few function words and no plurals or past tenses. */
 function isSeedPhrase(phrase: string): boolean {
-  const words = phrase.split(/[^a-z]+/);
+  const words = phrase.match(/[a-z]+/g) ?? [];
   const grammar = words.filter((word) => isFunctionWord(word) || /[^sui]s$|[^e]ed$/.test(word));
-  return words.length % 3 === 0 && grammar.length <= words.length / 6 && !/\b(?:the|and|for|with|are)\b/.test(phrase);
+  return words.length >= 12 && grammar.length <= words.length / 6 && !/\b(?:the|and|for|with|are)\b/.test(phrase);
 }
 
 /** These are tokens even when cut short, or inside a path. Any other provider's are found by being random. */
 const TOKEN_PREFIXES = wordList("ghp_ gho_ ghs_ github_pat_ glpat- sk-ant- sk_live_ sk_test_ xoxb- xoxp- AKIA AIza");
+
+const SEED_WORD = String.raw`(?:\d\d?[.)] ?)?[a-z]{3,8}\b`;
+const SEED_WORDS = String.raw`(?<secret>${SEED_WORD}(?:,?\s${SEED_WORD}){11,23})`;
 
 const BASE64 = "[A-Za-z0-9+/=]";
 const KEY_LABEL = "[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}";
@@ -65,8 +70,9 @@ const KEY_END = `(?:${GAP}${BASE64}{1,15}){0,2}(?:${GAP})?-{4,5} ?END ${KEY_LABE
 export const UNLABELLED_SECRETS: SecretFormat[] = [
   {
     name: "Random token",
+    minRun: 20,
     keywords: [],
-    pattern: String.raw`[\w+/~-]${atLeast(19, String.raw`[\w+/~.-]`)}={0,2}`,
+    pattern: String.raw`(?<![\w+/~-])[\w+/~-]${atLeast(19, String.raw`[\w+/~.-]`)}={0,2}`,
     locate: (match) => {
       // The "n" of an escaped line break is no part of the token.
       const skipped = match.input[match.index - 1] === "\\" && /^[nrt]/.test(match[0]) ? 1 : 0;
@@ -89,7 +95,7 @@ export const UNLABELLED_SECRETS: SecretFormat[] = [
       const isGranting = SECRET_LINK.test(groups?.host ?? "") && !/\/\/(?:git|docs\.)/.test(groups?.host ?? "");
       const drawn = isGranting ? path : (path.split("#")[1] ?? (groups?.host?.includes("#") ? path : ""));
       return (
-        drawn.match(isGranting ? /[A-Za-z\d]{10,}/g : /(?![\da-f]{16})(?<![A-Za-z\d])[A-Za-z\d]{16,}/g) ?? []
+        drawn.match(isGranting ? /[A-Za-z\d]{8,}/g : /(?![\da-f]{16})(?<![A-Za-z\d])[A-Za-z\d]{16,}/g) ?? []
       ).some(isScrambled);
     }),
   },
@@ -106,8 +112,15 @@ export const UNLABELLED_SECRETS: SecretFormat[] = [
   },
   {
     name: "Seed phrase",
+    keywords: ["seed", "mnemonic", "recovery", "wallet", "phrase"],
+    pattern: String.raw`(?:seed|mnemonic|recovery|wallet|phrase)(?:[^\n:=]{0,30}(?:[:=]| is| are)|(?<=phrase|mnemonic))[\s"'\x60]{1,8}${SEED_WORDS}`,
+    ignoreCase: true,
+    locate: secretIf(isSeedPhrase),
+  },
+  {
+    name: "Seed phrase alone",
     keywords: [],
-    pattern: String.raw`(?:^|[\n:="'\x60] ?| is )(?<secret>[a-z]{3,8}(?: [a-z]{3,8}){11,23})(?![\w']| [a-z])`,
+    pattern: String.raw`^${SEED_WORDS}(?=\s{0,4}$)`,
     locate: secretIf(isSeedPhrase),
   },
 ];
