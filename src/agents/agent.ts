@@ -33,6 +33,8 @@ export interface Hooks {
   render(event: HookEvent, reply: Reply): string;
   /** The folder that the client was started in, if it tells the processes that it runs. */
   findStartFolder(env: Environment): string | undefined;
+  /** Whether the user has told the client to keep no history, which then holds for lcm too. */
+  isPrivate(env: Environment): boolean;
 }
 
 export interface Capabilities {

@@ -4,8 +4,10 @@ import type { Activity, ActivityContext, CommandAction, FileAction, ToolCall } f
 export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | ToolFinished | Boundary;
 
 export interface HookContext extends ActivityContext {
-  /** The folder that the session started in, if the client tells. `cwd` may have left it. */
-  startFolder?: string;
+  /** The folder that the session started in or was moved to, if this event tells. `cwd` only follows the shell. */
+  folder?: string;
+  /** Nothing of this session may be stored. It is still given what lcm knows. */
+  isPrivate?: boolean;
   /** The location of the session's transcript, for the agent's `history`. */
   transcript?: string;
 }

@@ -8,6 +8,7 @@ import { actionOf, outcomeOfResponse } from "./actions.ts";
 import { AGENT_ID } from "./client.ts";
 import { outcomeOfFailure } from "./failure.ts";
 import { activityOfPrompt, isHeadless } from "./prompts.ts";
+import { findSessionFolder } from "./relocation.ts";
 
 const BOUNDARIES = new Map<string, Boundary["cause"]>([
   ["Stop", "stop"],
@@ -16,10 +17,14 @@ const BOUNDARIES = new Map<string, Boundary["cause"]>([
   ["SessionEnd", "end"],
 ]);
 
-export const hooks: Hooks = { can: { ask: true }, parse, decodeToolArguments, render, findStartFolder };
+export const hooks: Hooks = { can: { ask: true }, parse, decodeToolArguments, render, findStartFolder, isPrivate };
 
 function findStartFolder(env: Environment): string | undefined {
   return env.CLAUDE_PROJECT_DIR || undefined;
+}
+
+function isPrivate(env: Environment): boolean {
+  return /^(?:1|true|yes|on)$/i.test(env.CLAUDE_CODE_SKIP_PROMPT_HISTORY?.trim() ?? "");
 }
 
 function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
@@ -29,14 +34,18 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
   const isForeign = hook ? /^[a-z]/.test(hook) : !sessionId || "hookEventName" in payload;
   if (isForeign) return undefined;
   if (!hook || !sessionId) throw new LcmError("The hook's payload lacks hook_event_name or session_id.");
+  const cwd = asText(payload.cwd);
+  const transcript = asText(payload.transcript_path);
   const context: HookContext = {
     agent: AGENT_ID,
     hook,
-    sessionId,
+    // Checks must know what they have told a private session, so it goes by another id.
+    sessionId: isPrivate(env) ? fingerprint("private", sessionId) : sessionId,
+    isPrivate: isPrivate(env),
     subagentId: asText(payload.agent_id),
-    cwd: asText(payload.cwd),
-    startFolder: findStartFolder(env),
-    transcript: asText(payload.transcript_path),
+    cwd,
+    folder: transcript && findSessionFolder(transcript, cwd, findStartFolder(env)),
+    transcript,
     at: Date.now(),
   };
 

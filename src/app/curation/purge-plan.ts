@@ -7,6 +7,7 @@ import { oneLine } from "../../lib/text.ts";
 import { listForks } from "../../store/archive/forks.ts";
 import type { Project } from "../../store/project/project.ts";
 import { planImport } from "../import/import.ts";
+import { recoverMissedSessions } from "../import/missed-sessions.ts";
 import { everyProject } from "../import/open-project.ts";
 import { claimFormerProjects } from "../predecessor/claim.ts";
 import { disownAll } from "../predecessor/disown.ts";
@@ -55,6 +56,7 @@ export function carryOut(plan: PurgePlan): void {
   const failures: string[] = [];
   for (const project of plan.projects) {
     try {
+      recoverMissedSessions(project);
       purge(project, plan.sessionId);
     } catch (error) {
       failures.push(messageOf(error));

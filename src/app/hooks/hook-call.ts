@@ -10,6 +10,7 @@ import type { Project } from "../../store/project/project.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
 import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
 import { drainSpool, spool } from "../../store/queue/spool.ts";
+import { noteMissedSession } from "../import/missed-sessions.ts";
 
 /** One step can meet the sidecar, the main database and the global one. */
 const MAX_REPAIRS = 3;
@@ -24,7 +25,7 @@ export class HookCall {
     readonly agent: Agent,
     readonly project: Project,
     readonly place: Place,
-    /** The folder that the session started in. */
+    /** The folder that the session started in, or was moved to. */
     readonly folder: string,
     private readonly context: HookContext,
   ) {}
@@ -56,7 +57,7 @@ export class HookCall {
 
   /** Queues the events of an activity, and returns them once they are in the sidecar. */
   record(activity: Activity): Event[] {
-    if (!this.mayCapture) return [];
+    if (!this.mayCapture || this.context.isPrivate) return [];
     const { project } = this;
     const events = this.step(() => capture(activity, this.place, project.redact)) ?? [];
     if (events.length === 0) return [];
@@ -71,10 +72,15 @@ export class HookCall {
 
   /** Notes where the session's transcript is, so that a later session can finish reading it. */
   noteSession(state: SessionState): LiveSession {
-    const { agent, sessionId: id, transcript, at: seenAt } = this.context;
-    // Both ways in are children of the client.
+    const { agent, sessionId: id, isPrivate, at: seenAt } = this.context;
+    const transcript = isPrivate ? undefined : this.context.transcript;
+    // `lcm hook` and `lcm mcp` are both children of the client.
     const session = { id, agent, transcript, seenAt, state, worktree: this.place.worktree, clientPid: process.ppid };
-    this.step(() => this.project.sidecar.sessions.note(session));
+    const isNoted = this.step(() => {
+      this.project.sidecar.sessions.note(session);
+      return true;
+    });
+    if (!isNoted) this.step(() => noteMissedSession(this.project, session));
     return session;
   }
 

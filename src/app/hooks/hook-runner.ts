@@ -22,12 +22,19 @@ const SHORT_LOCK_BUDGET_MS = 50;
 /** Answers hooks, for one payload in `lcm hook` and for a whole session in the MCP server. It never throws. */
 export class HookRunner {
   private opened: (OpenProject & { folder: string }) | undefined;
+  /** Few events say which folder the session belongs to, so the last answer holds for those that follow. */
+  private reportedFolder: string | undefined;
 
   constructor(
     private readonly home: Home,
     readonly agent: Agent,
     private readonly env: Environment = process.env,
   ) {}
+
+  /** The folder that the session belongs to now, if the client has told. */
+  get folder(): string | undefined {
+    return this.reportedFolder ?? this.agent.hooks.findStartFolder(this.env);
+  }
 
   /** What to print for the client: one JSON object, or "". `read` supplies the payload, inside the error boundary. */
   answer(read: () => unknown): string {
@@ -49,7 +56,8 @@ export class HookRunner {
     this.opened?.project.close();
   }
 
-  private handle(event: HookEvent): Reply {
+  handle(event: HookEvent): Reply {
+    this.reportedFolder = event.folder ?? this.reportedFolder;
     const { project, place, folder } = this.open(event);
     const hook = new HookCall(this.agent, project, place, folder, event);
     return unlessPaused(hook, event, () => this.dispatch(hook, event));
@@ -62,7 +70,7 @@ export class HookRunner {
       case "subagent-start":
         return onSubagentStart(hook);
       case "prompt":
-        return onPrompt(hook, event);
+        return onPrompt(hook, event, hook.folder !== (this.agent.hooks.findStartFolder(this.env) ?? hook.folder));
       case "attempt":
         return onAttempt(hook, event);
       case "tool":
@@ -74,7 +82,7 @@ export class HookRunner {
 
   private open(event: HookEvent | undefined): OpenProject & { folder: string } {
     // An event's `cwd` follows the shell, so it is the second choice.
-    const folder = event?.startFolder ?? this.agent.hooks.findStartFolder(this.env) ?? event?.cwd ?? process.cwd();
+    const folder = this.folder ?? event?.cwd ?? process.cwd();
     if (this.opened?.folder !== folder) {
       this.close();
       this.opened = { ...openProject(this.home, folder), folder };

@@ -6,6 +6,7 @@ import { clip, counted, oneLine } from "../../lib/text.ts";
 import type { Project } from "../../store/project/project.ts";
 import { MAX_ERROR_LENGTH } from "../../store/queue/error-log.ts";
 import type { LiveSession } from "../../store/queue/session-log.ts";
+import { recoverMissedSessions } from "./missed-sessions.ts";
 import { readSession } from "./read-transcript.ts";
 import { storeBatches } from "./store-batches.ts";
 
@@ -43,6 +44,7 @@ function readOn(project: Project, session: Readable, expired: Deadline): boolean
 
 /** Catches up on other sessions: those that were killed, or that ran out of time as they ended. */
 export function catchUpOnOthers(project: Project, ownId: string | undefined, expired: Deadline): void {
+  recoverMissedSessions(project);
   for (const session of project.backlog.sessions.unread()) {
     if (expired()) return;
     if (session.id === ownId) continue;

@@ -19,7 +19,10 @@ export async function main(): Promise<void> {
   const home = Home.fromEnvironment();
   const agent = getAgentFromArguments(process.argv);
   const hooks = new HookRunner(home, agent);
-  const thread = new ToolThread(agent.hooks.findStartFolder(process.env) ?? process.cwd());
+  const thread = new ToolThread(() => ({
+    folder: hooks.folder ?? process.cwd(),
+    isPrivate: agent.hooks.isPrivate(process.env),
+  }));
   const isPlugin = process.argv.includes("--plugin");
   const handlers = { hooks, tools: thread, standsDown: () => isPlugin && agent.isPluginRedundant?.() === true };
 

@@ -8,6 +8,10 @@ export interface ToolRequest {
   id: number;
   name: string;
   input: unknown;
+  /** The folder that the session belongs to now. */
+  folder: string;
+  /** Nothing of this session may be stored. */
+  isPrivate: boolean;
 }
 
 /** The server's end of the worker thread. It starts on first use, and again if it has died. */
@@ -17,11 +21,11 @@ export class ToolThread {
   private answered: Promise<unknown> = Promise.resolve();
   private readonly waiting = new Map<number, (result: CallToolResult) => void>();
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly describeSession: () => Pick<ToolRequest, "folder" | "isPrivate">) {}
 
   call(name: string, input: unknown): Promise<CallToolResult> {
     this.worker ??= this.start();
-    const request: ToolRequest = { id: ++this.lastId, name, input };
+    const request: ToolRequest = { id: ++this.lastId, name, input, ...this.describeSession() };
     this.worker.postMessage(request);
     const answer = new Promise<CallToolResult>((resolve) => this.waiting.set(request.id, resolve));
     this.answered = this.answered.then(() => answer);
@@ -36,7 +40,7 @@ export class ToolThread {
   private start(): Worker {
     // The launcher has switched V8's optimising compiler off to save memory, but ranking a search needs it.
     setFlagsFromString("--opt --no-optimize-for-size");
-    const worker = new Worker(bundlePath("worker.mjs"), { workerData: { folder: this.folder } });
+    const worker = new Worker(bundlePath("worker.mjs"));
     worker.on("message", ({ id, result }: { id: number; result: CallToolResult }) => this.settle(id, result));
     worker.on("error", (error) => {
       this.worker = undefined;

@@ -1,10 +1,8 @@
 // The model's tools run on this thread, so that a long search never holds up a hook in the same server.
 
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { openProject } from "../../app/import/open-project.ts";
-import { takeOver } from "../../app/predecessor/take-over.ts";
-import { deadlineIn } from "../../lib/clock.ts";
 import { LcmError, messageOf } from "../../lib/errors.ts";
 import { Home } from "../../lib/home.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -12,22 +10,23 @@ import { safeLogError } from "../../store/project/safe-log-error.ts";
 import { TOOLS } from "./listing.ts";
 import type { ToolRequest } from "./tool-thread.ts";
 
-/** The model waits this long at most for the predecessor's archive. The next call reads on. */
-const TAKEOVER_MS = 5000;
-
 const home = Home.fromEnvironment();
 let project: Project | undefined;
+let openFolder: string | undefined;
 
-async function answer({ name, input }: ToolRequest): Promise<CallToolResult> {
+async function answer({ name, input, folder, isPrivate }: ToolRequest): Promise<CallToolResult> {
   try {
     const tool = TOOLS.find((candidate) => candidate.name === name);
     if (!tool)
       throw new LcmError(`There is no such tool. The tools are ${TOOLS.map((known) => known.name).join(", ")}.`);
-    project ??= openProject(home, workerData.folder).project;
+    if (isPrivate && !tool.readOnly) throw new LcmError("This session keeps no history, so lcm stores nothing of it.");
+    if (!project || folder !== openFolder) {
+      project?.close();
+      project = openProject(home, folder).project;
+      openFolder = folder;
+    }
     project.refresh();
     if (project.isPaused) throw new LcmError("The user has paused lcm. `lcm resume` starts it again.");
-    // A diagnosis changes nothing.
-    if (name !== "lcm_doctor") takeOver(project, deadlineIn(TAKEOVER_MS), [workerData.folder]);
     const { text, data } = await tool.call(project, input);
     return { content: [{ type: "text", text }], structuredContent: data && { ...data } };
   } catch (error) {

@@ -3,6 +3,7 @@ import { type Promotion, promote } from "../../../learn/promote.ts";
 import { deadlineIn } from "../../../lib/clock.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { receipt } from "../../../recall/receipt.ts";
+import { purgeSidecar } from "../../../store/queue/purge.ts";
 import { catchUp } from "../../import/catch-up.ts";
 import { takeOver } from "../../predecessor/take-over.ts";
 import { handOverToDaemon } from "../hand-over.ts";
@@ -25,7 +26,8 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   const { project } = hook;
   const { reading, promoting } = ALLOWANCE_MS[event.cause];
   const session = hook.noteSession(event.cause === "end" ? "ended" : "open");
-  hook.step(() => noteScheduled(project, event));
+  if (!event.isPrivate) hook.step(() => noteScheduled(project, event));
+  else if (event.cause === "end") hook.step(() => purgeSidecar(project.sidecar, event.sessionId));
   if (hook.mayCapture) hook.step(() => catchUp(project, session, deadlineIn(reading)));
   hook.step(() => takeOver(project, deadlineIn(TAKEOVER_MS[event.cause])));
   const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, deadlineIn(promoting)));

@@ -7,11 +7,11 @@ import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
 
 /** The hot path: most calls cost one insert. */
-export function onToolFinished(hook: HookCall, { call }: ToolFinished): Reply {
+export function onToolFinished(hook: HookCall, { call, isPrivate }: ToolFinished): Reply {
   const { project } = hook;
   const events = hook.record(call);
   const promotion = hook.step(() => promoteUrgent(project, events));
   hook.step(() => noteSaid(project, call, events, promotion?.changes));
-  hook.step(() => countCompliance(project, call, hook.roots));
+  if (!isPrivate) hook.step(() => countCompliance(project, call, hook.roots));
   return { context: hook.show(() => knownFix(project, events)), notice: receipt(promotion?.changes ?? []) };
 }

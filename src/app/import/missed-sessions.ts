@@ -1,0 +1,51 @@
+// A hook that cannot write to the sidecar leaves a marker file, so that its session's transcript is read later. A full
+// disk usually still takes an empty file, so the marker's name alone must be enough to find the transcript.
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { getAgent } from "../../agents/index.ts";
+import { codeOf } from "../../lib/errors.ts";
+import { namesIn, readText } from "../../lib/files.ts";
+import { asObject, asText, parseJson } from "../../lib/json.ts";
+import { fingerprint } from "../../lib/text.ts";
+import { locate } from "../../store/project/locate.ts";
+import type { Project } from "../../store/project/project.ts";
+import type { LiveSession } from "../../store/queue/session-log.ts";
+
+/** Markers lie in the data folder itself, since there may be no room for another folder. */
+const markerPrefix = (project: Project): string => `missed.${fingerprint(project.path)}.`;
+
+export function noteMissedSession(project: Project, session: LiveSession): void {
+  if (!session.transcript) return;
+  const marker = join(project.home.root, `${markerPrefix(project)}${session.agent}.${fingerprint(session.id)}`);
+  try {
+    writeFileSync(marker, JSON.stringify(session), { mode: 0o600 });
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+  }
+}
+
+/** Turns a project's markers into sessions of its sidecar, which catching up then reads. */
+export function recoverMissedSessions(project: Project): void {
+  const { home } = project;
+  const prefix = markerPrefix(project);
+  for (const name of namesIn(home.root).filter((name) => name.startsWith(prefix))) {
+    const marker = join(home.root, name);
+    const [agent = "", idHash = ""] = name.slice(prefix.length).split(".");
+    const noted = asObject(parseJson(readText(marker) ?? ""));
+    const session = asText(noted.id) ? (noted as unknown as LiveSession) : findSession(project, agent, idHash);
+    const { sessions } = project.sidecar;
+    const known = session && sessions.get(session.id);
+    if (session && (!known || known.seenAt < session.seenAt)) sessions.note(session);
+    rmSync(marker, { force: true });
+  }
+}
+
+function findSession({ home, path }: Project, agent: string, idHash: string): LiveSession | undefined {
+  const { transcripts } = getAgent(agent).history.find();
+  const found = transcripts.find(({ sessionId }) => fingerprint(sessionId) === idHash);
+  if (!found) return undefined;
+  const place = locate(home, found.folder);
+  const worktree = place.project === path ? place.worktree : path;
+  const seenAt = Math.floor(found.modifiedAt);
+  return { id: found.sessionId, agent, transcript: found.location, worktree, seenAt, state: "ended" };
+}
