@@ -59,7 +59,7 @@ test("SQL stays inside the stores", () => {
   expect(
     named(
       files.filter(
-        ({ name, folder, text }) => !stores.includes(folder) && !name.includes("predecessor") && sql.test(text),
+        ({ name, folder, text }) => !stores.includes(folder) && !name.includes("lossless-claude") && sql.test(text),
       ),
     ),
   ).toEqual([]);

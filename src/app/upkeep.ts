@@ -8,6 +8,7 @@ import { rebuildIndex } from "../learn/rebuild.ts";
 import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
 import { launcherPath } from "../lib/installation.ts";
 import type { Project } from "../store/project/project.ts";
+import { takeOver } from "./take-over/take-over.ts";
 
 /**
  * Works until it is done or the deadline has passed, and returns true when nothing is left. It runs at every session
@@ -15,7 +16,7 @@ import type { Project } from "../store/project/project.ts";
  */
 type Chore = (store: Project, expired: Deadline) => boolean;
 
-const CHORES: Chore[] = [rebuildIndex, syncBackup];
+const CHORES: Chore[] = [rebuildIndex, syncBackup, (store, expired) => takeOver(store, expired).isFinished];
 const HOOK_SHARE_MS = 300;
 
 /** Returns true when nothing is left to do. */

@@ -3,10 +3,8 @@ import type { Check } from "../app/doctor/check.ts";
 import { type Diagnosis, diagnose } from "../app/doctor/doctor.ts";
 import { type Stats, statsOf } from "../app/doctor/stats.ts";
 import { openProject } from "../app/import/open-project.ts";
-import { takeOver } from "../app/predecessor/take-over.ts";
 import type { Description, Expansion } from "../archive/nodes.ts";
 import { storeNote } from "../learn/note.ts";
-import { NO_DEADLINE } from "../lib/clock.ts";
 import { Home } from "../lib/home.ts";
 import { findNode } from "../search/nodes.ts";
 import type { SearchOptions } from "../search/options.ts";
@@ -48,7 +46,6 @@ export interface ProjectMemory {
  */
 export function openMemory(folder: string = process.cwd(), options: { home?: string } = {}): ProjectMemory {
   const { project } = openProject(options.home ? new Home(options.home) : Home.fromEnvironment(), resolve(folder));
-  takeOver(project, NO_DEADLINE, [resolve(folder)]);
   const current = (): Project => {
     project.refresh();
     return project;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { importTranscripts, planImport } from "../../src/app/import/import.ts";
-import { takeOver } from "../../src/app/predecessor/take-over.ts";
+import { takeOver } from "../../src/app/take-over/take-over.ts";
 import { findNode } from "../../src/search/nodes.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { transcript } from "../support/transcripts.ts";

@@ -4,8 +4,9 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test, vi } from "vitest";
-import { takeOver } from "../../src/app/predecessor/take-over.ts";
+import { takeOver } from "../../src/app/take-over/take-over.ts";
 import { openMemory } from "../../src/entry/library.ts";
+import { prune } from "../../src/store/queue/retention.ts";
 import { hooksInProcess } from "../support/in-process.ts";
 import { session } from "../support/payloads.ts";
 import { contextOf, query, sandbox } from "../support/sandbox.ts";
@@ -54,19 +55,24 @@ test("the first SessionStart takes over the sample, and injects only what is wor
   expect(readdirSync(dirname(old.database)).filter((name) => name.startsWith("db."))).toEqual(["db.sqlite"]);
 });
 
-test("the library and the MCP tools take over too, and an old summary expands to its messages", async () => {
-  const [first, second] = [sandbox(), sandbox()];
-  oldProject(first);
-  oldProject(second);
-  const memory = openMemory(first.project, { home: first.data });
-  const { sources } = memory.expand("sum_5aa9575af38ad429");
-  memory.close();
-  expect(sources.map(({ text }) => text.slice(0, 7))).toEqual(
-    query(oldProject(sandbox()).database, "SELECT substr(content, 1, 7) AS t FROM messages LIMIT 18").map(({ t }) => t),
-  );
-  const { structuredContent } = await (await second.mcp()).call("lcm_search", { query: "coupons" });
-  expect(structuredContent.promoted).toMatchObject([{ kind: "note", status: "active", confidence: 1 }]);
-});
+test.each(["install", "import", "import --all", "promote --all"])(
+  "`lcm %s` takes over, and an old summary expands to its messages",
+  (command) => {
+    const box = sandbox();
+    oldProject(box);
+    box.run(command.split(" "));
+    const memory = openMemory(box.project, { home: box.data });
+    const { sources } = memory.expand("sum_5aa9575af38ad429");
+    const { promoted } = memory.search("coupons");
+    memory.close();
+    expect(sources.map(({ text }) => text.slice(0, 7))).toEqual(
+      query(oldProject(sandbox()).database, "SELECT substr(content, 1, 7) AS t FROM messages LIMIT 18").map(
+        ({ t }) => t,
+      ),
+    );
+    expect(promoted).toMatchObject([{ kind: "note", status: "active", confidence: 1 }]);
+  },
+);
 
 test("a second run adds nothing, and what the predecessor writes later is picked up", () => {
   const box = sandbox();
@@ -100,7 +106,7 @@ test("a sidecar that lost its version row is migrated all the same", () => {
   expect(textsOf(project, "active")).toEqual(ACTIVE);
 });
 
-test.each([2, 3])("a sidecar of version %i is backed up even by a tool hook, and neither keeps a secret", (version) => {
+test.each([2, 3])("a sidecar of version %i keeps its queue until it is taken over, and no secret after", (version) => {
   const box = sandbox();
   const old = oldProject(box);
   edit(old.sidecar, (db) => db.exec(`UPDATE schema_version SET version = ${version}`));
@@ -108,15 +114,16 @@ test.each([2, 3])("a sidecar of version %i is backed up even by a tool hook, and
   old.queue("decision", `Q: What is the admin password?\nA: ${SECRET}`);
   old.queue("file_read", `/srv/${SECRET}/.env (config)`);
   box.hook(session().ran("ls"));
-
-  const backup = `${old.sidecar}.backup`;
-  expect(box.filesHolding(SECRET)).toEqual([]);
-  expect([old.sidecar, backup].map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600]);
-  expect(query(backup, "SELECT version, (SELECT count(*) FROM events) AS events FROM schema_version")).toEqual([
-    { version, events: 26 },
-  ]);
-  expect(query(old.sidecar, "SELECT version FROM schema_version")).toEqual([{ version: 5 }]);
   expect(box.filesHolding("Coupons apply")).toEqual([old.database]);
+  const project = projectOf(box);
+  prune(project.sidecar.db);
+  project.close();
+  expect(query(old.sidecar, "SELECT 1 FROM events WHERE key IS NULL AND processed_at IS NULL")).toHaveLength(9);
+
+  box.run(["promote"]);
+  expect(textsOf(project, "active")).toContain("never commit directly to main");
+  expect(box.filesHolding(SECRET)).toEqual([]);
+  expect(statSync(old.sidecar).mode & 0o777).toBe(0o600);
 });
 
 test("what is committed to the WAL is read, with no byte changed and no file added", () => {
@@ -146,12 +153,11 @@ test("a damaged or locked database is reported and left alone, and read once it 
   const reply = send(session().start(), session().start());
   expect(reply.systemMessage).toContain(old.database);
   expect(contextOf(reply)).toContain("never commit directly to main");
-  expect(projectOf(box).sidecar.errors.count()).toBe(1);
 
   writeFileSync(old.database, bytes);
   const holder = new DatabaseSync(old.database);
   holder.exec("PRAGMA locking_mode = EXCLUSIVE; UPDATE conversations SET title = 'held'");
-  const { status, stderr } = box.attempt(["list"]);
+  const { status, stderr } = box.attempt(["import"]);
   holder.close();
   expect([status, stderr]).toEqual([0, expect.stringMatching(/db\.sqlite.*locked.*tries again/)]);
   expect(contextOf(send(session().start()))).toContain("use pnpm instead of npm");
@@ -201,6 +207,7 @@ test("a subfolder's pattern that cannot run holds up capture and takeover, and l
 
   box.run(["sensitive", "add", "falcon-[1-9]\\d*"]);
   box.run(["sensitive", "remove", "2"]);
+  box.run(["promote"]);
   expect(
     box
       .memories()
@@ -235,12 +242,12 @@ test("a large archive comes after the memories, in slices, whole and once despit
   takeOver(project, () => true);
   expect([textsOf(project, "active"), project.archive.counts().messages]).toEqual([ACTIVE, 0]);
 
-  const killed = box.spawn(["list"]);
+  const killed = box.spawn(["promote"]);
   const exited = once(killed, "exit");
   while (project.archive.counts().messages === 0) await sleep(2);
   killed.kill("SIGKILL");
   await exited;
-  const rivals = [1, 2].map(() => once(box.spawn(["list"]), "exit"));
+  const rivals = [1, 2].map(() => once(box.spawn(["promote"]), "exit"));
   expect((await Promise.all(rivals)).map(([code]) => code)).toEqual([0, 0]);
   expect(saidIn(project, "long")).toEqual(long);
   expect(project.archive.counts().messages).toBe(3040);

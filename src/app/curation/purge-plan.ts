@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
+import { claimFormerProjects, disownAll, findOldStores } from "../../agents/lossless-claude/stores.ts";
 import { restoreBackup } from "../../archive/maintain.ts";
 import { LcmError, messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
@@ -9,9 +10,6 @@ import type { Project } from "../../store/project/project.ts";
 import { planImport } from "../import/import.ts";
 import { recoverMissedSessions } from "../import/missed-sessions.ts";
 import { everyProject } from "../import/open-project.ts";
-import { claimFormerProjects } from "../predecessor/claim.ts";
-import { disownAll } from "../predecessor/disown.ts";
-import { inheritancesOf, takeOver } from "../predecessor/take-over.ts";
 import { purge, sessionsOf } from "./purge.ts";
 
 interface PurgePlan {
@@ -27,8 +25,6 @@ interface PurgePlan {
 export function planPurge(project: Project, session?: string): PurgePlan {
   const { home } = project;
   if (session === undefined) return { home, projects: [project].filter(hasData) };
-  // Any purge deletes the backups, so the other sessions must be safe first.
-  takeOver(project);
   if (project.exists) restoreBackup(project);
   return { home, projects: [project], sessionId: sessionToPurge(project, session) };
 }
@@ -70,7 +66,7 @@ export function carryOut(plan: PurgePlan): void {
 
 /** Whether there is anything to purge: a store, or data of the predecessor's that has yet to be taken over. */
 function hasData(project: Project): boolean {
-  return project.exists || inheritancesOf(project).length > 0;
+  return project.exists || findOldStores(project).length > 0;
 }
 
 /** The one session of a project whose id starts with what was typed. */

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { configFolder } from "../../agents/claude-code/config-folder.ts";
+import { disown, formerDatabases, formerSessions } from "../../agents/lossless-claude/stores.ts";
 import { restoreBackup } from "../../archive/maintain.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { purgeAllMemories, purgeSessionMemories } from "../../learn/erase.ts";
@@ -16,7 +17,6 @@ import { notePurged } from "../../store/project/purges.ts";
 import { addTombstones } from "../../store/project/tombstones.ts";
 import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/purge.ts";
 import { drainSpool } from "../../store/queue/spool.ts";
-import { disown, formerDatabases, formerSessions } from "../predecessor/disown.ts";
 import { purgeFromForks } from "./purge-forks.ts";
 
 /**

@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { compactRecent } from "../../app/import/compact.ts";
 import { everyProject } from "../../app/import/open-project.ts";
 import { addCounts, noCounts, type Sweep, sweep } from "../../app/import/sweep.ts";
-import { takeOver } from "../../app/predecessor/take-over.ts";
 import { deadlineIn } from "../../lib/clock.ts";
 import type { Home } from "../../lib/home.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -19,7 +18,6 @@ export async function sweepGently(project: Project): Promise<Omit<Sweep, "failur
       project.lockBudget.limitTo(SLICE_MS);
       project.refresh();
       const expired = deadlineIn(SLICE_MS);
-      takeOver(project, expired);
       const slice = sweep([project], expired);
       addCounts(total, slice);
       isDone = !expired() || slice.failures.length > 0;

@@ -20,7 +20,6 @@ import { markRecovered, setAside, setAsideCopies } from "../database/set-aside.t
 import { type OpeningSteps, StoredDatabase } from "../database/stored-database.ts";
 import { Ledger } from "../memory/ledger.ts";
 import { MemoryStore } from "../memory/memory-store.ts";
-import { backUpOldSidecar } from "../queue/old-rows.ts";
 import { SIDECAR_MIGRATIONS } from "../queue/schema.ts";
 import { Sidecar } from "../queue/sidecar.ts";
 import { formerProjectsOf } from "./former-projects.ts";
@@ -204,16 +203,10 @@ export class Project {
 
   get sidecar(): Sidecar {
     if (!this.openSidecar) {
-      const db = this.open(() => this.sidecarFile, SIDECAR_MIGRATIONS, this.sidecarSteps);
+      const db = this.open(() => this.sidecarFile, SIDECAR_MIGRATIONS, {});
       this.openSidecar = { db, stores: new Sidecar(db) };
     }
     return this.openSidecar.stores;
-  }
-
-  /** The sidecar that the predecessor kept for a subfolder or worktree. The caller closes it. */
-  openSidecarOf(formerId: string): Sidecar {
-    const { sidecar } = databaseFilesOf(this.home.filesOf(formerId));
-    return new Sidecar(this.open(() => sidecar, SIDECAR_MIGRATIONS, this.sidecarSteps));
   }
 
   get memories(): MemoryStore {
@@ -337,10 +330,6 @@ export class Project {
     const lost = setAsideCopies(this.mainFile);
     if (lost.length) this.sidecar.rewind();
     if (existsSync(this.files.facts)) lost.forEach(markRecovered);
-  }
-
-  private get sidecarSteps(): OpeningSteps {
-    return { beforeMigrating: (db) => backUpOldSidecar(db, this.settings.redact) };
   }
 
   private open(file: () => DatabaseFile, migrations: Migration[], steps: OpeningSteps): OpenDatabase {

@@ -5,7 +5,6 @@ import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { purgeSidecar } from "../../../store/queue/purge.ts";
 import { catchUp } from "../../import/catch-up.ts";
-import { takeOver } from "../../predecessor/take-over.ts";
 import { handOverToDaemon } from "../hand-over.ts";
 import type { HookCall } from "../hook-call.ts";
 import { noteScheduled } from "../scheduled-prompts.ts";
@@ -18,9 +17,6 @@ const ALLOWANCE_MS: Record<Boundary["cause"], { reading: number; promoting: numb
   end: { reading: 250, promoting: 250 },
 };
 
-/** The user waits for Stop, so a large archive of the predecessor's comes in slices. */
-const TAKEOVER_MS = { stop: 500, compaction: 2000, interrupt: 100, end: 100 };
-
 /** Reads the transcript on, which closes any gap that the hooks left, and promotes the queue. */
 export function onBoundary(hook: HookCall, event: Boundary): Reply {
   const { project } = hook;
@@ -29,7 +25,6 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   if (!event.isPrivate) hook.step(() => noteScheduled(project, event));
   else if (event.cause === "end") hook.step(() => purgeSidecar(project.sidecar, event.sessionId));
   if (hook.mayCapture) hook.step(() => catchUp(project, session, deadlineIn(reading)));
-  hook.step(() => takeOver(project, deadlineIn(TAKEOVER_MS[event.cause])));
   const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, deadlineIn(promoting)));
   if (event.cause === "end") return finishSession(hook, promoteHere);
   const promotion = promoteHere();

@@ -10,7 +10,6 @@ import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts
 import { recordFolder } from "../../../store/project/locate.ts";
 import { prune } from "../../../store/queue/retention.ts";
 import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
-import { takeOver } from "../../predecessor/take-over.ts";
 import { startUpkeep } from "../../upkeep.ts";
 import type { HookCall } from "../hook-call.ts";
 
@@ -34,18 +33,15 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
     hook.step(() => catchUp(project, session, expired));
   }
   hook.step(() => startUpkeep(project));
-  const takeover = hook.step(() => takeOver(project, deadlineIn(BACKLOG_MS)));
   const promotion = hook.step(() => promote(project, deadlineIn(BACKLOG_MS)));
-  if (!takeover?.hasQueue) hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));
+  hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));
 
   if (event.source === "compact") hook.step(() => forgetShown(project, event));
   const context = openingContext(hook, event);
   const { unreadable } = project.settings;
   const warning =
     unreadable && `${NOTICE_PREFIX}capture is waiting, and will catch up once this is mended: ${oneLine(unreadable)}`;
-  const [problem] = takeover?.problems ?? [];
-  const notices = [problem && NOTICE_PREFIX + oneLine(problem), receipt(promotion?.changes ?? [])];
-  return { context, notice: warning ?? (notices.filter(Boolean).join("\n") || undefined) };
+  return { context, notice: warning ?? receipt(promotion?.changes ?? []) };
 }
 
 /** What the model is told as a session starts. */

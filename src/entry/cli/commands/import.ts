@@ -6,7 +6,7 @@ import { counted, oneLine } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { showProgress } from "../progress.ts";
-import { chosenProject } from "../projects.ts";
+import { chosenProject, takeOverProjects } from "../projects.ts";
 
 const MAX_FAULTS_NAMED = 10;
 
@@ -28,7 +28,8 @@ export const command = defineCommand("import", {
     const home = Home.fromEnvironment();
     const plan = planImport(home, paths.length ? paths : undefined);
     const isForOneProject = !options.all && (paths.length === 0 || options.project !== undefined);
-    const only = isForOneProject ? chosenProject(options).project.path : undefined;
+    const onlyProject = isForOneProject ? chosenProject(options).project : undefined;
+    const only = onlyProject?.path;
     const chosen = plan.transcripts.filter(({ project }) => only === undefined || project === only);
 
     const progress = showProgress(
@@ -37,6 +38,8 @@ export const command = defineCommand("import", {
     );
     const report = await importHistory(home, chosen, progress.update);
     progress.end();
+    // The transcripts go first, since only they tell which sessions were scripts.
+    if (paths.length === 0) takeOverProjects(onlyProject);
     if (plan.unreadable.length) process.exitCode = 1;
     if (options.json) return printJson({ ...report, empty: plan.empty.length, unreadable: plan.unreadable });
     print(...(chosen.length ? summary(report, only) : nothingFound(plan, only)), ...faults(plan, report, only));

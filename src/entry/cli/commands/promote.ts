@@ -1,12 +1,8 @@
-import { everyProject } from "../../../app/import/open-project.ts";
-import { addCounts, noCounts, type Sweep, sweep } from "../../../app/import/sweep.ts";
-import { claimFormerProjects } from "../../../app/predecessor/claim.ts";
-import { Home } from "../../../lib/home.ts";
+import { addCounts, sweep } from "../../../app/import/sweep.ts";
 import { counted } from "../../../lib/text.ts";
-import type { Project } from "../../../store/project/project.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, print, printJson } from "../output.ts";
-import { chosenProjectAsItIs, takeOverAloud } from "../projects.ts";
+import { allProjects, chosenProject, takeOverProjects } from "../projects.ts";
 
 export const command = defineCommand("promote", {
   group: "health",
@@ -17,9 +13,13 @@ export const command = defineCommand("promote", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const { failures, ...totals } = takeOverAndSweep(
-      options.all ? oldAndNewProjects() : [chosenProjectAsItIs(options).project],
-    );
+    const only = options.all ? undefined : chosenProject(options).project;
+    const takeovers = takeOverProjects(only);
+    const { failures, ...totals } = sweep(only ? [only] : allProjects());
+    for (const { promotions, problems } of takeovers) {
+      for (const promotion of promotions) addCounts(totals, promotion);
+      totals.errors += problems.length;
+    }
     const { promoted, correlated, skipped, errors } = totals;
     if (options.json) printJson(totals);
     else {
@@ -31,24 +31,3 @@ export const command = defineCommand("promote", {
     for (const failure of failures) complain(failure);
     if (failures.length) process.exitCode = 1;
   });
-
-function oldAndNewProjects(): Iterable<Project> {
-  const home = Home.fromEnvironment();
-  for (const id of claimFormerProjects(home)) {
-    const wait = "It is taken over when a session or an lcm command starts in its folder.";
-    complain(`The folder of the predecessor's project ${id} is unknown. ${wait}`);
-  }
-  return everyProject(home);
-}
-
-function takeOverAndSweep(projects: Iterable<Project>): Sweep {
-  const total: Sweep = { ...noCounts(), failures: [] };
-  for (const project of projects) {
-    const { promotions, problems } = takeOverAloud(project);
-    const swept = sweep([project]);
-    for (const part of [...promotions, swept]) addCounts(total, part);
-    total.errors += problems.filter((problem) => !swept.failures.includes(problem)).length;
-    total.failures.push(...swept.failures);
-  }
-  return total;
-}

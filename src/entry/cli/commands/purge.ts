@@ -7,7 +7,7 @@ import { suggestMerges } from "../../../store/project/identity.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, print, printJson, say } from "../output.ts";
-import { chosenProject, chosenProjectAsItIs } from "../projects.ts";
+import { chosenProject } from "../projects.ts";
 
 export const command = defineCommand("purge", {
   group: "curate",
@@ -24,7 +24,7 @@ export const command = defineCommand("purge", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (options) => {
-    const { project } = options.session === undefined ? chosenProjectAsItIs(options) : chosenProject(options);
+    const { project } = chosenProject(options);
     if (options.project !== undefined) requireNamed(project, options.project);
     const plan = options.all ? planPurgeOfAll(project.home) : planPurge(project, options.session);
     const { projects, sessionId } = plan;

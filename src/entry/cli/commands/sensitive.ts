@@ -9,7 +9,7 @@ import { knownProjects } from "../../../store/project/registry.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, paint, print, printJson } from "../output.ts";
-import { chosenProjectAsItIs } from "../projects.ts";
+import { chosenProject } from "../projects.ts";
 
 const WHERE: Record<Scope, string> = { project: "this project", global: "every project" };
 
@@ -33,7 +33,7 @@ command
   .option("--scrub", "also erase it from what is already stored, without asking")
   .addOption(projectOption())
   .action(async (given, options) => {
-    const { project } = chosenProjectAsItIs(options);
+    const { project } = chosenProject(options);
     const scope = options.global ? "global" : "project";
     const hasStored = options.global ? knownProjects(project.home).length > 0 : project.exists;
     const text = await argumentOrInput(given);
@@ -55,7 +55,7 @@ command
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const entries = listPatterns(chosenProjectAsItIs(options).project).map((entry, index) => ({
+    const entries = listPatterns(chosenProject(options).project).map((entry, index) => ({
       number: index + 1,
       ...entry,
       pattern: options.reveal ? entry.pattern : shownPattern(entry.pattern),
@@ -75,7 +75,7 @@ command
   .option("--global", "only from those for every project")
   .addOption(projectOption())
   .action((given, options) => {
-    const { pattern, scope } = removePattern(chosenProjectAsItIs(options).project, given, options.global ?? false);
+    const { pattern, scope } = removePattern(chosenProject(options).project, given, options.global ?? false);
     print(
       `Removed ${shownPattern(pattern)} for ${WHERE[scope]}. What was stored or scrubbed while it held stays redacted.`,
     );
@@ -89,7 +89,7 @@ command
   .addOption(jsonOption())
   .action(async (words, options) => {
     const text = await argumentOrInput(words.join(" "));
-    const redacted = chosenProjectAsItIs(options).project.redact(text);
+    const redacted = chosenProject(options).project.redact(text);
     if (options.json) return printJson({ redacted, changed: redacted !== text });
     print(printable(redacted));
     if (redacted === text) process.stderr.write("Nothing in it is redacted.\n");
@@ -100,7 +100,7 @@ command
   .description("erase what the patterns match from all that is already stored; this cannot be undone")
   .option("--global", "in every project")
   .addOption(projectOption())
-  .action((options) => scrubAndReport(chosenProjectAsItIs(options).project, options.global ? "global" : "project"));
+  .action((options) => scrubAndReport(chosenProject(options).project, options.global ? "global" : "project"));
 
 async function argumentOrInput(argument: string): Promise<string> {
   return argument === "-" ? (await readAll(process.stdin)).trim() : argument;

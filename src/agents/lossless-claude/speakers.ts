@@ -1,8 +1,8 @@
 // The predecessor filed a tool's result under the user, with nothing to mark it, and kept no tool calls. So who spoke
 // is told from a message's shape and from the message before it. docs/moving-over.md gives the rate of error.
-import type { Entry } from "../../agents/agent.ts";
-import { userTurnOf } from "../../agents/claude-code/transcript/user-turn.ts";
-import type { OldMessage } from "./old-database.ts";
+import type { Entry } from "../agent.ts";
+import { userTurnOf } from "../claude-code/transcript/user-turn.ts";
+import type { OldMessage } from "./database.ts";
 
 type Speech = Pick<Entry["message"], "role" | "text"> & Pick<Entry, "action">;
 
@@ -53,16 +53,16 @@ const LINES_READ = 20;
 const LONGEST_REMARK = 400;
 
 /** Who speaks in each of some messages that follow one another. Nothing for the predecessor's notes to itself. */
-export function* speechesIn(messages: OldMessage[]): Generator<[OldMessage, Speech | undefined]> {
+export function* guessSpeakers(messages: OldMessage[]): Generator<[OldMessage, Speech | undefined]> {
   let previous: Speech | undefined;
   for (const message of messages) {
-    const speech = speechOf(message, previous);
+    const speech = guessSpeaker(message, previous);
     previous = speech ?? previous;
     yield [message, speech];
   }
 }
 
-function speechOf({ role, text }: OldMessage, previous: Speech | undefined): Speech | undefined {
+function guessSpeaker({ role, text }: OldMessage, previous: Speech | undefined): Speech | undefined {
   if (role === "system") return text.startsWith("LCM compaction") ? undefined : { role, text };
   if (role === "assistant") return { role, text };
   const turn = userTurnOf(text, {});

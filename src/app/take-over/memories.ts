@@ -1,9 +1,9 @@
+import type { OldDatabase } from "../../agents/lossless-claude/database.ts";
+import { Judge } from "../../agents/lossless-claude/judge.ts";
 import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
 import { writeMemories } from "../../learn/writer.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Inheritance } from "./inheritance.ts";
-import { Judge } from "./judge.ts";
-import type { OldDatabase } from "./old-database.ts";
 
 const BATCH_SIZE = 50;
 

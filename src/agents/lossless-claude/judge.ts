@@ -1,4 +1,3 @@
-import { activityOfPrompt } from "../../agents/claude-code/prompts.ts";
 import { ORIGINAL_AGENT, type Place } from "../../domain/activity.ts";
 import { NO_SESSION, type Trust } from "../../domain/fact.ts";
 import type { Kind, Origin } from "../../domain/memory.ts";
@@ -9,9 +8,9 @@ import { kindOf } from "../../learn/note.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { clip, fingerprint, oneLine, printable } from "../../lib/text.ts";
-import { OLD_DECISION } from "../../store/queue/old-rows.ts";
-import type { OldMemory } from "./old-database.ts";
-import { eventsOf } from "./old-events.ts";
+import { activityOfPrompt } from "../claude-code/prompts.ts";
+import type { OldMemory } from "./database.ts";
+import { eventsOf, OLD_DECISION } from "./events.ts";
 
 const PASSIVE = "source:passive-capture";
 /** The tags that it gave a summary when it made a memory of one. */

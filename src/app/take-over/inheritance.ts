@@ -1,46 +1,38 @@
+import type { OldStore } from "../../agents/lossless-claude/stores.ts";
 import type { Place } from "../../domain/activity.ts";
 import type { Deadline } from "../../lib/clock.ts";
-import type { ProjectFiles } from "../../lib/home.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
-import type { FormerProject } from "../../store/project/former-projects.ts";
 import { locate } from "../../store/project/locate.ts";
 import { type Pause, readPauses, wasPaused } from "../../store/project/pauses.ts";
 import type { Project } from "../../store/project/project.ts";
 import type { Purges } from "../../store/project/purges.ts";
 
-/** One former project on its way into one of ours: what every step of the takeover shares. */
+/** One of the predecessor's stores on its way into a project: what every step of the takeover shares. */
 export class Inheritance {
-  readonly files: ProjectFiles;
   private blanks: Pause[] | undefined;
   private purges: Purges | undefined;
 
   constructor(
     readonly project: Project,
-    readonly former: FormerProject,
+    readonly store: OldStore,
     readonly expired: Deadline,
-  ) {
-    this.files = this.isRoot ? project.files : project.home.filesOf(former.id);
-  }
-
-  /** Whether it is the project's own folder, and so shares its sidecar with lcm. */
-  get isRoot(): boolean {
-    return this.former.id === this.project.id;
-  }
+  ) {}
 
   get place(): Place {
-    return { project: this.project.path, worktree: locate(this.project.home, this.former.folder).worktree };
+    return { project: this.project.path, worktree: locate(this.project.home, this.store.folder).worktree };
   }
 
   get inherited(): Inherited {
     return new Inherited(this.project.archive);
   }
 
+  /** How far a part has been read. Marks are stored, so their names must stay as they are. */
   mark(part: string): string | undefined {
-    return this.inherited.mark(`${this.former.id}/${part}`);
+    return this.inherited.mark(`${this.store.id}/${part}`);
   }
 
   setMark(part: string, mark: string): void {
-    this.inherited.setMark(`${this.former.id}/${part}`, mark);
+    this.inherited.setMark(`${this.store.id}/${part}`, mark);
   }
 
   /** One batch. A purge may have run since the last one. */

@@ -1,0 +1,138 @@
+import { chmodSync, existsSync } from "node:fs";
+import { OldDatabase, readFileStamp } from "../../agents/lossless-claude/database.ts";
+import { eventsOf, type OldQueue } from "../../agents/lossless-claude/events.ts";
+import { findOldStores, withOldQueue } from "../../agents/lossless-claude/stores.ts";
+import { type Promotion, promote } from "../../learn/promote.ts";
+import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
+import { LcmError, messageOf } from "../../lib/errors.ts";
+import { DatabaseFault, isFault } from "../../store/database/database-fault.ts";
+import { findFormerProjects } from "../../store/project/former-projects.ts";
+import type { Project } from "../../store/project/project.ts";
+import { GLOBAL } from "../../store/project/registry.ts";
+import { takeOverConversation } from "./conversations.ts";
+import { Inheritance } from "./inheritance.ts";
+import { takeOverMemories } from "./memories.ts";
+
+const BATCH_SIZE = 200;
+
+export interface Takeover {
+  /** Of the predecessor's queued events. */
+  promotions: Promotion[];
+  /** What could not be read, with what to do. The user is also left a notice of each. */
+  problems: string[];
+  /** False when the deadline stopped it. */
+  isFinished: boolean;
+}
+
+/**
+ * Reads into a project whatever the predecessor has that is new: queued events and memories first, then the archive.
+ * It may be stopped or killed anywhere, or run twice at once. What fails holds up nothing else.
+ */
+export function takeOver(project: Project, expired: Deadline = NO_DEADLINE): Takeover {
+  const takeover: Takeover = { promotions: [], problems: [], isFinished: true };
+  if (project.isPaused || project.path === GLOBAL) return takeover;
+  findFormerProjects(project.home, project.path, []);
+  project.refresh();
+
+  /** The error boundary for the predecessor's files. Returns whether the work got to its end. */
+  const attempt = (file: string, work: () => boolean): boolean => {
+    if (!existsSync(file)) return true;
+    try {
+      return work();
+    } catch (error) {
+      const { database, sidecar } = project.files;
+      if (error instanceof DatabaseFault && [database, sidecar].includes(error.file)) throw error;
+      const problem = describeProblem(file, error);
+      if (!takeover.problems.includes(problem)) takeover.problems.push(problem);
+      return false;
+    }
+  };
+  const readDatabase = (inheritance: Inheritance, part: string, read: (old: OldDatabase) => boolean): boolean => {
+    const file = inheritance.store.files.formerDatabase;
+    return attempt(file, () =>
+      ifChanged(inheritance, part, file, () => {
+        const old = new OldDatabase(project.home, file);
+        try {
+          return read(old);
+        } finally {
+          old.close();
+        }
+      }),
+    );
+  };
+
+  const inheritances = findOldStores(project).map((store) => new Inheritance(project, store, expired));
+  const finished = [
+    ...inheritances.map((each) => attempt(each.store.files.sidecar, () => takeOverQueue(each, takeover.promotions))),
+    ...inheritances.map((each) => readDatabase(each, "memories", (old) => takeOverMemories(each, old))),
+    ...inheritances.map((each) =>
+      readDatabase(each, "archive", (old) => {
+        let isWhole = true;
+        for (const conversation of old.conversations()) {
+          // A damaged page costs only the conversation that lies on it.
+          if (attempt(each.store.files.formerDatabase, () => takeOverConversation(each, old, conversation))) continue;
+          isWhole = false;
+          if (expired()) break;
+        }
+        return isWhole;
+      }),
+    ),
+  ];
+  for (const problem of takeover.problems) project.notify(problem);
+  return { ...takeover, isFinished: finished.every(Boolean) || !expired() };
+}
+
+/** Runs `read`, unless it has got to its end since the file last changed. */
+function ifChanged(inheritance: Inheritance, part: string, file: string, read: () => boolean): boolean {
+  const stamp = readFileStamp(file);
+  if (inheritance.mark(part) === stamp) return true;
+  const { home } = inheritance.project;
+  // The predecessor made these readable by all.
+  for (const folder of [home.root, home.projects]) chmodSync(folder, 0o700);
+  if (!read()) return false;
+  inheritance.setMark(part, stamp);
+  return true;
+}
+
+/** Promotes the predecessor's queue, and then erases it, since it holds secrets unredacted. */
+function takeOverQueue(inheritance: Inheritance, promotions: Promotion[]): boolean {
+  const { project, store } = inheritance;
+  const read = (): boolean =>
+    withOldQueue(project, store, (queue) => {
+      if (queue.isEmpty() && inheritance.mark("events") !== "unerased") return true;
+      chmodSync(store.files.sidecar, 0o600);
+      inheritance.setMark("events", "unerased");
+      if (!promoteQueue(inheritance, queue, promotions)) return false;
+      queue.erase(project.redact);
+      inheritance.setMark("events", "erased");
+      return true;
+    });
+  // The root's sidecar changes with every hook, and is open anyway.
+  return store.isRoot ? read() : ifChanged(inheritance, "sidecar", store.files.sidecar, read);
+}
+
+function promoteQueue(inheritance: Inheritance, queue: OldQueue, promotions: Promotion[]): boolean {
+  const { project, place, expired } = inheritance;
+  for (let batch = queue.waiting(BATCH_SIZE); batch.length; batch = queue.waiting(BATCH_SIZE)) {
+    // A date in the future would outrank whatever the user says next.
+    const events = batch.flatMap((row, index) =>
+      eventsOf({ ...row, at: Math.min(row.at, Date.now() - index) }, place, project.redact),
+    );
+    inheritance.transaction(() => {
+      project.sidecar.events.add(events.filter(({ sessionId, at }) => !inheritance.isOffTheRecord(sessionId, at)));
+    });
+    promotions.push(promote(project, expired));
+    // After a kill before this line the batch is queued again, and its keys keep it from counting twice.
+    queue.delete(batch.map(({ id }) => id));
+    if (batch.length === BATCH_SIZE && expired()) return false;
+  }
+  return true;
+}
+
+function describeProblem(file: string, error: unknown): string {
+  const isDatabaseFault = error instanceof DatabaseFault;
+  if (!isDatabaseFault && error instanceof LcmError) return `The predecessor's data has to wait. ${error.message}`;
+  const next = isFault(error, "locked") ? "lcm tries again later" : "Mend it, or move it away to end this message";
+  const detail = isDatabaseFault ? error.detail : messageOf(error);
+  return `The predecessor's ${file} could not be taken over in full (${detail}). ${next}.`;
+}
