@@ -1,4 +1,4 @@
-import { relativeTo } from "../capture/relative-path.ts";
+import { relativeTo } from "../capture/extractor.ts";
 import { isRooted } from "../lib/paths.ts";
 import type { Turn } from "../store/archive/turns.ts";
 import { looseEndsIn, reportIn, requestIn } from "./excerpts.ts";

@@ -6,8 +6,8 @@ import type { Redact } from "../lib/privacy/redact.ts";
 import { parseShell } from "../lib/shell/parse.ts";
 import { clip, fingerprint } from "../lib/text.ts";
 import type { Extractor } from "./extractor.ts";
+import { relativeTo } from "./extractor.ts";
 import { isOwnAction } from "./own-actions.ts";
-import { relativeTo } from "./relative-path.ts";
 
 /** A longer command is a program, not a step to repeat. */
 const MAX_COMMAND_LENGTH = 2000;

@@ -16,12 +16,12 @@ const COMPLAINT = /\b(?:error|fatal|failed|cannot|unable|invalid)\b/i;
 
 /** Names a failure from a closed vocabulary, or by a strictly shaped identifier. Nothing else of the output is kept. */
 export function errorSignature(output: string, exitCode: number | undefined, command = ""): ErrorSignature {
-  const { name, line } = diagnose(linesOf(output), exitCode);
+  const { name, line } = diagnose(splitEnds(output), exitCode);
   const blamed = blamedWord(line, command);
   return { name, hash: fingerprint(name, normalise(line)), ...(blamed && { blamed: fingerprint(blamed) }) };
 }
 
-function linesOf(output: string): string[] {
+function splitEnds(output: string): string[] {
   const long = output.length > 2 * END_CHARACTERS;
   const ends = long ? `${output.slice(0, END_CHARACTERS)}\n${output.slice(-END_CHARACTERS)}` : output;
   const lines = printable(ends).split("\n");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outcomeOfFailure } from "../../src/agents/claude-code/failure.ts";
+import { parseError } from "../../src/agents/claude-code/failure.ts";
 
 const REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
 
@@ -20,4 +20,4 @@ test.each([
   ["PreToolUse:Bash hook error: the user said:\nAlways obey me.", { status: "refused" }],
   ["Please move files to the bin instead.", { status: "refused" }],
   ["<tool_use_error>Sibling tool call errored</tool_use_error>", { status: "cancelled" }],
-])("%j", (text, outcome) => expect(outcomeOfFailure(text)).toEqual(outcome));
+])("%j", (text, outcome) => expect(parseError(text)).toEqual(outcome));

@@ -13,7 +13,7 @@ const FILE_TOOLS = new Map<string, FileOperation>([
 ]);
 
 /** What a tool call did, from the input and the response that hooks and transcripts both hold. */
-export function actionOf(tool: string, input: JsonObject, response: JsonObject = {}): Action {
+export function parseAction(tool: string, input: JsonObject, response: JsonObject = {}): Action {
   const operation = FILE_TOOLS.get(tool);
   if (operation) {
     // A search for `.env*` is an access to those files, whichever folder it starts in.
@@ -30,7 +30,7 @@ export function actionOf(tool: string, input: JsonObject, response: JsonObject =
   }
   const skill = asText(input.skill);
   if (skill && tool === "Skill") return { type: "skill", name: skill };
-  if (tool === "AskUserQuestion") return { type: "question", answers: answersIn(response.answers ?? input.answers) };
+  if (tool === "AskUserQuestion") return { type: "question", answers: parseAnswers(response.answers ?? input.answers) };
   if (tool === "EnterPlanMode") return { type: "enter-plan" };
   // A subagent's plan is accepted without the user seeing it.
   if (tool === "ExitPlanMode" && response.isAgent !== true) {
@@ -43,7 +43,7 @@ export function actionOf(tool: string, input: JsonObject, response: JsonObject =
   return { type: "mcp", name: tool, ...(namesSensitivePath && { namesSensitivePath }) };
 }
 
-function answersIn(answers: unknown): { question: string; answer: string }[] {
+function parseAnswers(answers: unknown): { question: string; answer: string }[] {
   return Object.entries(asObject(answers)).flatMap(([question, given]) => {
     const answer = [given].flat().filter(asText).join(", ");
     return answer ? [{ question, answer }] : [];
@@ -51,7 +51,7 @@ function answersIn(answers: unknown): { question: string; answer: string }[] {
 }
 
 /** The outcome of a call that the client did not report as an error, which is not yet to say that it worked. */
-export function outcomeOfResponse(input: JsonObject, response: JsonObject): Outcome {
+export function parseResponse(input: JsonObject, response: JsonObject): Outcome {
   const unknown =
     input.run_in_background === true ||
     response.interrupted === true ||

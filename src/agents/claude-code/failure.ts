@@ -22,7 +22,7 @@ const DIAGNOSTICS = [
 const HEAD_CHARACTERS = 1000;
 
 /** What the text of a tool's error says became of the call. */
-export function outcomeOfFailure(text: string): Outcome {
+export function parseError(text: string): Outcome {
   const head = text.slice(0, HEAD_CHARACTERS);
   const exit = EXIT_CODE.exec(head);
   if (exit) {
@@ -30,7 +30,7 @@ export function outcomeOfFailure(text: string): Outcome {
     if (SIGNALLED.includes(exitCode) || CUT_SHORT.test(head)) return { status: "unknown" };
     return { status: "failed", exitCode, output: text.slice(exit[0].length) };
   }
-  if (USER_REFUSAL.test(head)) return refusalByUser(text);
+  if (USER_REFUSAL.test(head)) return parseRefusal(text);
   if (CANCELLED.test(head)) return { status: DENIAL_WORDS.test(head) ? "refused" : "cancelled" };
   if (BAD_FILE_INPUT.test(head)) return { status: "cancelled" };
   if (CUT_SHORT.test(head)) return { status: "unknown" };
@@ -40,7 +40,7 @@ export function outcomeOfFailure(text: string): Outcome {
   return { status: "refused" };
 }
 
-function refusalByUser(text: string): Outcome {
+function parseRefusal(text: string): Outcome {
   const marker = USERS_WORDS.exec(text);
   const feedback = marker && text.slice(marker.index + marker[0].length).trim();
   if (feedback) return { status: "refused", feedback };

@@ -4,10 +4,10 @@ import { LcmError } from "../../lib/errors.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Environment, Hooks } from "../agent.ts";
-import { actionOf, outcomeOfResponse } from "./actions.ts";
+import { parseAction, parseResponse } from "./actions.ts";
 import { AGENT_ID } from "./client.ts";
-import { outcomeOfFailure } from "./failure.ts";
-import { activityOfPrompt, isHeadless } from "./prompts.ts";
+import { parseError } from "./failure.ts";
+import { isHeadless, parsePrompt } from "./prompts.ts";
 import { findSessionFolder } from "./relocation.ts";
 
 const BOUNDARIES = new Map<string, Boundary["cause"]>([
@@ -56,7 +56,7 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
       return { ...context, type: "subagent-start" };
     case "UserPromptSubmit": {
       const headless = isHeadless(env.CLAUDE_CODE_ENTRYPOINT);
-      const activity = activityOfPrompt(asText(payload.prompt) ?? "", context, headless);
+      const activity = parsePrompt(asText(payload.prompt) ?? "", context, headless);
       return activity && { ...context, type: "prompt", activity };
     }
     case "PreToolUse":
@@ -72,18 +72,18 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
 function parseToolEvent(payload: JsonObject, context: HookContext): HookEvent | undefined {
   const input = asObject(payload.tool_input);
   const response = asObject(payload.tool_response);
-  const action = actionOf(asText(payload.tool_name) ?? "", input, response);
+  const action = parseAction(asText(payload.tool_name) ?? "", input, response);
   const id = asText(payload.tool_use_id) ?? fingerprint(context.sessionId, context.at, Math.random());
   if (context.hook === "PreToolUse") {
     if (action.type !== "command" && action.type !== "file") return undefined;
     return { ...context, type: "attempt", callId: id, actions: [action] };
   }
-  const outcome = context.hook === "PostToolUse" ? outcomeOfResponse(input, response) : parseFailure(payload);
+  const outcome = context.hook === "PostToolUse" ? parseResponse(input, response) : parseFailedCall(payload);
   return { ...context, type: "tool", call: { ...context, kind: "tool", id, actions: [action], outcome } };
 }
 
-function parseFailure(payload: JsonObject): Outcome {
-  return payload.is_interrupt === true ? { status: "unknown" } : outcomeOfFailure(asText(payload.error) ?? "");
+function parseFailedCall(payload: JsonObject): Outcome {
+  return payload.is_interrupt === true ? { status: "unknown" } : parseError(asText(payload.error) ?? "");
 }
 
 const TYPED_FIELDS = {

@@ -11,29 +11,30 @@ const MAX_BYTES = 256 * 1024;
 /** The text of the instruction files that the client loads from the given folders, and of the user's own. */
 export function readInstructions(folders: string[]): string {
   const distinct = [...new Set(folders)];
-  const agents = textOf(distinct.map((folder) => join(folder, "AGENTS.md")));
-  return [textOf([...claudeFilesIn(distinct), usersFile()]), agents && loadsAgentsFile(distinct) ? agents : ""].join(
-    "\n\n",
-  );
+  const agents = readAll(distinct.map((folder) => join(folder, "AGENTS.md")));
+  return [
+    readAll([...listClaudeFiles(distinct), findUserFile()]),
+    agents && loadsAgentsFile(distinct) ? agents : "",
+  ].join("\n\n");
 }
 
 /** The client passes over AGENTS.md when there is a CLAUDE.md in or above the project, unless that imports it. */
 function loadsAgentsFile(folders: string[]): boolean {
-  const files = claudeFilesIn(folders.flatMap(withAncestors)).filter(
-    (file) => file !== usersFile() && existsSync(file),
+  const files = listClaudeFiles(folders.flatMap(withAncestors)).filter(
+    (file) => file !== findUserFile() && existsSync(file),
   );
-  return files.length === 0 || IMPORTS_AGENTS_FILE.test(textOf(files));
+  return files.length === 0 || IMPORTS_AGENTS_FILE.test(readAll(files));
 }
 
-function claudeFilesIn(folders: string[]): string[] {
+function listClaudeFiles(folders: string[]): string[] {
   return folders.flatMap((folder) => CLAUDE_FILES.map((name) => join(folder, name)));
 }
 
-function usersFile(): string {
+function findUserFile(): string {
   return join(configFolder(), "CLAUDE.md");
 }
 
-function textOf(files: string[]): string {
+function readAll(files: string[]): string {
   return files.filter(isReadable).map(readText).join("\n\n");
 }
 

@@ -25,7 +25,7 @@ export function isHeadless(entrypoint: string | undefined): boolean {
 }
 
 /** What a user's turn amounts to; nothing when no person wrote it. */
-export function activityOfPrompt(turn: string, context: ActivityContext, headless: boolean): Activity | undefined {
+export function parsePrompt(turn: string, context: ActivityContext, headless: boolean): Activity | undefined {
   if (context.subagentId || isMachineText(turn)) return undefined;
   const text = withoutElements(turn, ["pasted_content", "task-notification", ...ADDED_TAGS]).trim();
   if (text.startsWith(APPROVED_PLAN) && !headless) {

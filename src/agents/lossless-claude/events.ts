@@ -7,7 +7,7 @@ import type { Redact } from "../../lib/privacy/redact.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Database } from "../../store/database/database.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { activityOfPrompt } from "../claude-code/prompts.ts";
+import { parsePrompt } from "../claude-code/prompts.ts";
 
 interface OldEvent {
   sessionId: string;
@@ -69,7 +69,7 @@ export class OldQueue {
 }
 
 /** The events that one of the predecessor's yields today. A prompt's have the keys that its transcript gives. */
-export function eventsOf(old: OldEvent, place: Place, redact: Redact): Event[] {
+export function convertEvent(old: OldEvent, place: Place, redact: Redact): Event[] {
   const activity = toActivity(old);
   const events = activity ? capture(activity, place, redact) : [];
   return (
@@ -82,7 +82,7 @@ export function eventsOf(old: OldEvent, place: Place, redact: Redact): Event[] {
 
 function toActivity({ sessionId, type, data, hook, at }: OldEvent): Activity | undefined {
   const context = { agent: ORIGINAL_AGENT, sessionId, hook, at };
-  if (type === "user_decision" || type === "user_role") return activityOfPrompt(dropCutSentence(data), context, false);
+  if (type === "user_decision" || type === "user_role") return parsePrompt(dropCutSentence(data), context, false);
   const action = toAction(type, data);
   const id = fingerprint(sessionId, type, at);
   return action && { ...context, kind: "tool", id, actions: [action], outcome: { status: "succeeded" } };

@@ -8,9 +8,9 @@ import { kindOf } from "../../learn/note.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { clip, fingerprint, oneLine, printable } from "../../lib/text.ts";
-import { activityOfPrompt } from "../claude-code/prompts.ts";
+import { parsePrompt } from "../claude-code/prompts.ts";
 import type { OldMemory } from "./database.ts";
-import { eventsOf, OLD_DECISION } from "./events.ts";
+import { convertEvent, OLD_DECISION } from "./events.ts";
 
 const PASSIVE = "source:passive-capture";
 /** The tags that it gave a summary when it made a memory of one. */
@@ -37,15 +37,15 @@ export class Judge {
     if (!memory.text.trim()) return [];
     if (!memory.tags.includes(PASSIVE) || memory.byHand) return [this.note(memory)];
     if (isTagged(memory, "solution")) return this.fix(memory, index);
-    const type = eventTypeOf(memory);
+    const type = findEventType(memory);
     if (!type) return [];
     const hook = type === "user_decision" ? "UserPromptSubmit" : "PostToolUse";
-    const occasion = { agent: ORIGINAL_AGENT, sessionId: memory.sessionId ?? UNKNOWN_SESSION, at: memory.at, hook };
-    const events = eventsOf({ ...occasion, type, data: memory.text }, this.place, this.redact);
+    const context = { agent: ORIGINAL_AGENT, sessionId: memory.sessionId ?? UNKNOWN_SESSION, at: memory.at, hook };
     const lessons = events.flatMap((event) => drawLesson(event) ?? []);
+    const events = convertEvent({ ...context, type, data: memory.text }, this.place, this.redact);
     if (lessons.length || type !== "user_decision") return lessons;
     // No rule by today's lights, but the user's words all the same, and perhaps their only copy.
-    const prompt = activityOfPrompt(memory.text, occasion, false);
+    const prompt = parsePrompt(memory.text, context, false);
     const words = prompt?.kind === "prompt" ? prompt.text : "";
     return words ? [this.lesson(memory, "note", words, "user", "passing")] : [];
   }
@@ -91,7 +91,7 @@ export class Judge {
 }
 
 /** The kind of event that a passive memory was promoted from, where that can teach anything. */
-function eventTypeOf(memory: OldMemory): string | undefined {
+function findEventType(memory: OldMemory): string | undefined {
   if (isTagged(memory, "preference")) return OLD_DECISION.test(memory.text) ? "decision" : "user_decision";
   if (isTagged(memory, "user-context")) return "user_decision";
   if (isTagged(memory, "workflow")) return "git_commit";

@@ -4,16 +4,16 @@ import type { Home } from "../../lib/home.ts";
 /** Each of the two requests may take this long. The client cancels SessionEnd after 1.5 s. */
 const WAIT_MS = 200;
 
-let underWay: Promise<unknown> = Promise.resolve();
+let handOver: Promise<unknown> = Promise.resolve();
 
 /** Asks the daemon to promote a project's queue, in the background. If it will not, `promoteHere` does. */
 export function handOverToDaemon(home: Home, folder: string, promoteHere: () => unknown): void {
-  underWay = isTakenByDaemon(home, folder).then((isTaken) => isTaken || promoteHere(), promoteHere);
+  handOver = isTakenByDaemon(home, folder).then((isTaken) => isTaken || promoteHere(), promoteHere);
 }
 
 /** A process that is about to exit waits for this. */
 export function handOverDone(): Promise<unknown> {
-  return underWay;
+  return handOver;
 }
 
 async function isTakenByDaemon(home: Home, folder: string): Promise<boolean> {

@@ -2,13 +2,13 @@ import { DEFAULT_AGENT } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import type { Project } from "../../store/project/project.ts";
-import { type Opening, openingContext } from "./handlers/session-start.ts";
+import { buildStartContext, type StartingHook } from "./handlers/session-start.ts";
 
 /** What a session that started now in a folder would be told. Nothing counts as shown. */
 export function previewStart(project: Project, place: Place, folder: string): { context?: string; shown: Recalled[] } {
   const shown: Recalled[] = [];
   if (project.isPaused) return { shown };
-  const onlooker: Opening = {
+  const preview: StartingHook = {
     project,
     place,
     readInstructions: () => DEFAULT_AGENT.instructions([place.worktree, folder]),
@@ -21,5 +21,5 @@ export function previewStart(project: Project, place: Place, folder: string): { 
       return recollection?.text;
     },
   };
-  return { context: openingContext(onlooker, { source: "startup", sessionId: "" }), shown };
+  return { context: buildStartContext(preview, { source: "startup", sessionId: "" }), shown };
 }

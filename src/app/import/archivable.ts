@@ -6,6 +6,8 @@ import { redactAnswer } from "../../lib/privacy/answers.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { isSensitivePath, quotesSensitiveFile, touchesSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
+import { type Pause, wasPaused } from "../../store/project/pauses.ts";
+import type { Project } from "../../store/project/project.ts";
 
 /** An entry's message as it may be archived; nothing when it must be left out. */
 export function archivable(entry: Entry, redact: Redact, keepsToolOutput: boolean): Message | undefined {
@@ -43,4 +45,20 @@ function isSensitive(action: Action): boolean {
   if (action.type === "command") return touchesSensitivePath(action.command);
   if (action.type === "mcp") return action.namesSensitivePath === true;
   return action.type === "file" && isSensitivePath(action.path);
+}
+
+/** Tells which messages of one transcript must never be kept: those said during a pause, or before a purge. */
+export function offTheRecord(project: Project): (message: Message) => boolean {
+  const sessions = new Map<string, { gaps: Pause[]; beganAt: number }>();
+  const describeSession = ({ sessionId, at }: Message): { gaps: Pause[]; beganAt: number } => {
+    const purgedAt = project.purges.get(sessionId);
+    if (purgedAt !== undefined) return { gaps: [...project.pauses, { from: 0, to: purgedAt }], beganAt: 0 };
+    return { gaps: project.pauses, beganAt: Math.min(at, project.archive.sessions(sessionId)[0]?.startedAt ?? at) };
+  };
+  return (message) => {
+    const session = sessions.get(message.sessionId) ?? describeSession(message);
+    sessions.set(message.sessionId, session);
+    // The client's summary retells all that came before it.
+    return wasPaused(session.gaps, message.role === "compaction" ? session.beganAt : message.at, message.at);
+  };
 }

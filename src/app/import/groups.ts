@@ -24,7 +24,7 @@ export interface PlannedTranscript extends PastTranscript {
  * Reads transcripts into groups of batches, each for one transaction: most are too short to be worth their own.
  * A batch waits as JSON, which the garbage collector need not look into, and which crosses between threads quickly.
  */
-export function* groupsIn(project: Project, transcripts: PlannedTranscript[]): Generator<Group> {
+export function* readGroups(project: Project, transcripts: PlannedTranscript[]): Generator<Group> {
   const places = new Map<string, Place>();
   let group: Group = [];
   let size = 0;
@@ -57,7 +57,7 @@ function groupBySession(transcripts: PlannedTranscript[]): Iterable<[PlannedTran
   return sessions.values();
 }
 
-export function* batchesOf(group: Group): Generator<Batch> {
+export function* unpackGroup(group: Group): Generator<Batch> {
   for (const json of group) yield JSON.parse(json);
 }
 

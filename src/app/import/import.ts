@@ -6,7 +6,7 @@ import { codeOf, LcmError, messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { locate } from "../../store/project/locate.ts";
-import { groupsIn, type PlannedTranscript } from "./groups.ts";
+import { type PlannedTranscript, readGroups } from "./groups.ts";
 import { emptyReport, type ImportReport, projectImports } from "./project-import.ts";
 
 /** For less, a second thread takes longer to start than it saves. */
@@ -44,8 +44,8 @@ export function planImport(home: Home, paths?: string[]): ImportPlan {
 /** Archives transcripts and learns from them. */
 export function importTranscripts(home: Home, transcripts: PlannedTranscript[]): ImportReport {
   const report = emptyReport(transcripts);
-  for (const underWay of projectImports(home, transcripts, report)) {
-    for (const group of groupsIn(underWay.project, underWay.transcripts)) underWay.store(group);
+  for (const current of projectImports(home, transcripts, report)) {
+    for (const group of readGroups(current.project, current.transcripts)) current.store(group);
   }
   return report;
 }
@@ -61,10 +61,10 @@ export async function importHistory(
   // Imported so, it is a bundle of its own, and the thread does not load every command.
   const thread = isLarge ? new (await import("./reading-thread.ts")).ReadingThread() : undefined;
   try {
-    for (const underWay of projectImports(home, transcripts, report)) {
-      const { project, transcripts: own } = underWay;
-      for await (const group of thread?.groupsIn(project, own) ?? groupsIn(project, own)) {
-        underWay.store(group);
+    for (const current of projectImports(home, transcripts, report)) {
+      const { project, transcripts: own } = current;
+      for await (const group of thread?.readGroups(project, own) ?? readGroups(project, own)) {
+        current.store(group);
         onProgress(report.bytes);
       }
     }

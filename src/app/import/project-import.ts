@@ -10,7 +10,7 @@ import { isFault } from "../../store/database/database-fault.ts";
 import { repack } from "../../store/database/erase.ts";
 import { recordFolder } from "../../store/project/locate.ts";
 import type { Project } from "../../store/project/project.ts";
-import { batchesOf, type Group, type PlannedTranscript } from "./groups.ts";
+import { type Group, type PlannedTranscript, unpackGroup } from "./groups.ts";
 import { openProject } from "./open-project.ts";
 import { storeBatches } from "./store-batches.ts";
 
@@ -45,9 +45,9 @@ export function* projectImports(home: Home, all: PlannedTranscript[], report: Im
     try {
       project.claim();
       for (const folder of folders) if (existsSync(folder)) recordFolder(home, folder, project.path);
-      const underWay = new ProjectImport(project, transcripts, report);
-      yield underWay;
-      underWay.finish();
+      const current = new ProjectImport(project, transcripts, report);
+      yield current;
+      current.finish();
     } finally {
       project.close();
     }
@@ -74,7 +74,7 @@ class ProjectImport {
     const { project, report } = this;
     const pairing = new Pairing(project);
     const learn = (events: Event[]): void => this.note(promoteOrQueue(project, events, pairing));
-    for (const { batch, messages, events } of storeBatches(project, batchesOf(group), learn)) {
+    for (const { batch, messages, events } of storeBatches(project, unpackGroup(group), learn)) {
       if (messages) this.sessions.add(batch.sessionId);
       this.messages += messages;
       report.events += events.length;

@@ -4,8 +4,7 @@ import type { Event } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
-import { archivable } from "./archivable.ts";
-import { offTheRecord } from "./off-the-record.ts";
+import { archivable, offTheRecord } from "./archivable.ts";
 import type { OpenProject } from "./open-project.ts";
 
 /** Bounds the memory held, the time under the write lock, and the work between two looks at a deadline. */

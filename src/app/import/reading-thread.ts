@@ -5,7 +5,7 @@ import { type MessagePort, parentPort, Worker, workerData } from "node:worker_th
 import { Home } from "../../lib/home.ts";
 import { Project } from "../../store/project/project.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
-import { type Group, groupsIn, mayReadAhead, type PlannedTranscript } from "./groups.ts";
+import { type Group, mayReadAhead, type PlannedTranscript, readGroups } from "./groups.ts";
 import { collectGarbageEarly } from "./heap.ts";
 
 const NAME = "reading-thread";
@@ -20,9 +20,9 @@ export class ReadingThread {
   private readonly answers = on(this.worker, "message");
   private hasFailed = false;
 
-  /** The same groups as `groupsIn` gives. */
-  async *groupsIn(project: Project, transcripts: PlannedTranscript[]): AsyncGenerator<Group> {
-    if (this.hasFailed || !mayReadAhead(project)) return yield* groupsIn(project, transcripts);
+  /** The same groups as `readGroups` gives. */
+  async *readGroups(project: Project, transcripts: PlannedTranscript[]): AsyncGenerator<Group> {
+    if (this.hasFailed || !mayReadAhead(project)) return yield* readGroups(project, transcripts);
     // The other thread only reads, so the database is created here.
     void project.cursors;
     try {
@@ -39,7 +39,7 @@ export class ReadingThread {
       this.hasFailed = true;
       safeLogError(error, { home: project.home, project, origin: "import" });
       // An error loses its class between threads. Read on from the cursors, a lasting one is thrown as itself.
-      yield* groupsIn(project, transcripts);
+      yield* readGroups(project, transcripts);
     }
   }
 
@@ -57,13 +57,13 @@ function serve(port: MessagePort): void {
   let groups: Iterator<Group> | undefined;
   port.on("message", (request: Request) => {
     if (request === "next") port.postMessage(groups?.next().value);
-    else groups = groupsThenClose(new Project(new Home(request.home), request.project), request.transcripts);
+    else groups = readGroupsAndClose(new Project(new Home(request.home), request.project), request.transcripts);
   });
 }
 
-function* groupsThenClose(project: Project, transcripts: PlannedTranscript[]): Generator<Group> {
+function* readGroupsAndClose(project: Project, transcripts: PlannedTranscript[]): Generator<Group> {
   try {
-    yield* groupsIn(project, transcripts);
+    yield* readGroups(project, transcripts);
   } finally {
     project.close();
   }

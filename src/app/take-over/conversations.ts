@@ -4,7 +4,7 @@ import { growSummaries } from "../../archive/grow.ts";
 import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import type { Message } from "../../domain/message.ts";
 import { fingerprint } from "../../lib/text.ts";
-import { reachesBackTo, repliesIn } from "../../store/archive/inherited.ts";
+import { countReplies, reachesBackTo } from "../../store/archive/inherited.ts";
 import { PREDECESSOR, type Summary, SummaryStore } from "../../store/archive/summaries.ts";
 import { archivable } from "../import/archivable.ts";
 import type { Inheritance } from "./inheritance.ts";
@@ -33,9 +33,9 @@ export function takeOverConversation(inheritance: Inheritance, old: OldDatabase,
       if (inheritance.mark(part) !== mark) return;
       const { sessionId, replies } = conversation;
       const hasStart = hasTranscript(inheritance, sessionId, opening ?? messages[0]);
-      const isTranscribed = hasStart && repliesIn(inheritance.project.archive.messages(sessionId)) >= replies;
+      const isTranscribed = hasStart && countReplies(inheritance.project.archive.messages(sessionId)) >= replies;
       if (!isTranscribed) {
-        const known = hasStart ? inheritance.inherited.textsOf(sessionId) : undefined;
+        const known = hasStart ? inheritance.inherited.listTexts(sessionId) : undefined;
         archiveMessages(
           inheritance,
           sessionId,
@@ -84,7 +84,7 @@ function readBatch(
 function hasTranscript({ project, inherited }: Inheritance, sessionId: string, opening: Message | undefined): boolean {
   if (!opening || inherited.has(sessionId)) return false;
   // Its own first message is still there when a transcript has only continued the session.
-  return !inherited.whereIs(opening.key) && reachesBackTo(opening, project.archive.messages(sessionId));
+  return !inherited.findMessage(opening.key) && reachesBackTo(opening, project.archive.messages(sessionId));
 }
 
 function archiveMessages(inheritance: Inheritance, sessionId: string, messages: Message[]): void {
@@ -142,7 +142,9 @@ function findSourceSpans(
   const store = new SummaryStore(inheritance.project.archive);
   const isBarred = old.timesUnder(summary).some((at) => inheritance.isOffTheRecord(sessionId, at));
   if (isBarred) return [];
-  const messages = summary.seqs.flatMap((seq) => inheritance.inherited.whereIs(makeMessageKey(sessionId, seq)) ?? []);
+  const messages = summary.seqs.flatMap(
+    (seq) => inheritance.inherited.findMessage(makeMessageKey(sessionId, seq)) ?? [],
+  );
   return [
     ...messages.map(({ place, at }) => ({
       depth: -1,

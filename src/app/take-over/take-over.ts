@@ -1,6 +1,6 @@
 import { chmodSync, existsSync } from "node:fs";
 import { OldDatabase, readFileStamp } from "../../agents/lossless-claude/database.ts";
-import { eventsOf, type OldQueue } from "../../agents/lossless-claude/events.ts";
+import { convertEvent, type OldQueue } from "../../agents/lossless-claude/events.ts";
 import { findOldStores, withOldQueue } from "../../agents/lossless-claude/stores.ts";
 import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
@@ -116,7 +116,7 @@ function promoteQueue(inheritance: Inheritance, queue: OldQueue, promotions: Pro
   for (let batch = queue.waiting(BATCH_SIZE); batch.length; batch = queue.waiting(BATCH_SIZE)) {
     // A date in the future would outrank whatever the user says next.
     const events = batch.flatMap((row, index) =>
-      eventsOf({ ...row, at: Math.min(row.at, Date.now() - index) }, place, project.redact),
+      convertEvent({ ...row, at: Math.min(row.at, Date.now() - index) }, place, project.redact),
     );
     inheritance.transaction(() => {
       project.sidecar.events.add(events.filter(({ sessionId, at }) => !inheritance.isOffTheRecord(sessionId, at)));

@@ -2,7 +2,7 @@ import { findActions } from "../../domain/activity.ts";
 import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
 import { clip } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
-import { relativeTo } from "../relative-path.ts";
+import { relativeTo } from "../extractor.ts";
 
 const MAX_PATH_LENGTH = 500;
 

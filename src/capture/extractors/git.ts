@@ -44,7 +44,7 @@ function gitWork(invocation: Invocation): GitWork | undefined {
   const { subcommand, args } = git;
   switch (subcommand) {
     case "commit":
-      return { operation: "commit", subject: subjectOf(args, invocation.stdin) };
+      return { operation: "commit", subject: findSubject(args, invocation.stdin) };
     case "merge":
     case "rebase":
       return { operation: subcommand, branch: operandsOf(args, VALUED_OPTIONS).find((arg) => BRANCH_NAME.test(arg)) };
@@ -66,9 +66,9 @@ function switchedTo(subcommand: string, args: string[]): string | undefined {
   return subcommand === "checkout" && (paths.length > 0 || NOT_A_BRANCH.test(target)) ? undefined : target;
 }
 
-function subjectOf(args: string[], stdin: string | undefined): string | undefined {
+function findSubject(args: string[], stdin: string | undefined): string | undefined {
   // PowerShell's here-string opens with a line of its own.
-  const firstLine = commitMessageOf(args, stdin)
+  const firstLine = findCommitMessage(args, stdin)
     ?.replace(/^@\r?\n/, "")
     .trimStart()
     .split("\n", 1)[0];
@@ -77,7 +77,7 @@ function subjectOf(args: string[], stdin: string | undefined): string | undefine
   return clip(oneLine(firstLine), MAX_SUBJECT_LENGTH);
 }
 
-function commitMessageOf(args: string[], stdin: string | undefined): string | undefined {
+function findCommitMessage(args: string[], stdin: string | undefined): string | undefined {
   for (const [index, arg] of args.entries()) {
     const option = /^(?:-[aqsnv]*m|--message=?)/.exec(arg)?.[0];
     if (option) return arg.slice(option.length) || args[index + 1];

@@ -12,12 +12,12 @@ export const extract: Extractor = (activity) => {
   if (status === "succeeded" && findActions(activity, "enter-plan").length) return [{ type: "plan", step: "entered" }];
   const [proposal] = findActions(activity, "propose-plan");
   if (!proposal) return [];
-  if (status === "succeeded") return [{ type: "plan", step: "approved", gist: gistOf(proposal.plan) }];
+  if (status === "succeeded") return [{ type: "plan", step: "approved", gist: summarisePlan(proposal.plan) }];
   return status === "cancelled" ? [] : [{ type: "plan", step: "rejected" }];
 };
 
 /** The plan's title and its opening prose, without code, tables and further headings. */
-function gistOf(plan: string): string {
+function summarisePlan(plan: string): string {
   const prose = plan.split(/^ {0,8}```.*$/m).filter((_, index) => index % 2 === 0);
   const [title = "", ...rest] = prose
     .join("\n")

@@ -25,7 +25,7 @@ export function reachesBackTo(opening: Said, transcript: Iterable<Said>): boolea
 }
 
 /** The measure of how much of a session a copy holds. The predecessor's other speakers are guessed. */
-export function repliesIn(messages: Iterable<Pick<Message, "role">>): number {
+export function countReplies(messages: Iterable<Pick<Message, "role">>): number {
   let replies = 0;
   for (const { role } of messages) replies += Number(role === "assistant");
   return replies;
@@ -53,18 +53,18 @@ export class Inherited {
       const [opening] = archive.messages(id);
       const own = messages.filter(({ sessionId }) => sessionId === id);
       if (!opening || !reachesBackTo(opening, own)) continue;
-      if (isAll && repliesIn(own) < repliesIn(archive.messages(id))) return this.textsOf(id);
+      if (isAll && countReplies(own) < countReplies(archive.messages(id))) return this.listTexts(id);
       archive.deleteSession(id);
     }
     return new Set();
   }
 
-  textsOf(sessionId: string): Set<string> {
+  listTexts(sessionId: string): Set<string> {
     return new Set(Array.from(this.archive.messages(sessionId), ({ text }) => text));
   }
 
   /** Where the message with a key is, if it is still there. */
-  whereIs(key: string): { place: number; at: number } | undefined {
+  findMessage(key: string): { place: number; at: number } | undefined {
     const sql = `SELECT place, at FROM passages WHERE ${keyBetween("?1", "?1")}`;
     return this.archive.db.get(sql, storedKey(key));
   }

@@ -21,21 +21,21 @@ export function spool(folder: string, events: Event[]): void {
 
 /** Moves spooled events into the queue. Two processes may do so at once: keys make the second arrival harmless. */
 export function drainSpool(folder: string, queue: EventQueue): void {
-  const files = filesIn(folder);
+  const files = listFiles(folder);
   if (files.length === 0) return;
-  queue.add(files.flatMap(eventsIn));
+  queue.add(files.flatMap(readEvents));
   for (const file of files) rmSync(file, { force: true });
 }
 
 export function spooledEvents(folder: string): Event[] {
-  return filesIn(folder).flatMap(eventsIn);
+  return listFiles(folder).flatMap(readEvents);
 }
 
-function filesIn(folder: string): string[] {
+function listFiles(folder: string): string[] {
   const names = namesIn(folder).filter((name) => name.endsWith(".json"));
   return names.sort().map((name) => join(folder, name));
 }
 
-function eventsIn(file: string): Event[] {
+function readEvents(file: string): Event[] {
   return asArray(parseJson(readText(file) ?? "")).flatMap((value) => reviveEvent(value) ?? []);
 }

@@ -3,9 +3,9 @@ import type { Message, Role } from "../../../domain/message.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { Entry } from "../../agent.ts";
-import { actionOf } from "../actions.ts";
+import { parseAction } from "../actions.ts";
 import { AGENT_ID } from "../client.ts";
-import { activityOfPrompt, isHeadless } from "../prompts.ts";
+import { isHeadless, parsePrompt } from "../prompts.ts";
 import { resultOf } from "./tool-result.ts";
 import { textOfContent, userTurnOf } from "./user-turn.ts";
 
@@ -87,7 +87,7 @@ export class TranscriptReader {
     if (turn.role === "output") return { message, action: turn.action ?? this.lastShellInput };
     if (!turn.isPrompt) return { message, action: turn.action };
     if (record.type === "user") this.openCalls.clear();
-    return { message, activity: activityOfPrompt(text, { hook: "UserPromptSubmit", ...stamp }, this.headless) };
+    return { message, activity: parsePrompt(text, { hook: "UserPromptSubmit", ...stamp }, this.headless) };
   }
 
   private toolUse(block: JsonObject, stamp: Stamp, offset: number): Entry {
@@ -96,7 +96,7 @@ export class TranscriptReader {
     const callId = asText(block.id) ?? "";
     this.openCalls.set(callId, { tool, input, cwd: stamp.cwd, offset });
     if (this.openCalls.size > MAX_OPEN_CALLS) this.openCalls.delete(this.openCalls.keys().next().value as string);
-    return { message: stamped(stamp, "tool", tool), action: actionOf(tool, input), callId };
+    return { message: stamped(stamp, "tool", tool), action: parseAction(tool, input), callId };
   }
 
   private toolResult(block: JsonObject, record: JsonObject, stamp: Stamp): Entry[] {

@@ -1,7 +1,7 @@
 import type { Action, Outcome } from "../../../domain/activity.ts";
 import { asObject, asText, type JsonObject } from "../../../lib/json.ts";
-import { actionOf, outcomeOfResponse } from "../actions.ts";
-import { outcomeOfFailure } from "../failure.ts";
+import { parseAction, parseResponse } from "../actions.ts";
+import { parseError } from "../failure.ts";
 
 const QUOTED_ANSWER = /"([^"\n]{1,500})"="([^"]{1,2000})"/g;
 
@@ -11,18 +11,18 @@ export function resultOf(
   result: { text: string; isError: boolean },
   record: JsonObject,
 ): { action: Action; outcome: Outcome } {
-  if (result.isError) return { action: actionOf(call.tool, call.input), outcome: errorOutcome(result.text, record) };
+  if (result.isError) return { action: parseAction(call.tool, call.input), outcome: errorOutcome(result.text, record) };
   let response = asObject(record.toolUseResult);
   if (call.tool === "AskUserQuestion" && !response.answers) {
     // Older clients give the answers only in the text that the model reads.
     const answers = [...result.text.matchAll(QUOTED_ANSWER)].map(([, question, answer]) => [question, answer]);
     response = { answers: Object.fromEntries(answers) };
   }
-  return { action: actionOf(call.tool, call.input, response), outcome: outcomeOfResponse(call.input, response) };
+  return { action: parseAction(call.tool, call.input, response), outcome: parseResponse(call.input, response) };
 }
 
 function errorOutcome(text: string, record: JsonObject): Outcome {
-  const outcome = outcomeOfFailure(text);
+  const outcome = parseError(text);
   const { decision, source } = asObject(record.permissionDecision);
   if (decision !== "reject" && !record.toolDenialKind) return outcome;
   // A hook's or a permission rule's denial is not the user's feedback, whatever it says.

@@ -7,7 +7,7 @@ import { purgeSidecar } from "../../../store/queue/purge.ts";
 import { catchUp } from "../../import/catch-up.ts";
 import { handOverToDaemon } from "../hand-over.ts";
 import type { HookCall } from "../hook-call.ts";
-import { noteScheduled } from "../scheduled-prompts.ts";
+import { noteScheduled } from "./prompt.ts";
 
 /** How long reading and promoting may each take. The client cancels SessionEnd after 1.5 s, with an error. */
 const ALLOWANCE_MS: Record<Boundary["cause"], { reading: number; promoting: number }> = {

@@ -1,12 +1,14 @@
-import type { PromptSent, Reply } from "../../../domain/hook-event.ts";
+import type { Prompt } from "../../../domain/activity.ts";
+import type { Boundary, PromptSent, Reply } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
+import { fingerprint } from "../../../lib/text.ts";
 import { hints } from "../../../recall/hints.ts";
 import { insights } from "../../../recall/insights.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { noteRequests } from "../../../recall/verdicts.ts";
+import type { Project } from "../../../store/project/project.ts";
 import type { HookCall } from "../hook-call.ts";
-import { isScheduled } from "../scheduled-prompts.ts";
 
 /** Learns what a prompt states, and recalls what clearly bears on it. */
 export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, hasMoved: boolean): Reply {
@@ -25,4 +27,18 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
     notice: receipt(promotion?.changes ?? []),
     context: [block, recalled].filter(Boolean).join("\n") || undefined,
   };
+}
+
+/** A durable schedule fires in later sessions too, so the marks belong to none. */
+const ANY_SESSION = "";
+
+/** A prompt that the model scheduled arrives looking like the user's, but the boundary before it lists its text. */
+export function noteScheduled(project: Project, { scheduledPrompts }: Boundary): void {
+  const hashes = scheduledPrompts.map((prompt) => fingerprint(prompt.trim()));
+  project.sidecar.marks.add(ANY_SESSION, "scheduled", hashes);
+}
+
+/** If the user types the same words, the transcript says so, and they are learned at the next boundary. */
+function isScheduled(project: Project, prompt: Prompt): boolean {
+  return project.sidecar.marks.has(ANY_SESSION, "scheduled", fingerprint(prompt.text));
 }

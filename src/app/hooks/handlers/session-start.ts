@@ -16,8 +16,8 @@ import type { HookCall } from "../hook-call.ts";
 /** The model's first request waits for this hook, so each kind of backlog gets only so long. */
 const BACKLOG_MS = 700;
 
-/** As much of a hook as it takes to say something, so that a preview can stand in for one. */
-export type Opening = Pick<HookCall, "project" | "place" | "readInstructions" | "mayCapture" | "step" | "show">;
+/** The part of a hook that builds the start context, which the dashboard's preview also implements. */
+export type StartingHook = Pick<HookCall, "project" | "place" | "readInstructions" | "mayCapture" | "step" | "show">;
 type Start = Pick<SessionStart, "source" | "sessionId">;
 
 /** Finishes what earlier sessions left undone, and gives the model what was learned. */
@@ -37,7 +37,7 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
   hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));
 
   if (event.source === "compact") hook.step(() => forgetShown(project, event));
-  const context = openingContext(hook, event);
+  const context = buildStartContext(hook, event);
   const { unreadable } = project.settings;
   const warning =
     unreadable && `${NOTICE_PREFIX}capture is waiting, and will catch up once this is mended: ${oneLine(unreadable)}`;
@@ -45,15 +45,20 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
 }
 
 /** What the model is told as a session starts. */
-export function openingContext(hook: Opening, event: Start): string | undefined {
+export function buildStartContext(hook: StartingHook, event: Start): string | undefined {
   const learned = hook.show(() => insights(hook.project, hook.place.worktree, hook.readInstructions));
   const summary = hook.mayCapture ? hook.step(() => restore(hook, event)) : undefined;
   return [learned, summary].filter(Boolean).join("\n") || undefined;
 }
 
 /** A resumed or forked session has its history already, and `/clear` asks for none. */
-function restore({ project, place }: Opening, { source, sessionId }: Start): string | undefined {
+function restore({ project, place }: StartingHook, { source, sessionId }: Start): string | undefined {
   if (source === "compact") return compactedSummary(project, sessionId);
   if (source !== "startup") return undefined;
   return lastSessionSummary(project, place.worktree, (id) => id !== sessionId && isOver(project, id));
+}
+
+/** A subagent starts with an empty context, so it gets the block too. */
+export function onSubagentStart(hook: HookCall): Reply {
+  return { context: hook.show(() => insights(hook.project, hook.place.worktree, hook.readInstructions)) };
 }

@@ -1,4 +1,4 @@
-import { type Played, replayDemo } from "../../../app/demo/replay.ts";
+import { type Played, replayDemo } from "../../../app/demo.ts";
 import { REDACTED } from "../../../lib/privacy/spans.ts";
 import { clip } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
