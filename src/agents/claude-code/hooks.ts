@@ -31,7 +31,8 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
   const hook = asText(payload.hook_event_name);
   const sessionId = asText(payload.session_id);
   // Some editors run the hooks in Claude Code's settings too, and send them payloads of their own.
-  const isForeign = hook ? /^[a-z]/.test(hook) : !sessionId || "hookEventName" in payload;
+  const hasOtherFields = Object.keys(payload).some((field) => field !== "cwd" && field !== "session_id");
+  const isForeign = hook ? /^[a-z]/.test(hook) : hasOtherFields;
   if (isForeign) return undefined;
   if (!hook || !sessionId) throw new LcmError("The hook's payload lacks hook_event_name or session_id.");
   const cwd = asText(payload.cwd);
