@@ -55,7 +55,7 @@ export function noteObjection(project: Project, attempt: Attempt, breaches: Reca
   if (firstUntold(project, attempt, breaches)) marks.add(sessionId, DENIED_CALL, [callId]);
   const ids = breaches.map(({ memory }) => memory.id);
   marks.add(sessionId, toldMark(attempt), ids);
-  countOutcome(breaches, "checked", callId, at);
+  if (!attempt.isPrivate) countOutcome(breaches, "checked", callId, at);
 }
 
 /** Counts a call that ran as following or breaking each rule that bears on it. */

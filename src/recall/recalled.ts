@@ -1,6 +1,6 @@
-import type { ActivityContext } from "../domain/activity.ts";
 import type { Event } from "../domain/event.ts";
 import type { MemoryOutcome } from "../domain/fact.ts";
+import type { HookContext } from "../domain/hook-event.ts";
 import type { Memory } from "../domain/memory.ts";
 import { mayOverrule } from "../learn/compare.ts";
 import { findRelatives } from "../learn/deduplicate.ts";
@@ -21,7 +21,7 @@ export interface Recollection {
 }
 
 /** A context is a session's main agent since its last compaction, or one of its subagents. */
-type Context = Pick<ActivityContext, "sessionId" | "subagentId">;
+type Context = Pick<HookContext, "sessionId" | "subagentId" | "isPrivate">;
 
 const shownMark = ({ subagentId = "" }: Context): string => `shown:${subagentId}`;
 
@@ -62,7 +62,7 @@ export function forgetShown(project: Project, context: Context): void {
 export function noteShown(project: Project, context: Context, shown: Recalled[]): void {
   const ids = shown.map(({ memory }) => memory.id);
   project.sidecar.marks.add(context.sessionId, shownMark(context), ids);
-  countOutcome(shown, "shown", fingerprint(context.sessionId, context.subagentId ?? ""));
+  if (!context.isPrivate) countOutcome(shown, "shown", fingerprint(context.sessionId, context.subagentId ?? ""));
 }
 
 /** Counts an outcome for each of some memories, once for each `key`. */

@@ -39,6 +39,7 @@ test.each([
 test.each(["command", "mcp"])("a session without history stores nothing, and is still guided (%s)", async (how) => {
   const box = sandbox();
   box.hook(session().prompt(PNPM));
+  const before = box.memories();
   const env = { CLAUDE_CODE_SKIP_PROMPT_HISTORY: "1" };
   const written = transcript(box.folder("transcripts"), { cwd: box.project }).user("Never ship on Fridays.");
   const live = session(written.id, { transcript_path: written.file });
@@ -51,6 +52,8 @@ test.each(["command", "mcp"])("a session without history stores nothing, and is 
   await send(live.ran("git commit -m Fridays"));
   if (call) expect((await call("lcm_store", { text: "Fridays are quiet." })).isError).toBe(true);
   for (const payload of [live.stop(), live.end()]) box.hook(payload, { env });
+  expect(box.memories()).toEqual(before);
+  expect(query(box.sidecarFile(), "SELECT id FROM sessions")).toHaveLength(1);
   box.hook(session().start());
 
   expect([box.filesHolding("Fridays"), box.filesHolding(live.id)]).toEqual([[], []]);

@@ -41,8 +41,8 @@ export class Judge {
     if (!type) return [];
     const hook = type === "user_decision" ? "UserPromptSubmit" : "PostToolUse";
     const context = { agent: ORIGINAL_AGENT, sessionId: memory.sessionId ?? UNKNOWN_SESSION, at: memory.at, hook };
-    const lessons = events.flatMap((event) => drawLesson(event) ?? []);
     const events = convertEvent({ ...context, type, data: memory.text }, this.place, this.redact);
+    const lessons = events.flatMap((event) => drawLesson(event) ?? []);
     if (lessons.length || type !== "user_decision") return lessons;
     // No rule by today's lights, but the user's words all the same, and perhaps their only copy.
     const prompt = parsePrompt(memory.text, context, false);

@@ -1,6 +1,6 @@
+import { Judge } from "../../agents/lossless-claude/judge.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { renderBody } from "../../domain/memory.ts";
-import { Judge } from "../../agents/lossless-claude/judge.ts";
 import type { Lesson } from "../../learn/lesson.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 import { clip, fingerprint } from "../../lib/text.ts";
