@@ -7,6 +7,7 @@ import { Home } from "../../../lib/home.ts";
 import { counted, oneLine } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../output.ts";
+import { takeOverProjects } from "../projects.ts";
 
 export const command = defineCommand("install", {
   group: "setUp",
@@ -31,6 +32,7 @@ export const command = defineCommand("install", {
       if (!dryRun) plan.apply();
       print(...[...describePlan(plan, agent, dryRun), ...plan.notes].map(oneLine));
     }
+    if (!dryRun) takeOverProjects();
     print("", ...describePastSessions(home));
   });
 

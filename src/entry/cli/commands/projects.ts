@@ -15,7 +15,7 @@ import {
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, paint, print, printJson, say } from "../output.ts";
-import { chosenProjectAsItIs } from "../projects.ts";
+import { chosenProject } from "../projects.ts";
 
 interface Listed extends Pick<ProjectRecord, "id" | "path" | "remote" | "rootCommit"> {
   current: boolean;
@@ -40,7 +40,7 @@ command
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const { project } = chosenProjectAsItIs(options);
+    const { project } = chosenProject(options);
     const stores = knownProjects(project.home).map((record) => describeStore(record, project));
     if (options.json) return printJson(stores);
     if (stores.length === 0) say("lcm has stored nothing yet.");
@@ -62,7 +62,7 @@ command
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (from, into, options) => {
-    const { project: here } = chosenProjectAsItIs(options);
+    const { project: here } = chosenProject(options);
     const source = findStore(here, from);
     const project = into === undefined ? here : openTarget(here, into);
     const what = `${oneLine(source.path)} (${source.id.slice(0, SHORT_ID_LENGTH)}) into ${oneLine(project.path)}`;
@@ -77,7 +77,7 @@ command
 
 /** A folder need not have a store yet. */
 function openTarget(here: Project, typed: string): Project {
-  if (existsSync(typed)) return chosenProjectAsItIs({ project: typed }).project;
+  if (existsSync(typed)) return chosenProject({ project: typed }).project;
   const project = new Project(here.home, followMerges(here.home, findStore(here, typed)));
   process.once("exit", () => project.close());
   return project;
