@@ -114,7 +114,7 @@ const CONSENT = anyOf(`
   unless (?:i|explicitly|asked|told|specifically), i did not ask for`);
 const ASKS_FIRST =
   /^only .{1,40}(?:when|if|after) i (?:explicitly )?(?:ask|tell you|say|approve)|^ask (?:me )?(?:first )?before \w+ing/;
-const EVERYWHERE = anyOf(`${THIS_PROJECT}, (?:as much as|whe(?:re|n)(?:ever|ver)?) possible, anywhere, everywhere`);
+const EVERYWHERE = anyOf(`${THIS_PROJECT}, (?:as much as|whe(?:re|n)(?:ever|ver)?) possible, anywhere`);
 const SETS_LANGUAGE = pattern`^(?:answer|respond|reply|speak|talk|write (?:\w+ )?(?:comments|docs|commit messages))\b(?! th| it).{0,20} in ${HUMAN_LANGUAGE}`;
 const REMINDER =
   /^remember to \w+ |^(?:remember|(?:keep|bear) in mind)(?: that|,)? (?:(?:we|i) (?:only |always |never |do not )?(?:use|prefer|deploy|follow)|.{1,30}(?:must|has to|needs to) (?:work|run) on )/;
@@ -148,6 +148,9 @@ const LASTING: ((order: Order) => boolean)[] = [
   ({ mood, action, part, setting }) =>
     mood === "policy" &&
     !RUNTIME_VERB.test(action) &&
+    // "The cache should never outlive a commit" and "we always overwrite the branch" describe a product that is about such work.
+    (/^(?:we|you) |\bwe (?:should|must|will) /.test(part.point) || part.tokens.slice(0, 1).some(isTool) ||
+      isAboutWork(part.point.replace(/ (?:should|must) .*/, ""))) &&
     (isAboutWork(part.words) ||
       namesTool(part) ||
       (setting === "remark" && /^we (?:should|must) /.test(part.point) && WORKING_VERB.test(action)) ||
@@ -159,6 +162,7 @@ const HABITUAL: ((order: Order) => boolean)[] = [
   // "Use pnpm, not npm", "we use pnpm", "don't use sudo"
   ({ mood, action, part, context, setting }) =>
     CHOOSES.test(action) &&
+    (setting !== "request" || CONTRASTS.test(context) || mood === "ban") &&
     part.tokens.some((word) => isTool(word) && action.replace(CHOOSES, "").startsWith(word.plain)) &&
     mood !== "duty" &&
     (mood !== "imperative" || setting === "refusal" || CONTRASTS.test(context) || part.point.startsWith("only ")),
@@ -178,8 +182,7 @@ const HABITUAL: ((order: Order) => boolean)[] = [
   },
   // "In this repo, use X", "avoid new dependencies wherever possible"
   ({ mood, action, part }) =>
-    EVERYWHERE.test(part.words) &&
-    (mood === "ban" || mood === "custom" || (CHOOSES.test(action) && GENERIC.test(action))),
+    EVERYWHERE.test(part.words) && GENERIC.test(action) && (mood === "ban" || CHOOSES.test(action)),
   // "No emojis", "use single quotes", "answer in German"
   ({ mood, action, part }) =>
     (mood === "ban" && BAD_HABIT.test(part.words)) ||
@@ -265,6 +268,8 @@ function mayDescribeProduct({ action, part, context, sentence, setting }: Order)
   if (/^(?:you|i|claude|codex|cursor) /.test(part.point) || (CHOOSES.test(action) && namesTool(part))) return false;
   // "The importer must accept an id and always check it" goes on about the importer.
   if (part.words.startsWith("and ") && /^(?!you|we)(?:\S+ ){1,8}(?:must|should) /.test(sentence.words)) return true;
+  // After a description, or on a condition that the program meets, even words about commits and tests are the product's.
+  if (/^(?:if|when|once|otherwise) (?:the|there|an?|no|it) /.test(context)) return true;
   if (isAboutWork(part.words)) return false;
   if (RUNTIME_CONDITION.test(context) || /\b(?:let us|sure|ensure)\b/.test(part.words.slice(0, -action.length)))
     return true;

@@ -4,7 +4,7 @@ import { anyOf, pattern } from "../reader/patterns.ts";
 import { findOrder, isRuleInOtherLanguage, type Setting } from "./forms.ts";
 import { findMemo, findRetraction, type Span } from "./memos.ts";
 import { dropSetAside, isQuestion, type Part, readSentences, type Sentence } from "./sentences.ts";
-import { FOR_GOOD, HUMAN_LANGUAGE, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
+import { FOR_GOOD, HUMAN_LANGUAGE, hasCue, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
 import { findScope, quoteStatement, type Scope, tidyWording } from "./wording.ts";
 
 export interface Statement {
@@ -27,9 +27,12 @@ type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated:
 /** The longer a prompt, the more of its orders are details of its own task. */
 const REMARK_CHARACTERS = 400;
 const REQUEST_CHARACTERS = 1500;
+const HUGE_CHARACTERS = 100_000;
 
 /** The rules and roles in a prompt, each once. */
 export function findStatements(text: string): Statement[] {
+  // Of a huge text only the ends are read, which costs less than looking for cues in all of it.
+  if (text.length < HUGE_CHARACTERS && !hasCue(text) && !ABOUT_SELF.test(text)) return [];
   const sentences = readSentences(text);
   const length = sentences.reduce((sum, sentence) => sum + sentence.text.length, 0);
   if (length > REQUEST_CHARACTERS) return collect(sentences, "assignment");
@@ -48,12 +51,15 @@ export function findRoles(text: string): Statement[] {
 
 function collect(sentences: Sentence[], setting: Setting): Statement[] {
   const statements = new Map<string, Statement>();
-  for (const sentence of dropSetAside(sentences)) {
+  let addressed: Set<Sentence> | undefined;
+  for (const sentence of sentences) {
     for (const [kind, finding] of [
       ["role", findRole(sentence)],
       ["rule", findRule(sentence, setting)],
     ] as const) {
-      const text = finding && quoteStatement(sentence, finding.stated);
+      if (!finding) continue;
+      addressed ??= new Set(dropSetAside(sentences));
+      const text = addressed.has(sentence) && quoteStatement(sentence, finding.stated);
       if (!text) continue;
       const { stated, ...certainty } = finding;
       const wording = tidyWording(text);
@@ -68,8 +74,10 @@ const QUOTES_TO_REMOVE =
   /\b(?:remove|delete|drop|forget|ignore|scrap)\b.{0,40}(?:\b(?:rule|instruction|memory)|\.md)\b[^,]*:/;
 
 function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
-  const { words, heading } = sentence;
-  if (isQuestion(sentence) || UNSURE.test(words)) return undefined;
+  const { words, heading, previous, next } = sentence;
+  const isWorthReading =
+    setting === "refusal" || [sentence, heading, previous, next].some((each) => each && hasCue(each.text));
+  if (!isWorthReading || isQuestion(sentence) || UNSURE.test(words)) return undefined;
   if (heading && (THIS_TASK.test(heading.words) || QUOTES_TO_REMOVE.test(`${heading.words}:`))) return undefined;
   const isForGood = FOR_GOOD.test(words);
   const mayLast = isForGood || !THIS_TASK.test(words);
@@ -80,10 +88,9 @@ function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
     if (memo) return { stated: memo, certain: true };
   }
   const order = QUOTES_TO_REMOVE.test(words) ? undefined : findOrder(sentence, setting);
-  const retraction = mayLast ? findRetraction(sentence) : undefined;
+  const retraction = mayLast && order?.strength !== "rule" ? findRetraction(sentence) : undefined;
   // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
-  if (order && (order.strength === "rule" || !retraction))
-    return { stated: order.part, certain: order.strength === "rule" };
+  if (order && !retraction) return { stated: order.part, certain: order.strength === "rule" };
   if (!retraction) return undefined;
   const { part: stated, tentative } = retraction;
   return isForGood

@@ -43,16 +43,18 @@ const ADDRESS = /(?<!(?:error|bug) is)(?: at| in| on) (?:https?:|\S*[\w.][./]\w)
 /** The words of a sentence that it, its heading or the next sentence asks to have kept. */
 export function findMemo(sentence: Sentence): Span | undefined {
   const { masked, words, parts, heading, previous, next } = sentence;
-  if (next?.heading === sentence || PRODUCT.test(words)) return undefined;
+  if (next?.heading === sentence) return undefined;
   if (heading && (introducesRules(heading) || /^(?:always|never)$/.test(heading.words))) return keepIfWorthIt(words, 0);
   const label = LABEL.exec(words)?.[0];
-  if (label) return keepIfWorthIt(words.slice(label.length).replace(/^[,: ]+(?:add|update)?/, ""), 0);
+  if (label)
+    return PRODUCT.test(words)
+      ? undefined
+      : keepIfWorthIt(words.slice(label.length).replace(/^[,: ]+(?:add|update)?/, ""), 0);
 
   const [, fact] = REMEMBER_THAT.exec(words) ?? [];
   // Beside a request, a reminder is mostly background for it, unless it gives an address.
   if (
-    fact &&
-    (ADDRESS.test(fact) ||
+    fact && !PRODUCT.test(fact) && (ADDRESS.test(fact) ||
       (!previous && !next && (/ that /.test(words) || parts.some(({ tokens }) => tokens.some(isTool)))))
   )
     return keepIfWorthIt(fact, 0);
@@ -65,6 +67,7 @@ export function findMemo(sentence: Sentence): Span | undefined {
     const end = after ? after.index + after[0].length : 0;
     if (after && end < masked.length) return keepIfWorthIt(masked.slice(end).toLowerCase(), end);
   }
+  if (!/md\b|rule|memory|instructions|remember|make th/.test(`${words} ${next?.words}`)) return undefined;
   const request = parts.find((part) => KEEP_THAT.test(part.words));
   if (!request && !(next && KEEP_THAT.test(next.words))) return undefined;
   const said = request ? parts.slice(0, parts.indexOf(request)) : parts;
@@ -113,8 +116,8 @@ export function findRetraction({ words, parts, previous }: Sentence): { part: Pa
     const stops = /^(?:you can )?(?:stop|quit) \w+ing /.test(point) && !EXPERIMENT.test(words);
     const switches = SWITCHES.test(point) && part.tokens.some(isTool);
     if (stops || switches || MOVES_PORT.test(point)) return { part, tentative: false };
-    const isGoAhead = GO_AHEAD.test(`${previous?.words}. ${words}`);
-    if (GRANTS.test(point) && /\b(?:now|again)\b/.test(words) && !isGoAhead) return { part, tentative: true };
+    const grantsNow = /\b(?:now|again)\b/.test(words) && GRANTS.test(point);
+    if (grantsNow && !GO_AHEAD.test(`${previous?.words}. ${words}`)) return { part, tentative: true };
   }
   return undefined;
 }
