@@ -1,6 +1,6 @@
 import { isKnownProgram } from "../lib/shell/programs.ts";
 import { type Clause, oncePerRule } from "../rules/reader/clauses.ts";
-import { keysOf } from "../rules/reader/words.ts";
+import { keySet } from "../rules/reader/words.ts";
 import type { Check } from "./check.ts";
 import { commonActions } from "./kinds/common-action.ts";
 import { forbiddenCommands } from "./kinds/forbidden-command.ts";
@@ -18,7 +18,7 @@ const KINDS: ((clause: Clause, rule: Clause[]) => Check[])[] = [
 ];
 
 /** "min" is the key of "at least". */
-const HEDGES = keysOf("only min exception possible usually generally mostly normally sometimes ideally maybe probably");
+const HEDGES = keySet("only min exception possible usually generally mostly normally sometimes ideally maybe probably");
 
 /** The checks that a rule certainly means. Most rules have none. */
 export const compileChecks = oncePerRule((clauses): Check[] => {

@@ -1,6 +1,6 @@
 // Index keys. A check is filed under its rarest word, so that of a thousand rules an action meets only a few.
 
-import { keyOf } from "../rules/reader/words.ts";
+import { toKey } from "../rules/reader/words.ts";
 import { wordsOf } from "./command.ts";
 import type { Step } from "./steps.ts";
 
@@ -12,7 +12,7 @@ const MAX_CUES = 2000;
 
 /** The key for a word, or for the last part of a path. */
 export function cueOf(word: string): string {
-  return keyOf(word.split("/").findLast(Boolean) ?? word);
+  return toKey(word.split("/").findLast(Boolean) ?? word);
 }
 
 export function cuesOfSteps(steps: Step[]): string[] {

@@ -1,6 +1,6 @@
 // One rule may call for what another forbids: "always run npm audit" beside "use pnpm, never npm".
 
-import { gistOf } from "../rules/meaning/gist.ts";
+import { findGist } from "../rules/meaning/gist.ts";
 import { type Clause, oncePerRule, readClauses } from "../rules/reader/clauses.ts";
 import type { Check } from "./check.ts";
 import { checksOfClause } from "./compile.ts";
@@ -11,7 +11,7 @@ import type { Step } from "./steps.ts";
 export const exceptionCue = (cue: string): string => `calls-for:${cue}`;
 
 export function exceptionCuesOf(rule: string): string[] {
-  const cues = wishesIn(rule)
+  const cues = findWishes(rule)
     .flatMap(opposites)
     .flatMap((check) => check.cues);
   return [...new Set(cues)].map(exceptionCue);
@@ -19,16 +19,19 @@ export function exceptionCuesOf(rule: string): string[] {
 
 /** Whether a rule calls for, or permits, a step that a check forbids. `forAPlace` counts only "use yarn in mobile/". */
 export function callsFor(rule: string, check: Check, step: Step, forAPlace: boolean): boolean {
-  const wishes = wishesIn(rule).filter((wish) => !forAPlace || gistOf(wish).scope.some(({ link }) => link === "in"));
+  const wishes = findWishes(rule).filter(
+    (wish) => !forAPlace || findGist(wish).scope.some(({ link }) => link === "in"),
+  );
   const isAboutStep = wishes.flatMap(opposites).some((opposite) => opposite.judge(step) === "breaks");
   return isAboutStep && wishes.some((wish) => isAbout(wish, check)) && !isBannedIn(readClauses(rule), check);
 }
 
-const wishesIn = oncePerRule((clauses) => clauses.filter(({ stance }) => stance === "require" || stance === "permit"));
+const findWishes = oncePerRule((clauses) =>
+  clauses.filter(({ stance }) => stance === "require" || stance === "permit"),
+);
 
 /** The checks that would forbid what a clause wants. Its scope gets the benefit of the doubt. */
 function opposites(wish: Clause): Check[] {
-  return [wish.phrases.slice(0, 1), []].flatMap((phrases) =>
-    checksOfClause({ ...wish, phrases, stance: "forbid" }, []),
-  );
+  const scopes = wish.phrases.length > 0 ? [wish.phrases.slice(0, 1), []] : [[]];
+  return scopes.flatMap((phrases) => checksOfClause({ ...wish, phrases, stance: "forbid" }, []));
 }

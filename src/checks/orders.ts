@@ -54,7 +54,7 @@ const lower = (word: Token | undefined): string => word?.text.toLowerCase() ?? "
 const isAmong = (list: Set<string>, word?: Token): boolean => word?.quotation === undefined && list.has(lower(word));
 const isVerb = (word: Token | undefined): boolean => word?.role === "use" || word?.role === "run";
 
-export function ordersIn(text: string): Order[] {
+export function findOrders(text: string): Order[] {
   const reading = tokenise(text);
   return splitSegments(reading.tokens)
     .map(dropReports)
@@ -64,10 +64,10 @@ export function ordersIn(text: string): Order[] {
       for (const [position, { tokens, label }] of segments.entries()) {
         if (label && segments[position + 1]?.tokens.some((word) => isAmong(DIAGNOSES, word))) continue;
         // Read backwards, "mainにpush" is "push to main".
-        if (reading.phrasebook.verbLast) orders.push(...ordersOf(tokens.toReversed()));
+        if (reading.phrasebook.verbLast) orders.push(...readConjunct(tokens.toReversed()));
         for (const [index, run] of splitAt(tokens, (word) => lower(word) === "then").entries()) {
           if (index > 0) isGoverned = false;
-          if (!isGoverned) orders.push(...conjunctsOf(run).flatMap(ordersOf));
+          if (!isGoverned) orders.push(...splitConjuncts(run).flatMap(readConjunct));
           isGoverned ||= run.some((word) => isAmong(GOVERNS_LIST, word));
         }
         isGoverned ||= label && tokens.some((word) => isAmong(DICTATES, word));
@@ -99,7 +99,7 @@ function splitAt(words: Token[], isCut: (word: Token, index: number) => boolean)
 }
 
 /** "Commit and push" is two orders; "I'll commit and push" and "show how to commit and push" hold no second one. */
-function conjunctsOf(words: Token[]): Token[][] {
+function splitConjuncts(words: Token[]): Token[][] {
   const first = words.find((word) => !isAmong(LEAD_INS, word));
   if (isAmong(NO_ORDER, first)) return [words];
   const end = words.findIndex((word, index) => embedsWhatFollows(word, words[index - 1], words[index + 1]));
@@ -115,7 +115,7 @@ function embedsWhatFollows(word: Token, previous: Token | undefined, next: Token
   return word.role === "never" || isAmong(GOVERNS_LIST, word) || isAmong(EMBEDS, word);
 }
 
-function ordersOf(conjunct: Token[]): Order[] {
+function readConjunct(conjunct: Token[]): Order[] {
   const all = withoutPreamble(conjunct);
   const start = all.findIndex((word, index) => !isLeadIn(word, all[index - 1]));
   if (start < 0) return [];
@@ -130,7 +130,7 @@ function ordersOf(conjunct: Token[]): Order[] {
   const isInflected = INFLECTED.test(lower(lead.find(isVerb) ?? head));
   if (isInflected && !isPermitted && !lead.some((word) => isAmong(TAKES_UP, word))) return [];
   if (!isLed && isStatement(words)) return [];
-  return [{ words, isExplicit: isLed || isPermitted }, ...meansIn(words)];
+  return [{ words, isExplicit: isLed || isPermitted }, ...findMeans(words)];
 }
 
 /** "Push to main is slow", but not "commit the failed test". */
@@ -178,7 +178,7 @@ function mainWords(words: Token[]): Token[] {
 const isPronoun = (words: Token[], index: number): boolean => index === 1 && lower(words[index]) === "that";
 
 /** "Install it with npm" and "fix it by running npm ci" ask for their means too. */
-function meansIn(words: Token[]): Order[] {
+function findMeans(words: Token[]): Order[] {
   const link = words.findIndex((word, index) => {
     return word.role === "with" || lower(word) === "using" || (isVerb(word) && lower(words[index - 1]) === "by");
   });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { isRooted, slashed } from "../lib/paths.ts";
 import { wordList } from "../lib/text.ts";
 import { isTerm, type Token } from "../rules/reader/tokens.ts";
-import { keysOf } from "../rules/reader/words.ts";
+import { keySet } from "../rules/reader/words.ts";
 import { cueOf } from "./cues.ts";
 import { matchesGlob } from "./glob.ts";
 import type { TouchedFile } from "./steps.ts";
@@ -26,7 +26,7 @@ const GENERATED_FOLDERS = ["node_modules", "dist", "vendor", "__generated__", "_
 const KNOWN_FILES = /^(makefile|dockerfile|gemfile|license|readme|changelog)$/i;
 const MAX_DEPTH = 64;
 const SHAREABLE = /\.(example|sample|template|dist)$/;
-const FRAMING = keysOf("file folder under content generated my");
+const FRAMING = keySet("file folder under content generated my");
 
 export function patternsIn(words: Token[]): PathPattern[] {
   const [name, ...rest] = words.filter(

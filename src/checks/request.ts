@@ -1,11 +1,11 @@
 // Whether a prompt asks for the very action that a check forbids.
 
-import { type Clause, membersOf, readClauses } from "../rules/reader/clauses.ts";
+import { type Clause, readClauses, splitList } from "../rules/reader/clauses.ts";
 import { ownLines } from "../rules/reader/own-words.ts";
 import { isCondition, type Token, tokenise } from "../rules/reader/tokens.ts";
 import type { Check } from "./check.ts";
 import { cuesOfRequest } from "./cues.ts";
-import { ordersIn } from "./orders.ts";
+import { findOrders } from "./orders.ts";
 import type { Order } from "./wording.ts";
 
 /** A request is at the start or the end of a long prompt; the middle is what it is about. */
@@ -30,7 +30,7 @@ interface Request {
 export function requestIn(prompt: string): Request {
   let reading: { orders: Order[]; clauses: Clause[] } | undefined;
   return {
-    cues: cuesOfRequest(tokenise(edgesOf(prompt)).tokens),
+    cues: cuesOfRequest(tokenise(keepBothEnds(prompt)).tokens),
     asksFor(check) {
       reading ??= read(prompt);
       return reading.orders.some(check.isAskedBy) && !isBannedIn(reading.clauses, check);
@@ -46,15 +46,15 @@ export function wordsOfCommand(name: string): string {
 
 function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
   const own = ownLines(prompt.replace(BLOCK_TO_RUN, "$1\n$2")).join("\n");
-  const text = edgesOf(own)
+  const text = keepBothEnds(own)
     .replace(TAKEN_BACK, "\n")
     .replace(DELIBERATION, "\n")
     .replace(MUSING, "\n")
     .replace(GIVES_LEAVE, "you can");
-  return { orders: ordersIn(text), clauses: readClauses(text) };
+  return { orders: findOrders(text), clauses: readClauses(text) };
 }
 
-function edgesOf(text: string): string {
+function keepBothEnds(text: string): string {
   if (text.length <= 2 * EDGE_CHARACTERS) return text;
   return `${text.slice(0, EDGE_CHARACTERS)}\n${text.slice(-EDGE_CHARACTERS)}`;
 }
@@ -71,6 +71,6 @@ export function isAbout({ core, phrases }: Clause, check: Check): boolean {
     link === "directly" ? [] : [{ text: link, plain: link, start: 0, key: link, role: link }, ...words],
   );
   const means = places.filter(({ link }) => link === "with").map(({ words }) => words);
-  const deeds = [core, ...membersOf(core)].map((words) => [...words, ...scope]);
+  const deeds = [core, ...splitList(core)].map((words) => [...words, ...scope]);
   return [...deeds, ...means].some((words) => check.isAskedBy({ words, isExplicit: true }));
 }

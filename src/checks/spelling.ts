@@ -1,24 +1,24 @@
 // Finds the commands that a clause spells out.
 
 import { isAmbiguousProgram, isFlag, isKnownProgram, isScript } from "../lib/shell/programs.ts";
-import { type Clause, membersOf } from "../rules/reader/clauses.ts";
+import { type Clause, splitList } from "../rules/reader/clauses.ts";
 import type { Token } from "../rules/reader/tokens.ts";
-import { keysOf } from "../rules/reader/words.ts";
+import { keySet } from "../rules/reader/words.ts";
 import { type Command, commandNamed } from "./command.ts";
 
 const MAX_BARE_WORDS = 6;
 /** "the `make deploy` command", "bare pytest" */
-const FRAMING = keysOf("command flag option tool cli bare raw plain");
+const FRAMING = keySet("command flag option tool cli bare raw plain");
 /** What people "run" that is no program. */
 const PROSE = /s$|ing$|^(it|this|that|them|test|build|code|app|server|suite|script|migration|locally|automatically)$/;
 
 /** The words of each listed thing, with a trailing "with --force" put back on it. Nothing if the clause has a scope. */
-export function spellingsIn({ core, phrases }: Clause): Token[][] {
+export function findCommandWords({ core, phrases }: Clause): Token[][] {
   const scope = phrases.filter(({ link }) => link !== "directly");
   const extra = scope.flatMap(({ words }) => unframed(words));
   const addsFlags = scope.every(({ link, words }) => link === "with" && words.length > 0);
   if (!addsFlags || !extra.every(({ text }) => isFlag(text))) return [];
-  const members = membersOf(core).map(unframed);
+  const members = splitList(core).map(unframed);
   // In "npm or yarn workspaces", the last words may belong to every member.
   const tail = members.at(-1)?.slice(1) ?? [];
   const sharesTail = tail.length > 0 && tail.every(({ text, quotation }) => quotation === undefined && !isFlag(text));
@@ -36,7 +36,7 @@ function unframed(words: Token[]): Token[] {
 }
 
 /** `amongPrograms`: the rule sets it against a known program, as in "use fd instead of find". */
-export function commandSpelled(words: Token[], verb: Clause["verb"], amongPrograms = false): Command | undefined {
+export function readCommand(words: Token[], verb: Clause["verb"], amongPrograms = false): Command | undefined {
   const [first, ...rest] = words.map(({ text }) => text);
   if (!first) return undefined;
   const isQuoted = words[0]?.quotation !== undefined;

@@ -23,7 +23,7 @@ const AFTER_NAME = wordSet(`branch file files folder directory it this that thes
   anyway first afterwards up myself asap right away origin upstream head main master changes work only staged current pending remaining`);
 
 /** The words from the verb on, in "push it" and in "git push". */
-export function deedOf({ words }: Order): Token[] {
+export function dropGitPrefix({ words }: Order): Token[] {
   return words[0]?.key === "git" ? words.slice(1) : words;
 }
 
@@ -40,20 +40,20 @@ export function standsAlone(words: Token[], index: number): boolean {
 }
 
 /** Where the program's name stands in an order to run it, or -1. */
-function placeOf({ words }: Order, program: string): number {
+function findProgram({ words }: Order, program: string): number {
   const index = words.findIndex(({ text }) => cueOf(text) === cueOf(program) || !RUNNERS.has(text));
   return cueOf(words[index]?.text ?? "") === cueOf(program) ? index : -1;
 }
 
 /** "Use npm" and "npm install it" take up the tool; "install it from npm" and "use the npm package" only mention it. */
 export function takesUp(order: Order, program: string): boolean {
-  const index = placeOf(order, program);
+  const index = findProgram(order, program);
   const next = order.words[index + 1];
   return index >= 0 && !TOPICS.has(next?.text ?? "") && (order.isExplicit || (next !== undefined && !isListed(order)));
 }
 
 export function spells(order: Order, named: Command): boolean {
-  const index = placeOf(order, named.program);
+  const index = findProgram(order, named.program);
   if (index < 0 || isListed(order)) return false;
   const texts = order.words.slice(index + 1, index + MAX_COMMAND_WORDS).flatMap(({ text }) => text.split(" "));
   const said = commandNamed([named.program, ...texts.filter((text) => /^[\w./:@=~*+-]+$/.test(text))].join(" "));

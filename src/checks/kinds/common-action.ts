@@ -1,14 +1,15 @@
 // "never force push", "don't amend commits", "never skip hooks"
 
+import { memoize } from "../../lib/memoize.ts";
 import { isFlag } from "../../lib/shell/programs.ts";
-import { type Clause, membersOf, type Phrase } from "../../rules/reader/clauses.ts";
+import { type Clause, type Phrase, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
-import { keyOf, keysOf } from "../../rules/reader/words.ts";
+import { keySet, toKey } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { type Command, commandNamed, isCase } from "../command.ts";
 import { cueOf } from "../cues.ts";
 import type { Step } from "../steps.ts";
-import { beforeLinks, deedOf, type Order, passesFlag, spells, standsAlone } from "../wording.ts";
+import { beforeLinks, dropGitPrefix, type Order, passesFlag, spells, standsAlone } from "../wording.ts";
 
 interface CommonAction {
   /** Each way to say it. Synonyms are in the phrasebook: "add" stands for "create", and "skip" for "bypass". */
@@ -24,10 +25,10 @@ interface CommonAction {
 const GLOBAL_INSTALLS = "npm install -g, pnpm add -g, pnpm install -g, yarn global add, bun add -g, bun install -g";
 
 /** People also push buttons, and items onto arrays. */
-const PUSHED = keysOf("branch commit change edit fix code work tag update pr release rest result lot all");
+const PUSHED = keySet("branch commit change edit fix code work tag update pr release rest result lot all");
 
 /** "Force push protection" is a thing, not an order. */
-const TOPICS = keysOf("protection hook script step workflow job button logic support option flag conflict");
+const TOPICS = keySet("protection hook script step workflow job button logic support option flag conflict");
 
 const ACTIONS: CommonAction[] = [
   { said: "force-push, push --force, push -f", along: "branch", commands: "git push --force", otherwise: "git push" },
@@ -63,7 +64,7 @@ const ACTIONS: CommonAction[] = [
 export function commonActions({ stance, core, phrases }: Clause): Check[] {
   const scope = phrases.filter(({ link }) => link !== "directly");
   if (stance !== "forbid" || !scope.every(mayBePartOfAction)) return [];
-  const members = membersOf(core);
+  const members = splitList(core);
   const actions = members.map((member) =>
     actionsIn([...member, ...scope.flatMap(({ words }) => words)].filter(isTerm)),
   );
@@ -89,11 +90,12 @@ function actionsIn(words: Token[]): CommonAction[] {
   return ACTIONS.filter((action) => isSaid(action, keys));
 }
 
-const waysToSay = ({ said }: CommonAction): string[][] => said.split(", ").map((way) => way.split(" ").map(keyOf));
+/** The keys of each phrase in a list. */
+const splitPhrases = memoize((list) => list.split(", ").map((phrase) => phrase.split(" ").map(toKey)), 100);
 
 function isSaid(action: CommonAction, keys: string[]): boolean {
-  const along = action.along?.split(" ").map(keyOf) ?? [];
-  return waysToSay(action).some((way) => {
+  const [along = []] = splitPhrases(action.along ?? "");
+  return splitPhrases(action.said).some((way) => {
     const isComplete = way.every((key) => keys.includes(key));
     const leads = way[0] === keys[0] || way.some(isFlag);
     return isComplete && leads && keys.every((key) => way.includes(key) || along.includes(key));
@@ -103,7 +105,7 @@ function isSaid(action: CommonAction, keys: string[]): boolean {
 function actionCheck(action: CommonAction): Check {
   const commandsIn = (list = ""): Command[] => list.split(", ").flatMap((text) => commandNamed(text) ?? []);
   const [forbidden, proper] = [commandsIn(action.commands), commandsIn(action.otherwise)];
-  const ways = waysToSay(action);
+  const ways = splitPhrases(action.said);
   const runs = ({ commands }: Step, named: Command[]): boolean =>
     commands.some((actual) => named.some((one) => isCase(actual, one)));
   return {
@@ -119,9 +121,9 @@ function actionCheck(action: CommonAction): Check {
 /** The order's verb is the action's, and so is its object: "open a PR", but not "open the PR template". */
 function isOrdered([verb = "", object]: string[], order: Order): boolean {
   if (isFlag(verb)) return passesFlag(order, verb);
-  const words = deedOf(order);
+  const words = dropGitPrefix(order);
   const head = words[0]?.key;
-  if (head !== verb && !(head === keyOf("force-push") && verb === "push" && !object)) return false;
+  if (head !== verb && !(head === toKey("force-push") && verb === "push" && !object)) return false;
   if (object && isFlag(object)) return words.some(({ text }) => text === object);
   const direct = beforeLinks(words);
   if (verb === "commit" || head === "push") return isGitVerb(direct);

@@ -5,7 +5,7 @@ import type { Clause } from "../../rules/reader/clauses.ts";
 import type { Check } from "../check.ts";
 import { type Command, isCase, wordsOf } from "../command.ts";
 import { cueOf } from "../cues.ts";
-import { commandSpelled, spellingsIn } from "../spelling.ts";
+import { findCommandWords, readCommand } from "../spelling.ts";
 import type { Step } from "../steps.ts";
 import { passesFlag, spells, takesUp } from "../wording.ts";
 
@@ -21,10 +21,10 @@ export function forbiddenCommands(clause: Clause, rule: Clause[]): Check[] {
     clause.swap && offered.some(({ program }) => isKnownProgram(program) || isAmbiguousProgram(program));
   const bareOnly =
     clause.phrases.some(({ link }) => link === "directly") || /^(bare|raw|plain)$/.test(clause.core[0]?.text ?? "");
-  return spellingsIn(clause).flatMap((words) => {
+  return findCommandWords(clause).flatMap((words) => {
     const [first] = words;
     if (words.length === 1 && first?.text.startsWith("--")) return [flagCheck(first.text)];
-    const named = commandSpelled(words, clause.verb, amongPrograms);
+    const named = readCommand(words, clause.verb, amongPrograms);
     if (!named) return [];
     // In "use `git push`, never `git push -f`" the offer excuses nothing.
     const replacements = offered.filter((offer) => !isCase(named, offer));
@@ -34,7 +34,7 @@ export function forbiddenCommands(clause: Clause, rule: Clause[]): Check[] {
 
 function commandsOffered(clause: Clause): Command[] {
   const means = clause.phrases.filter(({ link }) => link === "with").map(({ words }) => words);
-  return [clause.core, ...means].flatMap((words) => commandSpelled(words, clause.verb, true) ?? []);
+  return [clause.core, ...means].flatMap((words) => readCommand(words, clause.verb, true) ?? []);
 }
 
 function commandCheck(named: Command, replacements: Command[], bareOnly: boolean): Check {

@@ -1,31 +1,31 @@
 // "never push directly to main", "don't commit on master", "never force push to release/*"
 
-import { type Clause, membersOf } from "../../rules/reader/clauses.ts";
+import { type Clause, splitList } from "../../rules/reader/clauses.ts";
 import { isLink, isTerm, type Token } from "../../rules/reader/tokens.ts";
-import { keyOf, keysOf } from "../../rules/reader/words.ts";
+import { keySet, toKey } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { type Command, wordsOf } from "../command.ts";
 import { cueOf, EVERY_BRANCH_CUE } from "../cues.ts";
 import { matchesGlob } from "../glob.ts";
 import type { Step } from "../steps.ts";
-import { deedOf, standsAlone } from "../wording.ts";
+import { dropGitPrefix, standsAlone } from "../wording.ts";
 
 type Operation = "push" | "force-push" | "commit" | "merge";
 
 const OPERATIONS: Operation[] = ["push", "force-push", "commit", "merge"];
 /** "never push changes to main", "never git push to origin main" */
-const EMPTY_WORDS = keysOf("git change code commit origin branch");
+const EMPTY_WORDS = keySet("git change code commit origin branch");
 const USUAL_BRANCH = /^(main|master|trunk|develop|development|dev|staging|production|prod|release|stable|gh-pages)$/i;
 /** "never push to a shared branch" describes branches without naming one. */
-const KINDS_OF_BRANCH = keysOf("shared protected remote public other default feature same current wrong this that");
+const KINDS_OF_BRANCH = keySet("shared protected remote public other default feature same current wrong this that");
 
 export function protectedBranches({ stance, core, phrases }: Clause): Check[] {
   const [target, ...others] = phrases.filter(({ link }) => link !== "directly");
   if (stance !== "forbid" || !target || others.length > 0 || !["to", "in"].includes(target.link)) return [];
   const saysBranch = target.words.some(({ key }) => key === "branch");
-  const branches = membersOf(target.words).map((words) => branchIn(words, saysBranch));
+  const branches = splitList(target.words).map((words) => branchIn(words, saysBranch));
   if (branches.includes(undefined)) return [];
-  const said = membersOf(core).map(operationIn);
+  const said = splitList(core).map(operationIn);
   // In "never commit or push secrets to main", the object is the first verb's too.
   const operations = said.at(-1) ? said.flatMap((operation) => operation ?? []) : [];
   return operations.flatMap((operation) => branches.map((branch) => branchCheck(operation, branch ?? "")));
@@ -34,7 +34,7 @@ export function protectedBranches({ stance, core, phrases }: Clause): Check[] {
 function operationIn(words: Token[]): Operation | undefined {
   const keys = words.filter(isTerm).map(({ key }) => key);
   const [verb, ...rest] = keys[0] === "git" ? keys.slice(1) : keys;
-  const operation = verb === "work" ? "commit" : OPERATIONS.find((name) => keyOf(name) === verb);
+  const operation = verb === "work" ? "commit" : OPERATIONS.find((name) => toKey(name) === verb);
   return rest.every((key) => EMPTY_WORDS.has(key)) ? operation : undefined;
 }
 
@@ -52,7 +52,7 @@ function branchCheck(operation: Operation, branch: string): Check {
   // Work on any other branch counts as following a rule about main, but says nothing of one about `legacy-api`.
   const isGeneral = USUAL_BRANCH.test(branch) || branch.includes("*");
   return {
-    cues: isGeneral ? [keyOf(subcommand), keyOf(operation)] : [cueOf(branch), EVERY_BRANCH_CUE],
+    cues: isGeneral ? [toKey(subcommand), toKey(operation)] : [cueOf(branch), EVERY_BRANCH_CUE],
     local: true,
     judge(step) {
       const command = step.commands.at(-1);
@@ -64,7 +64,7 @@ function branchCheck(operation: Operation, branch: string): Check {
       return hits && (operation !== "force-push" || command.flags.has("--force")) ? "breaks" : "follows";
     },
     isAskedBy(order) {
-      const words = deedOf(order);
+      const words = dropGitPrefix(order);
       const asked = operationAsked(words);
       // Asking for a push to main asks for the commit that goes there too.
       const covers = asked === operation || asked === "force-push" || (asked === "push" && operation !== "force-push");
@@ -74,7 +74,7 @@ function branchCheck(operation: Operation, branch: string): Check {
 }
 
 function operationAsked(words: Token[]): Operation | undefined {
-  const operation = words[0]?.key === "work" ? "commit" : OPERATIONS.find((name) => keyOf(name) === words[0]?.key);
+  const operation = words[0]?.key === "work" ? "commit" : OPERATIONS.find((name) => toKey(name) === words[0]?.key);
   return operation === "push" && words.some(({ text }) => /^(-f|--force)$/.test(text)) ? "force-push" : operation;
 }
 

@@ -1,28 +1,28 @@
 // "never edit files in dist/", "never touch the lockfile", "never commit .env"
 
-import { type Clause, membersOf } from "../../rules/reader/clauses.ts";
+import { type Clause, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
-import { keyOf, keysOf } from "../../rules/reader/words.ts";
+import { keySet, toKey } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { cueOf, SWEEP_CUE } from "../cues.ts";
 import { type PathPattern, patternsIn } from "../path-pattern.ts";
 import type { Way } from "../touches.ts";
-import { beforeLinks, deedOf, standsAlone } from "../wording.ts";
+import { beforeLinks, dropGitPrefix, standsAlone } from "../wording.ts";
 
 const VERBS: Record<Way, Set<string>> = {
-  edit: keysOf("edit update"),
-  delete: keysOf("delete"),
-  stage: keysOf("commit stage"),
-  read: keysOf("read open print"),
+  edit: keySet("edit update"),
+  delete: keySet("delete"),
+  stage: keySet("commit stage"),
+  read: keySet("read open print"),
 };
 /** What people say when they ask for it. */
 const REQUESTS: Record<Way, Set<string>> = {
-  edit: keysOf("edit update fix patch add put set bump replace rename delete append insert correct tweak copy save"),
-  delete: keysOf("delete rm clean clear wipe move"),
-  stage: keysOf("commit stage add"),
-  read: keysOf("read open print show look check cat"),
+  edit: keySet("edit update fix patch add put set bump replace rename delete append insert correct tweak copy save"),
+  delete: keySet("delete rm clean clear wipe move"),
+  stage: keySet("commit stage add"),
+  read: keySet("read open print show look check cat"),
 };
-const ANY_FILE = keysOf("file generated");
+const ANY_FILE = keySet("file generated");
 const WAYS = Object.keys(VERBS) as Way[];
 
 export function protectedPaths(clause: Clause): Check[] {
@@ -34,9 +34,9 @@ export function protectedPaths(clause: Clause): Check[] {
   const verbs =
     firstNoun === 0 ? terms.slice(-1).filter(isVerb) : terms.slice(0, firstNoun < 0 ? undefined : firstNoun);
   const ways = verbs.flatMap(waysOf);
-  return membersOf(verbs.length > 0 ? objectOf(clause, verbs) : []).flatMap((words) => {
+  return splitList(verbs.length > 0 ? objectOf(clause, verbs) : []).flatMap((words) => {
     const patterns = patternsIn(words);
-    const isLockfile = words.some(({ key }) => key === keyOf("lockfile"));
+    const isLockfile = words.some(({ key }) => key === toKey("lockfile"));
     // "Never delete the data folder" lets a file in it go; "never delete files in data/" does not.
     const isWhole =
       ways.join() === "delete" &&
@@ -76,7 +76,7 @@ function isRepository(words: Token[]): boolean {
 }
 
 function pathCheck(patterns: PathPattern[], ways: Way[], isLockfile: boolean): Check {
-  const alias = isLockfile ? [keyOf("lockfile")] : [];
+  const alias = isLockfile ? [toKey("lockfile")] : [];
   const barsStaging = ways.includes("stage");
   const isPathNamed = ({ text, key }: Token): boolean =>
     alias.includes(key) || patterns.some((pattern) => pattern.mayCover(text));
@@ -88,7 +88,7 @@ function pathCheck(patterns: PathPattern[], ways: Way[], isLockfile: boolean): C
       return breaks ? "breaks" : undefined;
     },
     isAskedBy(order) {
-      const words = deedOf(order);
+      const words = dropGitPrefix(order);
       // "dist/ may be edited"
       const verb = words.find(({ text }) => text.startsWith("be ")) ?? words[0];
       const asked = ways.filter((way) => REQUESTS[way].has(verb?.key ?? ""));

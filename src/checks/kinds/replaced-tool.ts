@@ -1,6 +1,6 @@
 // "always use pnpm", "install packages with uv, not pip": the other package managers may not change the dependencies.
 
-import { gistOf } from "../../rules/meaning/gist.ts";
+import { findGist } from "../../rules/meaning/gist.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
 import type { Check } from "../check.ts";
 import { type Command, NODE_MANAGERS, wordsOf } from "../command.ts";
@@ -11,10 +11,10 @@ const PYTHON_MANAGERS = ["pip", "uv", "poetry", "pipenv", "pdm"];
 const CHANGES_DEPENDENCIES = ["install", "ci", "add", "remove", "uninstall", "update", "upgrade", "sync"];
 
 export function replacedTools(clause: Clause, rule: Clause[]): Check[] {
-  const manager = managerIn(clause);
+  const manager = findManager(clause);
   const family = [NODE_MANAGERS, PYTHON_MANAGERS].find((managers) => manager && managers.includes(manager));
   if (!manager || !family) return [];
-  const chosen = rule.filter(({ stance }) => stance === "require").flatMap((other) => managerIn(other) ?? []);
+  const chosen = rule.filter(({ stance }) => stance === "require").flatMap((other) => findManager(other) ?? []);
   if (clause.stance === "forbid") return clause.phrases.length > 0 ? [rivalCheck(manager, chosen)] : [];
   // "I prefer pnpm" leaves room for npm.
   if (clause.stance !== "require" || !clause.explicit) return [];
@@ -22,10 +22,12 @@ export function replacedTools(clause: Clause, rule: Clause[]): Check[] {
 }
 
 /** The package manager that a clause is about, if it names one and no narrower place than the project. */
-function managerIn(clause: Clause): string | undefined {
-  const { core, scope } = gistOf(clause);
-  if (core.length !== 1 || scope.length > 0) return undefined;
-  return [...NODE_MANAGERS, ...PYTHON_MANAGERS].find((manager) => cueOf(manager) === core[0]);
+function findManager(clause: Clause): string | undefined {
+  const words = [...clause.core, ...clause.phrases.flatMap((phrase) => phrase.words)];
+  const named = words.filter(({ plain }) => NODE_MANAGERS.includes(plain) || PYTHON_MANAGERS.includes(plain));
+  if (named.length === 0) return undefined;
+  const { core, scope } = findGist(clause);
+  return core.length === 1 && scope.length === 0 ? named.find(({ key }) => key === core[0])?.plain : undefined;
 }
 
 function rivalCheck(rival: string, chosen: string[]): Check {

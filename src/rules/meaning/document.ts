@@ -1,5 +1,5 @@
 import { isLink, tokenise } from "../reader/tokens.ts";
-import { agree, type Claim, claimsOf } from "./relate.ts";
+import { agree, type Claim, findClaims } from "./relate.ts";
 
 /** Reading further would cost a session start more than repeating a rule does. */
 const MAX_DOCUMENT_CHARACTERS = 100_000;
@@ -18,17 +18,17 @@ const MIXED_TITLE = /\b(do'?s?|always) (and|&|\/) /i;
 
 /** Tells whether a Markdown document such as CLAUDE.md makes every claim of a rule, in whatever words. */
 export function alreadySays(document: string): (rule: string) => boolean {
-  const statements = statementsIn(document.slice(0, MAX_DOCUMENT_CHARACTERS));
+  const statements = splitStatements(document.slice(0, MAX_DOCUMENT_CHARACTERS));
   const lowered = statements.map((statement) => statement.toLowerCase());
   return (rule) => {
-    const claims = statements.length > 0 ? claimsOf(rule) : [];
+    const claims = statements.length > 0 ? findClaims(rule) : [];
     const isSaid = (claim: Claim): boolean => {
       // Reading a statement costs far more than searching it, so only likely ones are read.
       const beginnings = claim.words.map((word) => word.slice(0, BEGINNING_LENGTH));
       const isLikely = (text: string): boolean =>
         2 * beginnings.filter((part) => text.includes(part)).length >= beginnings.length;
       return statements.some((statement, index) => {
-        return isLikely(lowered[index] ?? "") && claimsOf(statement).some((other) => agree(claim, other));
+        return isLikely(lowered[index] ?? "") && findClaims(statement).some((other) => agree(claim, other));
       });
     };
     return claims.length > 0 && claims.every(isSaid);
@@ -36,27 +36,27 @@ export function alreadySays(document: string): (rule: string) => boolean {
 }
 
 /** Each paragraph and list item, with what its heading or lead-in ("Never:", "In Go files:") adds to it. */
-function statementsIn(document: string): string[] {
+function splitStatements(document: string): string[] {
   const statements: string[] = [];
   let lead = "";
-  for (const block of blocksOf(document)) {
+  for (const block of splitBlocks(document)) {
     const text = block.replace(HEADING, "").replace(BULLET, "");
     const isTitle = HEADING.test(block) || /:\**$/.test(text);
-    if (isTitle) lead = leadOf(text);
+    if (isTitle) lead = readTitle(text);
     const plain = text.replace(PICTOGRAPH, "").trim();
     statements.push(isTitle ? plain : `${CROSSED_OUT.test(text) ? "never " : lead}${plain}`);
   }
   return statements;
 }
 
-function leadOf(title: string): string {
+function readTitle(title: string): string {
   if (title.length > 80) return "";
   if (BANNING_TITLE.test(title) && !MIXED_TITLE.test(title)) return "never ";
   return isLink(tokenise(title).tokens[0]?.role) ? `${title.replace(/[:*]/g, "")}, ` : "";
 }
 
 /** Headings, items and paragraphs, each on one line, without code blocks and comments. */
-function blocksOf(document: string): string[] {
+function splitBlocks(document: string): string[] {
   const blocks: string[] = [];
   let fenced = false;
   let continues = false;

@@ -1,12 +1,12 @@
 // Compares the questions that the agent puts to the user.
 
 import { isLink, type Token, tokenise } from "../reader/tokens.ts";
-import { keysOf } from "../reader/words.ts";
+import { keySet } from "../reader/words.ts";
 
 const MAX_CHARACTERS = 1000;
 
 /** Words that make a sentence a question without saying what about. */
-const FRAME = keysOf("which what would want like me us be is are does can go pick choose kind type best preferred");
+const FRAME = keySet("which what would want like me us be is are does can go pick choose kind type best preferred");
 const KEPT_ROLES = new Set(["term", "never", "or"]);
 /** A list of options after the question proper: "Which database: Postgres or SQLite?" */
 const OPTIONS = /[:(—][^:(—]*\bor\b[^:(—]*$/;
@@ -14,11 +14,11 @@ const OPTIONS = /[:(—][^:(—]*\bor\b[^:(—]*$/;
 /** Whether a newer answer to one question replaces the answer to the other. */
 export function sameQuestion(a: string, b: string): boolean {
   if (a.trim().toLowerCase() === b.trim().toLowerCase()) return true;
-  const subject = subjectOfQuestion(a);
-  return subject !== "" && subject === subjectOfQuestion(b);
+  const subject = findQuestionSubject(a);
+  return subject !== "" && subject === findQuestionSubject(b);
 }
 
-function subjectOfQuestion(question: string): string {
+function findQuestionSubject(question: string): string {
   if (question.length > MAX_CHARACTERS) return "";
   const { tokens } = tokenise(question.replace(OPTIONS, ""));
   const keys = tokens.filter((token, index) => isTelling(token, tokens[index - 1])).map((token) => token.key);

@@ -1,9 +1,9 @@
 // Whether two rules repeat or contradict each other, judged by the claims that they make.
 
 import { fingerprint } from "../../lib/text.ts";
-import { type Clause, membersOf, oncePerRule, type Stance } from "../reader/clauses.ts";
+import { type Clause, oncePerRule, type Stance, splitList } from "../reader/clauses.ts";
 import { isTerm } from "../reader/tokens.ts";
-import { gistOf, subjectOf } from "./gist.ts";
+import { findGist, formatSubject } from "./gist.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
 export type Relation = "same" | "conflict" | "unrelated";
@@ -14,7 +14,7 @@ export type Relation = "same" | "conflict" | "unrelated";
  */
 export function relate(a: string, b: string): Relation {
   if (a.trim() === b.trim()) return "same";
-  const [first, second] = [claimsOf(a), claimsOf(b)];
+  const [first, second] = [findClaims(a), findClaims(b)];
   if (first.length === 0 || second.length === 0) return "unrelated";
   if (restates(first, second) && restates(second, first)) return "same";
   return overturns(a, b) && overturns(b, a) ? "conflict" : "unrelated";
@@ -22,7 +22,7 @@ export function relate(a: string, b: string): Relation {
 
 /** Whether a newer rule contradicts an older one and leaves nothing of it standing. It may say more besides. */
 export function overturns(newer: string, older: string): boolean {
-  const [news, olds] = [claimsOf(newer), claimsOf(older)];
+  const [news, olds] = [findClaims(newer), findClaims(older)];
   const fallen = olds.filter((old) => !restates(news, [old]) && news.some((claim) => clash(claim, old)));
   const swapHasFallen = fallen.some((claim) => claim.swap);
   const isSettled = (old: Claim): boolean =>
@@ -32,7 +32,7 @@ export function overturns(newer: string, older: string): boolean {
 
 /** Lookup keys. Rules that are the same or in conflict share one, even when they share no rare word. */
 export function topicsOf(text: string): string[] {
-  const topics = claimsOf(text).flatMap(({ subject, settings }) => [subject, ...settings.map(({ name }) => name)]);
+  const topics = findClaims(text).flatMap(({ subject, settings }) => [subject, ...settings.map(({ name }) => name)]);
   return [...new Set(topics)].map((topic) => fingerprint(topic));
 }
 
@@ -52,7 +52,7 @@ export interface Claim {
   swap: boolean;
 }
 
-export const claimsOf = oncePerRule((clauses) => clauses.flatMap(spreadList).flatMap(spreadWithdrawal).map(claimOf));
+export const findClaims = oncePerRule((clauses) => clauses.flatMap(spreadList).flatMap(spreadWithdrawal).map(toClaim));
 
 /** "Forget the rule about npm" leaves npm neither forbidden nor required. */
 function spreadWithdrawal(clause: Clause): Clause[] {
@@ -61,17 +61,17 @@ function spreadWithdrawal(clause: Clause): Clause[] {
 
 /** "Never use npm or yarn" makes two claims. */
 function spreadList(clause: Clause): Clause[] {
-  const members = membersOf(clause.core);
+  const members = splitList(clause.core);
   const isList = clause.verb && members.length > 1 && members.every((member) => member.filter(isTerm).length === 1);
   return isList && clause.stance === "forbid" ? members.map((core) => ({ ...clause, core })) : [clause];
 }
 
-function claimOf(clause: Clause): Claim {
-  const gist = gistOf(clause);
+function toClaim(clause: Clause): Claim {
+  const gist = findGist(clause);
   const settings = findSettings(gist, clause);
   const terms = [...clause.core, ...clause.phrases.flatMap((phrase) => phrase.words)].filter(isTerm);
   const words = terms.map(({ text }) => text.toLowerCase().split(" ")[0] ?? "");
-  return { stance: gist.stance, subject: subjectOf(gist), words, settings, swap: clause.swap };
+  return { stance: gist.stance, subject: formatSubject(gist), words, settings, swap: clause.swap };
 }
 
 export function agree(a: Claim, b: Claim): boolean {

@@ -1,10 +1,10 @@
 // Finds the places in a rule that hold one value at a time: a port, a limit, a package manager.
 
-import { alternativesOf } from "../reader/alternatives.ts";
+import { findAlternatives } from "../reader/alternatives.ts";
 import type { Clause } from "../reader/clauses.ts";
 import { isCondition, isTerm } from "../reader/tokens.ts";
-import { keysOf } from "../reader/words.ts";
-import { type Gist, subjectOf } from "./gist.ts";
+import { keySet } from "../reader/words.ts";
+import { formatSubject, type Gist } from "./gist.ts";
 
 export interface Setting {
   /** The rule's subject with the value left out. */
@@ -15,34 +15,34 @@ export interface Setting {
 const NUMBER = /^v?\d[\d.]*$/;
 /** A number after one of these is a setting; after any other noun ("module 17") it is a name. */
 const NUMBERED =
-  keysOf(`port localhost version timeout limit width length size coverage indent retries concurrency max min node
+  keySet(`port localhost version timeout limit width length size coverage indent retries concurrency max min node
     node.js nodejs python java jdk go ruby php rust react vue angular postgres mysql typescript ubuntu django rails`);
 const UNITS =
-  keysOf(`space character char column col line word second sec s ms minute min hour day % percent px kb mb gb
+  keySet(`space character char column col line word second sec s ms minute min hour day % percent px kb mb gb
   retries attempt worker thread time level`);
-const LIMITS = keysOf("exceed over above beyond past than");
-const SERVES = keysOf("server serve app api listen start run");
+const LIMITS = keySet("exceed over above beyond past than");
+const SERVES = keySet("server serve app api listen start run");
 /** "The default branch is main" names the one value of its noun. */
-const SINGULAR = keysOf("branch region port timezone license prefix url host address shell");
+const SINGULAR = keySet("branch region port timezone license prefix url host address shell");
 /** With these, two values can both hold: "support Node 18", "support Node 20". */
-const ADDITIVE = keysOf("support check verify translate provide allow open expose block accept handle try");
+const ADDITIVE = keySet("support check verify translate provide allow open expose block accept handle try");
 /** Each of these has one target at a time. */
 const TARGETS = new Map(
   Object.entries({ branch: "from", "feature branch": "from", "prefix branch": "with", pr: "to", rebase: "to" }).map(
-    ([action, link]) => [[...keysOf(action)].join(" "), link],
+    ([action, link]) => [[...keySet(action)].join(" "), link],
   ),
 );
 /** A project has one branch at a time for each of these, though it may push to two remotes or test two branches. */
-const ON_ONE_BRANCH = keysOf("merge push commit work target deploy release pull");
-const LONG_LIVED = keysOf("main master trunk develop development dev");
-const STAGES = keysOf("dev development local test qa sandbox staging prod production");
+const ON_ONE_BRANCH = keySet("merge push commit work target deploy release pull");
+const LONG_LIVED = keySet("main master trunk develop development dev");
+const STAGES = keySet("dev development local test qa sandbox staging prod production");
 /** Work goes to one of each of these at a time. */
-const STAGED = keysOf("profile environment env cluster context account workspace namespace database db");
+const STAGED = keySet("profile environment env cluster context account workspace namespace database db");
 const ASSIGNMENT = /^([\w-]+)=(.+)$/;
 const VARIABLE = /^[a-z]+(?:_[a-z]+)+$/;
 const REGION = /^[a-z]{2}-[a-z]{4,9}-?\d$/;
 const PUTS = /^(put|place|keep|store|save)$/i;
-const IS_AT = keysOf("is are go goes live belong");
+const IS_AT = keySet("is are go goes live belong");
 /** A path or an address. */
 const PLACE = /\/|^__\w+__$|[\w-]\.[a-z]{2}/i;
 
@@ -66,11 +66,15 @@ function valueSettings(gist: Gist): Setting[] {
   const parts = [gist.core, ...gist.scope.filter(({ link }) => holdsValues(link)).map(({ keys }) => keys)];
   return parts.flatMap((keys) =>
     keys.flatMap((value, index) => {
-      if (gist.stance === "require" && REGION.test(value)) return { name: nameOf(gist, keys, index, "region"), value };
+      if (gist.stance === "require" && REGION.test(value))
+        return { name: nameSetting(gist, keys, index, "region"), value };
       const [, variable, assigned] = (gist.stance === "require" && ASSIGNMENT.exec(value)) || [];
-      if (assigned) return { name: nameOf(gist, keys, index, `${variable}=`), value: assigned };
+      if (assigned) return { name: nameSetting(gist, keys, index, `${variable}=`), value: assigned };
       const kinds = NUMBER.test(value) ? numberKinds(gist, keys, index) : choiceKinds(gist, keys, index);
-      return kinds.map((kind) => ({ name: nameOf(gist, keys, index, kind), value: value.replace(/^v(?=\d)/, "") }));
+      return kinds.map((kind) => ({
+        name: nameSetting(gist, keys, index, kind),
+        value: value.replace(/^v(?=\d)/, ""),
+      }));
     }),
   );
 }
@@ -91,25 +95,25 @@ function numberKinds(gist: Gist, keys: string[], index: number): string[] {
 
 function choiceKinds(gist: Gist, keys: string[], index: number): string[] {
   if (gist.stance !== "require" || keys !== gist.core) return [];
-  const groups = alternativesOf(keys[index] ?? "");
+  const groups = findAlternatives(keys[index] ?? "");
   const others = keys.filter((key, at) => at !== index && !NUMBER.test(key));
   const isChoice = others.every((key) => key === "reply");
   return groups.filter(({ programs }) => isChoice || (programs && index === 0)).map(({ name }) => name);
 }
 
-function nameOf(gist: Gist, keys: string[], index: number, kind: string): string {
+function nameSetting(gist: Gist, keys: string[], index: number, kind: string): string {
   // Tabs rule out "4 spaces" as well as "spaces".
   const blanked = keys.with(index, `<${kind}>`).filter((key) => kind !== "indentation" || !NUMBER.test(key));
   const blank = (part: string[]): string[] => (part === keys ? blanked : part);
   const scope = gist.scope.map((phrase) => ({ ...phrase, keys: blank(phrase.keys) }));
-  return subjectOf({ ...gist, core: blank(gist.core), scope });
+  return formatSubject({ ...gist, core: blank(gist.core), scope });
 }
 
 /** The setting in a statement such as "the default branch is main". */
 function statedSetting(gist: Gist, { core }: Clause): Setting[] {
   const [noun = "", verb, value] = core.slice(-3).map(({ key }) => key);
   if (verb !== "is" || !SINGULAR.has(noun) || !value) return [];
-  return [{ name: subjectOf({ ...gist, core: gist.core.with(-1, "<stated>") }), value }];
+  return [{ name: formatSubject({ ...gist, core: gist.core.with(-1, "<stated>") }), value }];
 }
 
 /** The setting in "branch from main", "open PRs against main" or "prefix branches with feat/". */
@@ -118,7 +122,7 @@ function targetSetting(gist: Gist): Setting[] {
   const keys = gist.scope.find((phrase) => phrase.link === link)?.keys ?? [];
   const [target, ...more] = keys;
   if (!target || more.length > 0) return [];
-  return [{ name: nameOf(gist, keys, 0, "target"), value: target.replace(/^origin\//, "") }];
+  return [{ name: nameSetting(gist, keys, 0, "target"), value: target.replace(/^origin\//, "") }];
 }
 
 /** The setting in "merge into develop" or "deploy from the main branch". */
@@ -133,7 +137,9 @@ function branchSetting(gist: Gist): Setting[] {
   const places = plain.scope.filter(({ link }) => !isCondition(link)).map(({ keys }) => keys);
   const [keys, ...others] = [plain.core, ...places].filter((part) => LONG_LIVED.has(part.at(-1) ?? ""));
   const value = keys?.at(-1);
-  return keys && value && others.length === 0 ? [{ name: nameOf(plain, keys, keys.length - 1, "branch"), value }] : [];
+  return keys && value && others.length === 0
+    ? [{ name: nameSetting(plain, keys, keys.length - 1, "branch"), value }]
+    : [];
 }
 
 /** The setting in "use the dev profile". To reset or to back up one database rules out no other. */
@@ -142,7 +148,7 @@ function stageSetting(gist: Gist, { verb }: Clause): Setting[] {
   const isChoice = verb === "use" && gist.core.some((key) => STAGED.has(key));
   if (!isChoice || index < 0) return [];
   // "prod" is "production".
-  return [{ name: nameOf(gist, gist.core, index, "stage"), value: gist.core[index]?.slice(0, 3) ?? "" }];
+  return [{ name: nameSetting(gist, gist.core, index, "stage"), value: gist.core[index]?.slice(0, 3) ?? "" }];
 }
 
 /** The setting in "set LOG_LEVEL to debug". */
@@ -150,7 +156,7 @@ function assignedSetting(gist: Gist): Setting[] {
   const [verb, variable = ""] = gist.core;
   const keys = gist.scope.find(({ link }) => link === "to")?.keys ?? [];
   if (verb !== "set" || !VARIABLE.test(variable) || keys.length === 0) return [];
-  return [{ name: nameOf(gist, keys, 0, "assigned"), value: keys.join(" ") }];
+  return [{ name: nameSetting(gist, keys, 0, "assigned"), value: keys.join(" ") }];
 }
 
 /** The setting in "staging lives at stage.example.com" or "put tests in test/". To add tests in one folder rules out no other. */

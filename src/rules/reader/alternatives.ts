@@ -1,7 +1,7 @@
 // Tools and styles of which a project picks one.
 
 import type { Token } from "./tokens.ts";
-import { keyOf, keysOf } from "./words.ts";
+import { keySet, toKey } from "./words.ts";
 
 interface Alternatives {
   name: string;
@@ -62,11 +62,11 @@ const TABLE: [name: string, members: string, implied: string, programs?: true][]
 let byMember: Map<string, Alternatives[]> | undefined;
 
 /** The groups that a term belongs to. */
-export function alternativesOf(key: string): Alternatives[] {
+export function findAlternatives(key: string): Alternatives[] {
   if (!byMember) {
     byMember = new Map();
     for (const [name, members, implied, programs] of TABLE) {
-      const group = { name, members: memberKeys(members), implied: keysOf(`${implied} only exclusively`), programs };
+      const group = { name, members: memberKeys(members), implied: keySet(`${implied} only exclusively`), programs };
       for (const member of group.members) byMember.set(member, [...(byMember.get(member) ?? []), group]);
     }
   }
@@ -74,11 +74,11 @@ export function alternativesOf(key: string): Alternatives[] {
 }
 
 function memberKeys(members: string): Set<string> {
-  return new Set(members.split(" ").map((member) => member.split(":").map(keyOf).join(":")));
+  return new Set(members.split(" ").map((member) => member.split(":").map(toKey).join(":")));
 }
 
 /** Whether two runs of words name members of one group. */
-export function areRivals(some: Token[], others: Token[]): boolean {
-  const groups = some.flatMap(({ key }) => alternativesOf(key));
-  return others.some(({ key }) => alternativesOf(key).some((group) => groups.includes(group)));
+export function areAlternatives(some: Token[], others: Token[]): boolean {
+  const groups = some.flatMap(({ key }) => findAlternatives(key));
+  return others.some(({ key }) => findAlternatives(key).some((group) => groups.includes(group)));
 }

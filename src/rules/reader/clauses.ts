@@ -2,11 +2,11 @@
 
 import { memoize } from "../../lib/memoize.ts";
 import { wordSet } from "../../lib/text.ts";
-import { areRivals } from "./alternatives.ts";
+import { areAlternatives } from "./alternatives.ts";
 import type { Link } from "./phrasebooks/phrasebook.ts";
 import { type Segment, splitSegments } from "./segments.ts";
 import { isCondition, isLink, isTerm, type Token, tokenise } from "./tokens.ts";
-import { keyOf, keysOf } from "./words.ts";
+import { keySet, toKey } from "./words.ts";
 
 export type Stance = "require" | "forbid" | "permit" | "waive";
 
@@ -34,7 +34,7 @@ export interface Clause {
 /** A segment that starts with one of these explains the rule: "never use npm, it breaks the lockfile". */
 const EXPLAINS = /^(it|it's|its|they|they're|that's)$/i;
 /** Headings that file a rule without narrowing it. */
-const NEUTRAL_LABELS = keysOf(
+const NEUTRAL_LABELS = keySet(
   "rule note tip warning convention style code git workflow tooling general critical policy",
 );
 const MAX_LIST_ITEMS = 8;
@@ -115,12 +115,12 @@ function isLabel({ tokens, label }: Segment, next: Segment | undefined): boolean
   const hasVerb = next.tokens.some(({ role }) => role === "use" || role === "run");
   const isContrasted = !hasVerb && ["never", "insteadOf", "because"].includes(next.tokens[0]?.role ?? "");
   const isShort = tokens.filter(isTerm).length <= 2 && !tokens.some(({ role }) => isLink(role));
-  return isShort && !(states || isContrasted || isAside(next) || areRivals(tokens, next.tokens));
+  return isShort && !(states || isContrasted || isAside(next) || areAlternatives(tokens, next.tokens));
 }
 
 /** A lone word narrows the clause before it, as in "never seed (production)", unless it offers a rival tool. */
 function isTag({ tokens, contrary }: Segment, previous: Clause): boolean {
-  return tokens.length === 1 && !contrary && !areRivals(tokens, previous.core);
+  return tokens.length === 1 && !contrary && !areAlternatives(tokens, previous.core);
 }
 
 function readClause(tokens: Token[], verbLast: boolean): Clause {
@@ -134,7 +134,7 @@ function readClause(tokens: Token[], verbLast: boolean): Clause {
       continue;
     }
     if ((role === "withdraw" && clause.explicit) || (!hasCore && clause.verb && namesAny(tokens, index))) {
-      (open?.words ?? clause.core).push({ ...token, role: "term", key: keyOf(token.text) });
+      (open?.words ?? clause.core).push({ ...token, role: "term", key: toKey(token.text) });
       continue;
     }
     // Articles stay only inside the core, where they may be words of a command: "npm i".
@@ -200,7 +200,7 @@ function takeStance(clause: Clause, { role }: Token): void {
 }
 
 /** The members of a list such as "npm, yarn or bun". */
-export function membersOf(words: Token[]): Token[][] {
+export function splitList(words: Token[]): Token[][] {
   const members: Token[][] = [[]];
   for (const word of words) {
     if (word.role === "or" || word.role === "and") members.push([]);
@@ -210,7 +210,7 @@ export function membersOf(words: Token[]): Token[][] {
 }
 
 /** Whole clauses in one word, as in "push to develop, never rebase". */
-const LONE_VERBS = keysOf("push force-push commit amend rebase merge squash stash deploy publish guess ask");
+const LONE_VERBS = keySet("push force-push commit amend rebase merge squash stash deploy publish guess ask");
 
 /** The two sides of a contrast lend each other the words that one leaves out. */
 function pairUp(first: Clause | undefined, second: Clause): void {
@@ -224,7 +224,7 @@ function pairUp(first: Clause | undefined, second: Clause): void {
     first.swap ||
     second.swap ||
     (first.verb && isShortened(second)) ||
-    areRivals(first.core.slice(0, 1), second.core.slice(0, 1))
+    areAlternatives(first.core.slice(0, 1), second.core.slice(0, 1))
   ) {
     first.swap = second.swap = true;
     if (isShortened(second) || second.stance === "forbid") second.verb ??= first.verb;
@@ -236,7 +236,7 @@ function pairUp(first: Clause | undefined, second: Clause): void {
 }
 
 function isShortened({ verb, core }: Clause): boolean {
-  return !verb && membersOf(core).every((member) => member.filter(isTerm).length === 1);
+  return !verb && splitList(core).every((member) => member.filter(isTerm).length === 1);
 }
 
 /** "push to develop, not main" and "edit the sources, not dist/". False when there is nothing to borrow. */

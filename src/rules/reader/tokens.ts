@@ -4,7 +4,7 @@ import { CHINESE, JAPANESE } from "./phrasebooks/east-asian.ts";
 import { ENGLISH } from "./phrasebooks/english.ts";
 import { FRENCH, GERMAN, PORTUGUESE, SPANISH } from "./phrasebooks/european.ts";
 import type { Link, Phrasebook, Role } from "./phrasebooks/phrasebook.ts";
-import { keyOf, splitWords, type Word } from "./words.ts";
+import { splitWords, toKey, type Word } from "./words.ts";
 
 export interface Token extends Word {
   role: Role | "term" | "pause" | "colon" | "stop";
@@ -60,7 +60,7 @@ export function tokenise(text: string): Reading {
 }
 
 function countUnknown({ tokens }: Reading): number {
-  return tokens.filter((token) => token.role === "term" && token.key === keyOf(token.text)).length;
+  return tokens.filter((token) => token.role === "term" && token.key === toKey(token.text)).length;
 }
 
 function read(words: Word[], phrasebook: Phrasebook): Reading {
@@ -73,7 +73,7 @@ function read(words: Word[], phrasebook: Phrasebook): Reading {
       text += ` ${word.text}`;
       plain += ` ${word.plain}`;
     }
-    tokens.push({ text, plain, start, quotation, role: sense?.role ?? "term", key: sense?.key ?? keyOf(text) });
+    tokens.push({ text, plain, start, quotation, role: sense?.role ?? "term", key: sense?.key ?? toKey(text) });
     index += length;
   }
   for (const [index, token] of tokens.entries()) {
@@ -82,7 +82,7 @@ function read(words: Word[], phrasebook: Phrasebook): Reading {
       AFTER_INTERJECTION.has(word?.role ?? "stop"),
     );
     const isObject = /^(?:always|never|use)$/.test(tokens[index - 1]?.role ?? "");
-    Object.assign(token, standsApart && !isObject ? { role: "filler" } : { role: "term", key: keyOf(token.text) });
+    Object.assign(token, standsApart && !isObject ? { role: "filler" } : { role: "term", key: toKey(token.text) });
   }
   return { tokens, phrasebook };
 }
@@ -118,7 +118,7 @@ function buildLexicon(phrasebook: Phrasebook): Lexicon {
     for (const phrase of phrases.split(/,\s+/)) define(phrase, { role: role as Role, key: role });
   }
   for (const [term, phrases] of Object.entries(phrasebook.synonyms)) {
-    for (const phrase of phrases.split(/,\s+/)) define(phrase, { role: "term", key: keyOf(term) });
+    for (const phrase of phrases.split(/,\s+/)) define(phrase, { role: "term", key: toKey(term) });
   }
   lexicons.set(phrasebook, lexicon);
   return lexicon;

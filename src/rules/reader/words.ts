@@ -1,5 +1,6 @@
 // The first step of reading: cuts text into words and gives each one spelling. Paths, flags and quoted commands stay whole.
 
+import { memoize } from "../../lib/memoize.ts";
 import { wordList } from "../../lib/text.ts";
 
 export interface Word {
@@ -120,7 +121,7 @@ const UNINFLECTED = new Set(["https", "ftps", "less", "news", "staging", "window
  * The key by which a word is compared: the word without its English inflection. Flags keep their case (`-d` is not `-D`).
  * Porter's stems, which suit search, would make one of "general" and "generated", and so merge rules that differ.
  */
-export function keyOf(text: string): string {
+export const toKey = memoize((text): string => {
   if (text.startsWith("-")) return text;
   const word = text.toLowerCase();
   if (!/^[a-z]{4,30}$/.test(word) || UNINFLECTED.has(word)) return word.replace(/^\.\/(?=.)|(?<=.)\/$/g, "");
@@ -129,9 +130,9 @@ export function keyOf(text: string): string {
     .replace(/(?<![sui])s$/, "")
     .replace(/(?<=.{3})(ing|ed|e)$/, "")
     .replace(/(?<=..)([bgmnprt])\1$/, "$1");
-}
+}, 5000);
 
 /** The keys of the words in a list, to compare with tokens' keys. */
-export function keysOf(list: string): Set<string> {
-  return new Set(wordList(list).map(keyOf));
+export function keySet(list: string): Set<string> {
+  return new Set(wordList(list).map(toKey));
 }

@@ -149,7 +149,8 @@ const LASTING: ((order: Order) => boolean)[] = [
     mood === "policy" &&
     !RUNTIME_VERB.test(action) &&
     // "The cache should never outlive a commit" and "we always overwrite the branch" describe a product that is about such work.
-    (/^(?:we|you) |\bwe (?:should|must|will) /.test(part.point) || part.tokens.slice(0, 1).some(isTool) ||
+    (/^(?:we|you) |\bwe (?:should|must|will) /.test(part.point) ||
+      part.tokens.slice(0, 1).some(isTool) ||
       isAboutWork(part.point.replace(/ (?:should|must) .*/, ""))) &&
     (isAboutWork(part.words) ||
       namesTool(part) ||

@@ -54,7 +54,9 @@ export function findMemo(sentence: Sentence): Span | undefined {
   const [, fact] = REMEMBER_THAT.exec(words) ?? [];
   // Beside a request, a reminder is mostly background for it, unless it gives an address.
   if (
-    fact && !PRODUCT.test(fact) && (ADDRESS.test(fact) ||
+    fact &&
+    !PRODUCT.test(fact) &&
+    (ADDRESS.test(fact) ||
       (!previous && !next && (/ that /.test(words) || parts.some(({ tokens }) => tokens.some(isTool)))))
   )
     return keepIfWorthIt(fact, 0);

@@ -2,7 +2,7 @@
 
 import { isKnownProgram } from "../../lib/shell/programs.ts";
 import { wordSet } from "../../lib/text.ts";
-import { alternativesOf } from "../reader/alternatives.ts";
+import { findAlternatives } from "../reader/alternatives.ts";
 import { anyOf, pattern } from "../reader/patterns.ts";
 import { FROM_NOW_ON } from "../reader/phrasebooks/english.ts";
 import type { Token } from "../reader/tokens.ts";
@@ -38,7 +38,7 @@ const LIBRARIES =
 
 /** Whether a word names something that a project picks once, so that choosing it is a decision and not a step. */
 export function isTool({ key, plain }: Token): boolean {
-  return isKnownProgram(plain) || LIBRARIES.has(plain) || alternativesOf(key).length > 0;
+  return isKnownProgram(plain) || LIBRARIES.has(plain) || findAlternatives(key).length > 0;
 }
 
 /** Matters of taste, on which hardly anyone has a view for one task only. */
