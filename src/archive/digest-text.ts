@@ -6,65 +6,65 @@ import type { Digest, Exchange } from "./digest.ts";
 const LABELLED = /^(Asked|Reply|Midway|Delegated|Subagent|Calls|Files|Open): (.*)$/;
 export const NO_SUMMARY = "(nothing to quote)";
 const PASTE_ONLY = "(pasted text)";
-/** In characters. Below the shortest, a request and its reply say nothing. */
+/** In characters. With less room than `shortest`, a request and its reply are cut too short to be useful. */
 const EXCHANGE = { shortest: 220, longest: 700, mention: 60, requestShare: 0.45 };
 const SHARES = { files: 0.2, open: 0.25 };
 
 /** The lines of a summary, within a budget of characters. */
 export function writeDigest({ exchanges, files, open }: Digest, budget: number): string[] {
-  const telling = exchanges.filter(({ asked, said }) => asked || said.length);
-  const own = telling.filter(({ delegated }) => !delegated);
+  const quotable = exchanges.filter(({ asked, said }) => asked || said.length);
+  const own = quotable.filter(({ delegated }) => !delegated);
   const closing = [
-    ...(files.length ? [fileLine(files, budget * SHARES.files)] : []),
-    ...(open.length ? [labelled("Open", open, budget * SHARES.open)] : []),
+    ...(files.length ? [renderFiles(files, budget * SHARES.files)] : []),
+    ...(open.length ? [renderLine("Open", open, budget * SHARES.open)] : []),
   ];
-  const candidates = own.length ? own : telling;
-  let room = budget - lengthOf(closing);
-  const chosen = choose(candidates, Math.max(1, Math.floor(room / EXCHANGE.shortest)));
+  const candidates = own.length ? own : quotable;
+  let room = budget - totalLength(closing);
+  const chosen = chooseExchanges(candidates, Math.max(1, Math.floor(room / EXCHANGE.shortest)));
   // The last request is always named, since its reply may come in the next summary.
   const last = candidates.at(-1);
-  const mention = last && !chosen.includes(last) ? exchangeLines({ ...last, said: [] }, EXCHANGE.mention) : [];
-  room -= lengthOf(mention);
+  const mention = last && !chosen.includes(last) ? renderExchange({ ...last, said: [] }, EXCHANGE.mention) : [];
+  room -= totalLength(mention);
 
   // What a short exchange leaves over goes to those after it.
   const lines = chosen.flatMap((exchange, index) => {
-    const written = exchangeLines(exchange, Math.min(EXCHANGE.longest, room / (chosen.length - index)));
-    room -= lengthOf(written);
+    const written = renderExchange(exchange, Math.min(EXCHANGE.longest, room / (chosen.length - index)));
+    room -= totalLength(written);
     return written;
   });
   return [...lines, ...mention, ...closing];
 }
 
-/** The last, since it tells where things stand; the first, which set the goal; then those that say most. */
-function choose(exchanges: Exchange[], count: number): Exchange[] {
-  const substance = (sentences: string[] = []): number => Math.min(80, lengthOf(sentences));
-  const weightOf = ({ asked, said, isFinal }: Exchange, index: number): number => {
+/** Prefers the last exchange, which tells where things stand, then the first, which set the goal, then the longest. */
+function chooseExchanges(exchanges: Exchange[], count: number): Exchange[] {
+  const substance = (sentences: string[] = []): number => Math.min(80, totalLength(sentences));
+  const weigh = ({ asked, said, isFinal }: Exchange, index: number): number => {
     const weight = substance(asked) + substance(said) * (isFinal ? 1 : 0.5) + index / exchanges.length;
     if (count > 1 && index === exchanges.length - 1) return Number.POSITIVE_INFINITY;
     return index === 0 && asked ? weight + 80 : weight;
   };
   return exchanges
-    .map((exchange, index) => ({ exchange, index, weight: weightOf(exchange, index) }))
+    .map((exchange, index) => ({ exchange, index, weight: weigh(exchange, index) }))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, count)
     .sort((a, b) => a.index - b.index)
     .map(({ exchange }) => exchange);
 }
 
-function exchangeLines({ asked, said, isFinal, delegated, id }: Exchange, room: number): string[] {
+function renderExchange({ asked, said, isFinal, delegated, id }: Exchange, room: number): string[] {
   const lines: string[] = [];
   if (asked) {
     const label = `${delegated ? "Delegated" : "Asked"}${id ? ` [${id}]` : ""}`;
-    const share = Math.max(room * EXCHANGE.requestShare, room - lengthOf(said) - "Subagent: ".length);
-    lines.push(labelled(label, asked.length ? asked : [PASTE_ONLY], share));
+    const share = Math.max(room * EXCHANGE.requestShare, room - totalLength(said) - "Subagent: ".length);
+    lines.push(renderLine(label, asked.length ? asked : [PASTE_ONLY], share));
   }
   if (said.length)
-    lines.push(labelled(delegated ? "Subagent" : isFinal ? "Reply" : "Midway", said, room - lengthOf(lines)));
+    lines.push(renderLine(delegated ? "Subagent" : isFinal ? "Reply" : "Midway", said, room - totalLength(lines)));
   return lines;
 }
 
 /** Ends at a sentence if that wastes little room, else at a word. */
-function labelled(label: string, sentences: string[], room: number): string {
+function renderLine(label: string, sentences: string[], room: number): string {
   let line = `${label}:`;
   for (const sentence of sentences) {
     const longer = `${line} ${oneLine(sentence)}`;
@@ -75,11 +75,11 @@ function labelled(label: string, sentences: string[], room: number): string {
   return line.replace(/[;:,]$/, ".");
 }
 
-function fileLine(files: string[], room: number): string {
+function renderFiles(files: string[], room: number): string {
   const named: string[] = [];
   for (const file of files) {
     const name = clip(oneLine(file.split("/").slice(-2).join("/")), 60);
-    if (named.length && lengthOf([...named, name]) + named.length + "Files: , …".length > room) {
+    if (named.length && totalLength([...named, name]) + named.length + "Files: , …".length > room) {
       return `Files: ${named.join(", ")}, …`;
     }
     named.push(name);
@@ -87,7 +87,7 @@ function fileLine(files: string[], room: number): string {
   return `Files: ${named.join(", ")}`;
 }
 
-function lengthOf(lines: string[]): number {
+function totalLength(lines: string[]): number {
   return lines.reduce((sum, line) => sum + line.length + 1, 0);
 }
 

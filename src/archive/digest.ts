@@ -3,7 +3,7 @@ import { isRooted } from "../lib/paths.ts";
 import type { Turn } from "../store/archive/turns.ts";
 import { looseEndsIn, reportIn, requestIn } from "./excerpts.ts";
 
-/** What a turn comes to, in quoted sentences. */
+/** The sentences that a summary quotes from one turn. */
 export interface Exchange {
   /** Missing when the turn began earlier; empty when the prompt has nothing to quote. */
   asked?: string[];
@@ -29,33 +29,33 @@ export const REMARKS_READ = 3;
 /** The task that the client gives a subagent to fill its cache. */
 const WARM_UP = "Warmup";
 
-export function digestOf(turns: Turn[], worktree = "/"): Digest {
+export function digestTurns(turns: Turn[], worktree = "/"): Digest {
   const place = { worktree, project: worktree };
   const edited = [...new Set(turns.flatMap(({ edits }) => edits))].map((path) => relativeTo(place, path));
   const last = turns.findLast(({ delegated }) => !delegated);
-  const open = last ? leftOpenBy(last) : [];
+  const open = last ? findOpenItems(last) : [];
   return {
     exchanges: turns
       .filter(({ prompt }) => prompt !== WARM_UP)
-      .map((turn) => exchangeOf(turn, turn === last ? open : [])),
+      .map((turn) => digestTurn(turn, turn === last ? open : [])),
     // What lies outside the project is scratch work.
     files: edited.filter((path) => !isRooted(path)),
     open,
   };
 }
 
-function exchangeOf({ place, prompt, remarks, state, delegated }: Turn, open: string[]): Exchange {
+function digestTurn({ place, prompt, remarks, state, delegated }: Turn, open: string[]): Exchange {
   const asked = prompt === undefined ? undefined : requestIn(prompt);
   for (const [age, remark] of remarks.slice(-REMARKS_READ).reverse().entries()) {
     const isFinal = age === 0 && state === "replied";
-    // On the way, a colon announces the next call.
+    // In the middle of a turn, a sentence that ends in a colon only announces the next tool call.
     const said = reportIn(remark).filter((sentence) => (isFinal ? !open.includes(sentence) : !sentence.endsWith(":")));
     if (said.length) return { place, asked, said, isFinal, delegated };
   }
   return { place, asked, said: [], isFinal: false, delegated };
 }
 
-function leftOpenBy({ state, remarks }: Turn): string[] {
+function findOpenItems({ state, remarks }: Turn): string[] {
   if (state === "interrupted") return ["The user interrupted this work."];
   return state === "replied" ? looseEndsIn(remarks.at(-1) ?? "") : [];
 }

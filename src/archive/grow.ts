@@ -20,10 +20,10 @@ export function growSummaries(archive: Archive, session: ArchivedSession, leafTo
   archive.db.transaction(() => {
     const open = store.latest(session.ref, 0);
     for (const run of splitRuns(archive.messages(session.id, open && open.first - 1), leafTokens)) {
-      const last = lastOf(run);
+      const last = lastItem(run);
       if (last.place === open?.last) continue;
-      store.save(leafOver(run, session));
-      if (last.role === "compaction" && !last.subagentId) store.save(clientsSummary(last, session, store));
+      store.save(makeLeaf(run, session));
+      if (last.role === "compaction" && !last.subagentId) store.save(makeCompactionSummary(last, session, store));
     }
 
     for (let depth = 1; ; depth++) {
@@ -32,7 +32,7 @@ export function growSummaries(archive: Archive, session: ArchivedSession, leafTo
       if (!parent && children.length <= 1) return;
       for (let start = 0; start < children.length; start += FAN_OUT) {
         const group = children.slice(start, start + FAN_OUT);
-        if (lastOf(group).last !== parent?.last) store.save(condensedOver(group));
+        if (lastItem(group).last !== parent?.last) store.save(makeCondensed(group));
       }
     }
   });
@@ -43,7 +43,7 @@ function* splitRuns(messages: Iterable<ArchivedMessage>, tokens: number): Genera
   let run: Run | undefined;
   let size = 0;
   for (const message of messages) {
-    if (run && !endsBetween(lastOf(run), message, size / (tokens * CHARACTERS_PER_TOKEN))) {
+    if (run && !endsBetween(lastItem(run), message, size / (tokens * CHARACTERS_PER_TOKEN))) {
       run.push(message);
     } else {
       if (run) yield run;
@@ -64,35 +64,37 @@ function endsBetween(previous: ArchivedMessage, next: ArchivedMessage, fullness:
   return fullness >= (beginsAnew ? NEARLY_FULL : 1);
 }
 
-function leafOver(run: Run, session: ArchivedSession): Summary {
+function makeLeaf(run: Run, session: ArchivedSession): Summary {
   return {
-    id: idFrom("leaf", run[0].id),
+    id: deriveId("leaf", run[0].id),
     session: session.ref,
     kind: "leaf",
     depth: 0,
     author: LOCAL,
-    ...spanOf(run.map(({ place, at }) => ({ first: place, last: place, messages: 1, startedAt: at, endedAt: at }))),
+    ...joinExtents(
+      run.map(({ place, at }) => ({ first: place, last: place, messages: 1, startedAt: at, endedAt: at })),
+    ),
     text: summariseMessages(run, session.worktree),
   };
 }
 
-function condensedOver(children: Summary[]): Summary {
+function makeCondensed(children: Summary[]): Summary {
   const { id, session, depth } = children[0] as Summary;
   const text = summariseSummaries(children.map((child) => child.text));
   const kind = "condensed";
-  return { id: idFrom(kind, id), session, kind, depth: depth + 1, author: LOCAL, ...spanOf(children), text };
+  return { id: deriveId(kind, id), session, kind, depth: depth + 1, author: LOCAL, ...joinExtents(children), text };
 }
 
 /** It covers what the client summarised: all since the compaction before. */
-function clientsSummary({ id, text }: ArchivedMessage, { ref }: ArchivedSession, store: SummaryStore): Summary {
+function makeCompactionSummary({ id, text }: ArchivedMessage, { ref }: ArchivedSession, store: SummaryStore): Summary {
   const leaves = store.level(ref, 0, (store.lastCompaction(ref) ?? 0) + 1);
   const kind = "compaction";
-  return { id: idFrom(kind, id), session: ref, kind, depth: 1, author: "client", ...spanOf(leaves), text };
+  return { id: deriveId(kind, id), session: ref, kind, depth: 1, author: "client", ...joinExtents(leaves), text };
 }
 
-type Span = Pick<Summary, "first" | "last" | "messages" | "startedAt" | "endedAt">;
+type Extent = Pick<Summary, "first" | "last" | "messages" | "startedAt" | "endedAt">;
 
-function spanOf(parts: Span[]): Span {
+function joinExtents(parts: Extent[]): Extent {
   const { first, last, messages, startedAt, endedAt } = parts.reduce((span, part) => ({
     first: span.first,
     last: part.last,
@@ -103,10 +105,10 @@ function spanOf(parts: Span[]): Span {
   return { first, last, messages, startedAt, endedAt };
 }
 
-function idFrom(kind: Summary["kind"], startId: string): string {
+function deriveId(kind: Summary["kind"], startId: string): string {
   return `sum_${fingerprint(kind, startId).slice(0, 16)}`;
 }
 
-function lastOf<Item>(items: Item[]): Item {
+function lastItem<Item>(items: Item[]): Item {
   return items[items.length - 1] as Item;
 }

@@ -2,18 +2,18 @@
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
 import type { Summary, SummaryStore } from "../store/archive/summaries.ts";
-import { type Spoken, turnsOf } from "../store/archive/turns.ts";
-import { digestOf, mergeDigests } from "./digest.ts";
+import { groupTurns, type TurnMessage } from "../store/archive/turns.ts";
+import { digestTurns, mergeDigests } from "./digest.ts";
 import { NO_SUMMARY, readDigest, writeDigest } from "./digest-text.ts";
 
 /** In characters. With their index, summaries of these sizes add under a fifth to the text that they cover. */
 const LEAF = { shortest: 340, longest: 1200, share: 1 / 14 };
 const CONDENSED_CHARACTERS = 750;
 
-export function summariseMessages(messages: Spoken[], worktree: string | undefined): string {
+export function summariseMessages(messages: TurnMessage[], worktree: string | undefined): string {
   const size = messages.reduce((sum, { text }) => sum + text.length, 0);
   const budget = Math.min(LEAF.longest, Math.max(LEAF.shortest, size * LEAF.share));
-  return writeDigest(digestOf(turnsOf(messages), worktree), budget).join("\n") || callsIn(messages);
+  return writeDigest(digestTurns(groupTurns(messages), worktree), budget).join("\n") || listCalls(messages);
 }
 
 export function summariseSummaries(texts: string[]): string {
@@ -27,7 +27,7 @@ export function summariseAfresh(
   summary: Summary,
   redact: Redact,
 ): string {
-  const sources = [...store.sourcesOf(summary, session.id)];
+  const sources = [...store.sources(summary, session.id)];
   const messages = sources.flatMap((source) => ("role" in source ? { ...source, text: redact(source.text) } : []));
   if (summary.depth === 0) return summariseMessages(messages, session.worktree);
   const children = sources.filter((source) => "kind" in source);
@@ -35,7 +35,7 @@ export function summariseAfresh(
 }
 
 /** For messages with nothing to quote. */
-function callsIn(messages: Spoken[]): string {
+function listCalls(messages: TurnMessage[]): string {
   const actions = new Set(messages.flatMap(({ action, isAbandoned }) => (action && !isAbandoned ? action : [])));
   return actions.size ? `Calls: ${[...actions].join(", ")}` : NO_SUMMARY;
 }

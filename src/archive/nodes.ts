@@ -1,10 +1,12 @@
+// Messages and summaries as `describe` and `expand` show them: as data, and as text for people and models.
 import { type ActionType, type Role, renderMessage } from "../domain/message.ts";
-import { isoOf } from "../lib/clock.ts";
+import { dayOf, isoOf } from "../lib/clock.ts";
 import { LcmError } from "../lib/errors.ts";
-import { clip, oneLine } from "../lib/text.ts";
+import { clip, counted, oneLine } from "../lib/text.ts";
 import type { Archive, ArchivedMessage } from "../store/archive/archive.ts";
 import { sessionAt } from "../store/archive/passages.ts";
 import { PREDECESSOR, type Summary, SummaryStore } from "../store/archive/summaries.ts";
+import type { Project } from "../store/project/project.ts";
 
 export interface MessageNode {
   id: string;
@@ -38,6 +40,13 @@ export type Description = ArchiveNode & { characters: number; parents: string[];
 export type Expansion = ArchiveNode & { sources?: Expansion[] };
 
 const PREVIEW_CHARACTERS = 500;
+const SOURCES_NAMED = 40;
+const KINDS = { leaf: "summary", condensed: "summary", compaction: "the client's compaction summary" };
+
+/** The message or summary with an id. Looking creates no store. */
+export function findNode(project: Project, id: string): Vertex {
+  return Vertex.find(project.exists ? project.archive : undefined, id);
+}
 
 /** A message or summary, and the ways up and down from it. */
 export class Vertex {
@@ -53,7 +62,7 @@ export class Vertex {
 
   /** Takes the id of a summary, a message or a session, or the start of one. A session stands for its top summary. */
   static find(archive: Archive | undefined, given: string): Vertex {
-    const [row, another] = archive ? rowsStartingWith(archive, given.trim()) : [];
+    const [row, another] = archive ? findRows(archive, given.trim()) : [];
     const named = `"${clip(oneLine(given), 80)}"`;
     if (another) throw new LcmError(`More than one id starts with ${named}. Give more of it.`);
     const sessionId = row && archive?.findSessionId("kind" in row ? row.session : sessionAt(row.place));
@@ -66,17 +75,9 @@ export class Vertex {
   get node(): ArchiveNode {
     const { row, sessionId } = this;
     if (!("kind" in row)) {
-      return {
-        id: row.id,
-        kind: "message",
-        sessionId,
-        role: row.role,
-        subagentId: row.subagentId,
-        at: isoOf(row.at),
-        action: row.action,
-        isAbandoned: row.isAbandoned,
-        text: renderMessage(row),
-      };
+      const { id, role, subagentId, action, isAbandoned } = row;
+      const [at, text] = [isoOf(row.at), renderMessage(row)];
+      return { id, kind: "message", sessionId, role, subagentId, at, action, isAbandoned, text };
     }
     const { id, kind, depth, author, messages, text } = row;
     const times = { startedAt: isoOf(row.startedAt), endedAt: isoOf(row.endedAt) };
@@ -115,7 +116,7 @@ export class Vertex {
   private *sources(): Generator<Vertex> {
     const { archive, sessionId, row } = this;
     if (!("kind" in row)) return;
-    for (const source of this.store.sourcesOf(row, sessionId)) yield new Vertex(archive, sessionId, source);
+    for (const source of this.store.sources(row, sessionId)) yield new Vertex(archive, sessionId, source);
   }
 }
 
@@ -123,7 +124,7 @@ function isInherited({ author }: Summary): boolean {
   return author === PREDECESSOR;
 }
 
-function rowsStartingWith(archive: Archive, given: string): (Summary | ArchivedMessage)[] {
+function findRows(archive: Archive, given: string): (Summary | ArchivedMessage)[] {
   const store = new SummaryStore(archive);
   const id = given.toLowerCase();
   if (/^sum_[0-9a-f]{1,16}$/.test(id)) return store.withPrefix(id);
@@ -131,4 +132,37 @@ function rowsStartingWith(archive: Archive, given: string): (Summary | ArchivedM
   const sessions = given ? archive.sessions(given) : [];
   const exact = sessions.filter((session) => session.id === given);
   return (exact.length ? exact : sessions.slice(0, 2)).flatMap(({ ref }) => store.root(ref) ?? []);
+}
+
+export function renderHeading(node: ArchiveNode): string {
+  if (node.kind === "message") {
+    return `[${node.id}] ${node.role}${node.subagentId ? " (subagent)" : ""}${node.isAbandoned ? " (rewound)" : ""}, ${dayOf(Date.parse(node.at))}`;
+  }
+  const days = new Set([node.startedAt, node.endedAt].map((at) => dayOf(Date.parse(at))));
+  return `[${node.id}] ${KINDS[node.kind]} of ${counted(node.messages, "message")}, ${[...days].join(" to ")}`;
+}
+
+export function renderDescription(description: Description): string {
+  const { sessionId, parents, sources, text } = description;
+  const unnamed = sources.length > SOURCES_NAMED ? ` and ${sources.length - SOURCES_NAMED} more` : "";
+  const facts = [
+    `Session: ${sessionId}`,
+    description.kind === "message"
+      ? `Length: ${counted(description.characters, "character")}`
+      : `Depth: ${description.depth}, written by: ${description.author}`,
+    parents.length && `Under: ${parents.join(" ")}`,
+    sources.length && `Sources: ${sources.slice(0, SOURCES_NAMED).join(" ")}${unnamed}`,
+  ];
+  return [renderHeading(description), ...facts.filter(Boolean), "", text].join("\n");
+}
+
+/** A message word for word, or a summary's sources down to a depth, each under its heading. */
+export function* renderExpansion(vertex: Vertex, depth: number): Generator<string> {
+  const { node } = vertex;
+  if (node.kind === "message") yield node.text;
+  let separator = "";
+  for (const source of vertex.descendants(depth)) {
+    yield `${separator}${renderHeading(source)}\n${source.text}`;
+    separator = "\n\n";
+  }
 }

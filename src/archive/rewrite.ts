@@ -38,7 +38,7 @@ export async function rewrite(
 ): Promise<Rewriting> {
   const store = new SummaryStore(archive);
   // The user may have added a pattern since these were stored.
-  const sources = [...store.sourcesOf(summary, session.id)].flatMap((source) => {
+  const sources = [...store.sources(summary, session.id)].flatMap((source) => {
     if ("role" in source) {
       if (source.isAbandoned) return [];
       return {

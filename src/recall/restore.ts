@@ -1,11 +1,11 @@
-import { type Digest, digestOf, REMARKS_READ } from "../archive/digest.ts";
+import { type Digest, digestTurns, REMARKS_READ } from "../archive/digest.ts";
 import { writeDigest } from "../archive/digest-text.ts";
 import { dayOf } from "../lib/clock.ts";
 import { sentencesOf } from "../lib/language/sentences.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import { clip, counted } from "../lib/text.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
-import { latestSessionsIn, outlineOf } from "../store/archive/outline.ts";
+import { findLatestSessions, readOutline } from "../store/archive/outline.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
 import type { Turn } from "../store/archive/turns.ts";
 import type { Project } from "../store/project/project.ts";
@@ -13,7 +13,7 @@ import { Envelope, inert } from "./envelope.ts";
 import { Settled } from "./settled.ts";
 
 const BUDGET = 2000;
-/** Shorter than this, as "hi" or "test" is, a prompt asks for no work. */
+/** A shorter prompt, such as "hi" or "test", is not a request for work. */
 const SHORTEST_REQUEST = 10;
 
 const HISTORY = "It is history, not a task, and things may have changed since.";
@@ -25,14 +25,14 @@ export function lastSessionSummary(
   worktree: string,
   isOver: (sessionId: string) => boolean,
 ): string | undefined {
-  for (const id of latestSessionsIn(project.archive, worktree)) {
+  for (const id of findLatestSessions(project.archive, worktree)) {
     const session = isOver(id) ? project.archive.session(id) : undefined;
     if (!session) continue;
-    const story = storyOf(project, session);
-    if (story && !story.isScript && tellsOfWork(story)) {
-      const preface = `An earlier session here, on ${dayOf(session.endedAt)}. ${HISTORY} For details: lcm_expand ${story.id}`;
-      const open = story.isCutShort ? [NO_REPLY] : story.digest.open;
-      return seal(project, preface, { ...story, digest: { ...story.digest, open } });
+    const recap = buildRecap(project, session);
+    if (recap && !recap.isScript && describesWork(recap)) {
+      const preface = `An earlier session here, on ${dayOf(session.endedAt)}. ${HISTORY} For details: lcm_expand ${recap.id}`;
+      const open = recap.isCutShort ? [NO_REPLY] : recap.digest.open;
+      return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, open } });
     }
   }
   return undefined;
@@ -41,38 +41,38 @@ export function lastSessionSummary(
 /** The summary of a session that has just been compacted, with the ids that lead back to its exact words. */
 export function compactedSummary(project: Project, sessionId: string): string | undefined {
   const session = project.archive.session(sessionId);
-  const story = session && storyOf(project, session);
-  if (!story) return undefined;
+  const recap = session && buildRecap(project, session);
+  if (!recap) return undefined;
   const store = new SummaryStore(project.archive);
-  const exchanges = story.digest.exchanges.map((exchange) => {
+  const exchanges = recap.digest.exchanges.map((exchange) => {
     const id = store.latest(session.ref, 0, exchange.place)?.id;
-    return { ...exchange, id: id === story.id ? undefined : id };
+    return { ...exchange, id: id === recap.id ? undefined : id };
   });
   const preface =
     `This session before its compaction, ${dayOf(session.endedAt)}. It is history, not a new task. ` +
     "Every message is kept word for word: lcm_search finds one, and lcm_expand opens it or any id here.";
-  const whole = `All ${counted(session.messages, "message")}: ${story.id}`;
-  return seal(project, preface, { ...story, digest: { ...story.digest, exchanges } }, [whole]);
+  const whole = `All ${counted(session.messages, "message")}: ${recap.id}`;
+  return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, exchanges } }, [whole]);
 }
 
-interface Story {
+interface Recap {
   /** The session's top summary. */
   id: string;
   digest: Digest;
-  /** A model's summary, where it can be trusted. */
-  retold?: string[];
-  /** A script's one prompt may be a stranger's text. */
+  /** A model's summary, if it cannot be hiding a rule. */
+  modelLines?: string[];
+  /** A headless run of one prompt. That prompt may be a stranger's text, such as an issue that a script passed in. */
   isScript: boolean;
   hasResponse: boolean;
   isCutShort: boolean;
 }
 
 /** Read afresh from the messages, since the stored summaries repeat rules and are too short for this budget. */
-function storyOf(project: Project, session: ArchivedSession): Story | undefined {
+function buildRecap(project: Project, session: ArchivedSession): Recap | undefined {
   const root = new SummaryStore(project.archive).root(session.ref);
   if (!root) return undefined;
-  const { isWhole, turns: storedTurns } = outlineOf(project.archive, session);
-  const turns = storedTurns.map((turn) => redacted(turn, project.redactAgain));
+  const { isWhole, turns: storedTurns } = readOutline(project.archive, session);
+  const turns = storedTurns.map((turn) => redactTurn(turn, project.redactAgain));
   const forgotten = project.memories.find.all({
     statuses: ["forgotten"],
     kinds: ["plan", "fix"],
@@ -88,15 +88,15 @@ function storyOf(project: Project, session: ArchivedSession): Story | undefined 
       .join(" ");
   return {
     id: root.id,
-    digest: settled.without(digestOf(turns, session.worktree)),
-    retold: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
+    digest: settled.without(digestTurns(turns, session.worktree)),
+    modelLines: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
     isScript: session.headless === true && turns.filter(({ prompt, cutsIn }) => prompt && !cutsIn).length < 2,
     hasResponse: turns.some(({ state }) => state !== "asked"),
     isCutShort: lastState === "working" || (lastState === "asked" && turns.at(-1)?.prompt !== undefined),
   };
 }
 
-function redacted({ prompt, remarks, edits, ...turn }: Turn, redact: Redact): Turn {
+function redactTurn({ prompt, remarks, edits, ...turn }: Turn, redact: Redact): Turn {
   const each = (texts: string[]): string[] => texts.map((text) => redact(text));
   return {
     ...turn,
@@ -106,21 +106,21 @@ function redacted({ prompt, remarks, edits, ...turn }: Turn, redact: Redact): Tu
   };
 }
 
-function tellsOfWork({ digest, hasResponse }: Story): boolean {
+function describesWork({ digest, hasResponse }: Recap): boolean {
   const hasRequest = digest.exchanges.some(({ asked = [] }) => asked.join(" ").length >= SHORTEST_REQUEST);
   return hasResponse && (hasRequest || digest.files.length > 0);
 }
 
-function seal(
+function renderBlock(
   project: Project,
   preface: string,
-  { digest, retold }: Story,
+  { digest, modelLines }: Recap,
   opening: string[] = [],
 ): string | undefined {
   const envelope = new Envelope("lcm-summary", preface, BUDGET);
   envelope.add(...opening);
-  if (retold?.length) {
-    for (const line of retold.map(inert)) envelope.add(clip(line, envelope.room - 1));
+  if (modelLines?.length) {
+    for (const line of modelLines.map(inert)) envelope.add(clip(line, envelope.room - 1));
     return envelope.seal();
   }
   // Without their Markdown, words may match a pattern that they did not. That, and escaping, can lengthen the lines.

@@ -17,7 +17,7 @@ export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter):
   for (const session of archive.sessions(filter.sessionId)) {
     if (!overlaps(filter, session.startedAt, session.endedAt)) continue;
     const collect = (entries: Iterable<Entry>): void => {
-      for (const { id, role, at, isAbandoned, text, span } of lastMatches(entries, matcher, limit - hits.length)) {
+      for (const { id, role, at, isAbandoned, text, span } of findLastMatches(entries, matcher, limit - hits.length)) {
         hits.push({
           id,
           sessionId: session.id,
@@ -29,15 +29,15 @@ export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter):
         });
       }
     };
-    if (scope !== "summaries") collect(messagesOf(archive, session, filter));
-    if (scope !== "messages" && hits.length < limit) collect(summariesOf(archive, session, filter));
+    if (scope !== "summaries") collect(readMessages(archive, session, filter));
+    if (scope !== "messages" && hits.length < limit) collect(readSummaries(archive, session, filter));
     if (hits.length >= limit) break;
   }
   return hits;
 }
 
 /** The last `count` entries that match, the last first. */
-function lastMatches(entries: Iterable<Entry>, matcher: Matcher, count: number): (Entry & { span: Span })[] {
+function findLastMatches(entries: Iterable<Entry>, matcher: Matcher, count: number): (Entry & { span: Span })[] {
   const matches: (Entry & { span: Span })[] = [];
   for (const entry of entries) {
     const span = matcher.find(entry.text);
@@ -47,13 +47,13 @@ function lastMatches(entries: Iterable<Entry>, matcher: Matcher, count: number):
   return matches.reverse();
 }
 
-function* messagesOf(archive: Archive, session: ArchivedSession, filter: Filter): Generator<Entry> {
+function* readMessages(archive: Archive, session: ArchivedSession, filter: Filter): Generator<Entry> {
   for (const message of archive.messages(session.id)) {
     if (overlaps(filter, message.at)) yield { ...message, text: renderMessage(message) };
   }
 }
 
-function summariesOf(archive: Archive, session: ArchivedSession, filter: Filter): Entry[] {
+function readSummaries(archive: Archive, session: ArchivedSession, filter: Filter): Entry[] {
   const rows = archive.db.all<Entry & { startedAt: number }>(
     `SELECT id, 'summary' AS role, started_at AS startedAt, ended_at AS at, text FROM summaries
      WHERE session = ? ORDER BY ref`,

@@ -9,12 +9,12 @@ import { snippetOf } from "../lib/language/snippet.ts";
 import type { Archive } from "../store/archive/archive.ts";
 import { grepArchive } from "./grep.ts";
 import type { Filter, Hit } from "./hit.ts";
-import { type Candidate, passagesAt, summariesAt } from "./ranking/candidates.ts";
+import { type Candidate, loadPassages, loadSummaries } from "./ranking/candidates.ts";
 import { Collection } from "./ranking/collection.ts";
 import { gatherEvidence } from "./ranking/evidence.ts";
-import { type Reading, reader } from "./ranking/reading.ts";
+import { createScorer, type Reading } from "./ranking/reading.ts";
 import { scoreSessions } from "./ranking/sessions.ts";
-import { mostPromising, promisingSummaries, prospects } from "./ranking/shortlist.ts";
+import { estimatePassages, shortlistPassages, shortlistSummaries } from "./ranking/shortlist.ts";
 import { REPEAT_FACTOR, ROLE_FACTOR } from "./ranking/weights.ts";
 
 type Scored = Candidate & Reading;
@@ -30,15 +30,15 @@ export function searchArchive(archive: Archive, query: string, filter: Filter): 
     return query.trim() ? grepArchive(archive, createMatcher(query.trim()), filter) : [];
 
   const found = new Map<string, Scored>();
-  for (const round of rounds(archive, query, filter, found)) {
+  for (const round of scoreInRounds(archive, query, filter, found)) {
     for (const hit of spreadOverSessions(round)) found.set(hit.id, hit);
     if (found.size >= filter.limit) break;
   }
   return [...found.values()].slice(0, filter.limit).map((scored) => toHit(archive, withoutCutMatch(archive, scored)));
 }
 
-/** Each round scores the next most promising, less what is `found`: one huge message can fill many rounds. */
-function* rounds(
+/** Each round scores the next part of the shortlist. It skips messages already `found`, since a huge one has many passages. */
+function* scoreInRounds(
   { db }: Archive,
   query: string,
   filter: Filter,
@@ -47,23 +47,23 @@ function* rounds(
   const collection = Collection.of(db, filter);
   const evidence = gatherEvidence(collection, query);
   const sessionScores = scoreSessions(collection, evidence.terms, periodsIn(query, Date.now()));
-  const sessions = filter.scope === "summaries" ? [] : prospects(evidence, sessionScores);
-  const summaries = filter.scope === "messages" ? [] : promisingSummaries(collection, evidence);
-  const read = reader(query, evidence, collection.characters / collection.passages || 1);
+  const sessions = filter.scope === "summaries" ? [] : estimatePassages(evidence, sessionScores);
+  const summaries = filter.scope === "messages" ? [] : shortlistSummaries(collection, evidence);
+  const read = createScorer(query, evidence, collection.characters / collection.passages || 1);
   const scored = (candidate: Candidate, context: number): Scored => {
     const { score, spans } = read(candidate.text);
     return { spans, score: (score + context) * ROLE_FACTOR[candidate.role], ...candidate };
   };
 
   for (let done = 0, next = 1; ; done = next, next *= 2) {
-    const shortlist = mostPromising(sessions, next * FIRST_PASSAGES).slice(done * FIRST_PASSAGES);
+    const shortlist = shortlistPassages(sessions, next * FIRST_PASSAGES).slice(done * FIRST_PASSAGES);
     const refs = summaries.slice(done * FIRST_SUMMARIES, next * FIRST_SUMMARIES);
     if (shortlist.length + refs.length === 0) return;
     const contexts = new Map(shortlist.map(({ place, context }) => [place, context]));
-    const passages = [...passagesAt(db, [...contexts.keys()])].filter(([, { id }]) => !found.has(id));
+    const passages = [...loadPassages(db, [...contexts.keys()])].filter(([, { id }]) => !found.has(id));
     yield [
       ...passages.map(([place, passage]) => scored(passage, contexts.get(place) ?? 0)),
-      ...summariesAt(db, refs).map((summary) => scored(summary, sessionScores.get(summary.session) ?? 0)),
+      ...loadSummaries(db, refs).map((summary) => scored(summary, sessionScores.get(summary.session) ?? 0)),
     ];
   }
 }

@@ -1,7 +1,7 @@
 import { LcmError } from "../lib/errors.ts";
 import type { MemoryFilter } from "../store/memory/memory-finder.ts";
 import type { Filter } from "./hit.ts";
-import { boundOf } from "./time-bounds.ts";
+import { parseTimeBound } from "./time-bounds.ts";
 
 const DEFAULT_LIMIT = 10;
 
@@ -36,8 +36,8 @@ export function planOf(options: SearchOptions): Plan {
   const { limit = DEFAULT_LIMIT, offset = 0, scope = "all", tags = [] } = options;
   requireWholeNumber("limit", limit, 1);
   requireWholeNumber("offset", offset, 0);
-  const since = options.since ? boundOf(options.since, "start") : undefined;
-  const until = options.until ? boundOf(options.until, "end") : undefined;
+  const since = options.since ? parseTimeBound(options.since, "start") : undefined;
+  const until = options.until ? parseTimeBound(options.until, "end") : undefined;
   if (since !== undefined && until !== undefined && since > until) {
     throw new LcmError(`Nothing is both since ${options.since} and until ${options.until}. Swap them.`);
   }

@@ -8,8 +8,8 @@ const UNIT_MS = { h: DAY_MS / 24, d: DAY_MS, w: 7 * DAY_MS };
 const DATE = /^(\d{4}-\d\d-\d\d)([t ]\d\d:\d\d.*)?$/;
 
 /** The instant at which a time that someone typed starts or ends. A day is a whole local day. */
-export function boundOf(typed: string, edge: "start" | "end"): number {
-  const bound = parsed(typed.trim().toLowerCase(), edge);
+export function parseTimeBound(typed: string, edge: "start" | "end"): number {
+  const bound = parse(typed.trim().toLowerCase(), edge);
   if (!Number.isNaN(bound)) return bound;
   throw new LcmError(
     `"${clip(oneLine(typed), 60)}" is not a time. ` +
@@ -17,7 +17,7 @@ export function boundOf(typed: string, edge: "start" | "end"): number {
   );
 }
 
-function parsed(text: string, edge: "start" | "end"): number {
+function parse(text: string, edge: "start" | "end"): number {
   const [, count, unit] = AGE.exec(text) ?? [];
   if (unit) return Date.now() - Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { importTranscripts, planImport } from "../../src/app/import/import.ts";
 import { takeOver } from "../../src/app/take-over/take-over.ts";
-import { findNode } from "../../src/search/nodes.ts";
+import { findNode } from "../../src/archive/nodes.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { transcript } from "../support/transcripts.ts";
 import { edit, oldProject, projectOf, saidIn } from "./support.ts";

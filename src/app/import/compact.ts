@@ -9,7 +9,7 @@ import type { Project } from "../../store/project/project.ts";
 import { catchUpOnOthers, isOver } from "./catch-up.ts";
 
 const REQUESTS_AT_ONCE = 4;
-/** Unasked, lcm does not run up a bill for a year of imported history. */
+/** Background runs only cover recent sessions, so that importing a year of history does not run up a bill. */
 const RECENT_MS = 7 * DAY_MS;
 
 interface ModelReport {
@@ -48,7 +48,7 @@ export async function compact(projects: Iterable<Project>, { session, onProgress
       total.sessions += sessions.length;
       for (const { ref } of sessions) total.summaries += store.count(ref);
 
-      const jobs = jobsIn(project, sessions, true);
+      const jobs = listJobs(project, sessions, true);
       // A provider that has only failed is not waited for again in each project.
       const report: ModelReport = isDown
         ? { rewritten: 0, keptLocal: jobs.length }
@@ -81,7 +81,7 @@ export async function compactRecent(project: Project): Promise<ModelReport | und
   const recent = project.archive
     .sessions()
     .filter(({ id, endedAt }) => endedAt > Date.now() - RECENT_MS && isOver(project, id));
-  return rewriteAll(project, jobsIn(project, recent, false));
+  return rewriteAll(project, listJobs(project, recent, false));
 }
 
 interface Job {
@@ -89,7 +89,7 @@ interface Job {
   session: ArchivedSession;
 }
 
-function jobsIn(project: Project, sessions: ArchivedSession[], withDeclined: boolean): Job[] {
+function listJobs(project: Project, sessions: ArchivedSession[], withDeclined: boolean): Job[] {
   if (!hasProvider(project.config.llm) || project.isPaused) return [];
   const store = new SummaryStore(project.archive);
   return sessions.flatMap((session) => store.local(session.ref, withDeclined).map((summary) => ({ summary, session })));
@@ -102,7 +102,7 @@ async function rewriteAll(project: Project, jobs: Job[], onProgress?: Options["o
   let model: Model | undefined;
   let done = 0;
   try {
-    for (const round of roundsOf(jobs)) {
+    for (const round of splitRounds(jobs)) {
       // In a long run the user may opt out, add a pattern or purge.
       project.refresh();
       if (!project.exists || project.config.llm.provider !== llm.provider) break;
@@ -129,7 +129,7 @@ async function rewriteAll(project: Project, jobs: Job[], onProgress?: Options["o
 }
 
 /** A summary waits for a later round than its sources. */
-function* roundsOf(jobs: Job[]): Generator<Job[]> {
+function* splitRounds(jobs: Job[]): Generator<Job[]> {
   let round: Job[] = [];
   for (const job of jobs) {
     const mustWait = round.some(

@@ -13,7 +13,7 @@ export interface Candidate extends Pick<Hit, "id" | "role" | "isAbandoned"> {
 }
 
 /** Reads passages by place. One that another process has just purged is left out. */
-export function passagesAt(db: Database, places: number[]): Map<number, Candidate> {
+export function loadPassages(db: Database, places: number[]): Map<number, Candidate> {
   const rows = selectPassages(
     db,
     "WHERE place IN (SELECT value FROM json_each(?)) ORDER BY place",
@@ -38,7 +38,7 @@ export function passagesAt(db: Database, places: number[]): Map<number, Candidat
   return passages;
 }
 
-export function summariesAt(db: Database, refs: number[]): Candidate[] {
+export function loadSummaries(db: Database, refs: number[]): Candidate[] {
   return db.all<Candidate>(
     `SELECT id, session, 'summary' AS role, ended_at AS at, text FROM summaries
      WHERE ref IN (SELECT value FROM json_each(?))`,

@@ -31,7 +31,7 @@ export class Collection {
   private readonly bounds: SqlValue[];
   private readonly filtered: boolean;
 
-  /** The last one is used again until something is written: with thousands of sessions it is a fifth of a search. */
+  /** Cached until something is written, since with thousands of sessions building it takes a fifth of a search. */
   static of(db: Database, filter: Filter): Collection {
     const writes = db.get("SELECT data_version, total_changes() FROM pragma_data_version");
     const key = JSON.stringify([writes, filter.sessionId, filter.since, filter.until]);

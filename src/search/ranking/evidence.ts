@@ -9,8 +9,8 @@ export interface FoundTerm extends Term {
   /** Passages that have it. For a common term, only some of them. */
   places: number[];
   /** How many passages have it: an estimate, for a common term. */
-  holders: number;
-  /** How many passages of each session have it. Empty for a common term, which tells no sessions apart. */
+  frequency: number;
+  /** How many passages of each session have it. Empty for a common term, which does not distinguish sessions. */
   sessions: Map<number, number>;
   /** Its emphasis, times how well it marks a subject. */
   strength: number;
@@ -32,53 +32,54 @@ const MATCH_BUDGET = 30_000;
 const MAX_MATCHES_OF_A_TERM = 10_000;
 const MAX_EXACT_MATCHES = 150;
 const RAREST_WORDS = 4;
-const FEW_SUSPECTS = 50;
+const FEW_ENOUGH_TO_READ = 50;
 
 export function gatherEvidence(collection: Collection, query: string): Evidence {
   const asked = termsOf(query);
   const limit = Math.min(MAX_MATCHES_OF_A_TERM, Math.floor(MATCH_BUDGET / asked.length));
-  const terms = asked.map((term) => weighed(collection, term, isWord(term) ? limit : MAX_EXACT_MATCHES));
+  const terms = asked.map((term) => weighTerm(collection, term, isWord(term) ? limit : MAX_EXACT_MATCHES));
 
-  // Common words were read only in part, so the passages where the rarest ones meet are asked for by themselves.
+  // Only some matches of a common word were read, so a separate query finds the passages with all the rarest words.
   const rarest = terms
     .filter(isWord)
-    .toSorted((a, b) => a.holders - b.holders)
+    .toSorted((a, b) => a.frequency - b.frequency)
     .slice(0, RAREST_WORDS);
-  const meetings =
+  const withRarest =
     rarest.length > 0 ? collection.passagesMatching(rarest.map(expressionOf).join(" AND "), MAX_EXACT_MATCHES) : [];
-  for (const term of rarest) if (term.holders > term.places.length) term.places = term.places.concat(meetings);
+  for (const term of rarest) if (term.frequency > term.places.length) term.places = term.places.concat(withRarest);
 
-  // Asking for a phrase walks the matches of each of its words, however common; a few suspects are cheaper to read.
+  // A phrase query walks every match of each of its words. If few passages can hold the phrase, reading them is cheaper.
   const phrase = phraseOf(query);
-  const phrasePlaces = phrase && meetings.length > FEW_SUSPECTS ? placesOf(phrase, terms, collection) : meetings;
+  const phrasePlaces =
+    phrase && withRarest.length > FEW_ENOUGH_TO_READ ? findPhrase(phrase, terms, collection) : withRarest;
   return { terms, total: terms.reduce((sum, term) => sum + term.weight, 0), phrase, phrasePlaces };
 }
 
 /** A query that is one path or name has been asked for already, as a term. */
-function placesOf(phrase: Term, terms: FoundTerm[], collection: Collection): number[] {
+function findPhrase(phrase: Term, terms: FoundTerm[], collection: Collection): number[] {
   const expression = expressionOf(phrase);
   const asked = terms.find((term) => expressionOf(term) === expression);
   return asked?.places ?? collection.passagesMatching(expression, MAX_EXACT_MATCHES);
 }
 
-function weighed(collection: Collection, asked: Term, limit: number): FoundTerm {
+function weighTerm(collection: Collection, asked: Term, limit: number): FoundTerm {
   const { matches: places, ...term } = lookUp(asked, (expression) => collection.passagesMatching(expression, limit));
   const sessions = new Map<number, number>();
   const cutAt = places[limit - 1];
   if (cutAt !== undefined) {
-    const holders = (limit * collection.passages) / collection.passagesFrom(cutAt);
-    const weight = term.emphasis * rarity(holders, collection.passages);
-    return { ...term, places, holders, sessions, strength: term.emphasis, weight };
+    const frequency = (limit * collection.passages) / collection.passagesFrom(cutAt);
+    const weight = term.emphasis * rarity(frequency, collection.passages);
+    return { ...term, places, frequency, sessions, strength: term.emphasis, weight };
   }
 
-  const holders = places.length;
+  const frequency = places.length;
   for (const place of places) sessions.set(sessionAt(place), (sessions.get(sessionAt(place)) ?? 0) + 1);
   // A subject comes up again and again in the sessions that have it at all; an incidental word does not.
-  const recurrence = Math.min(4, (holders + 1) / (sessions.size + 1));
+  const recurrence = Math.min(4, (frequency + 1) / (sessions.size + 1));
   const strength = term.emphasis * recurrence ** 0.25;
   // One long session may hold most passages, and that must not make its subject worthless.
-  const rare = Math.max(rarity(holders, collection.passages), rarity(sessions.size, collection.sessions.size));
-  return { ...term, places, holders, sessions, strength, weight: strength * rare };
+  const rare = Math.max(rarity(frequency, collection.passages), rarity(sessions.size, collection.sessions.size));
+  return { ...term, places, frequency, sessions, strength, weight: strength * rare };
 }
 
 function isWord({ forms }: Term): boolean {

@@ -10,13 +10,13 @@ export interface Reading {
   spans: Span[];
 }
 
-/** Terms further apart than this many words say nothing about each other. */
+/** Terms further apart than this many words earn nothing for proximity. */
 const NEAR = 20;
-/** What another form of a word counts for. A stem also joins strangers: `publication` and `public`. */
+/** What another form of a word counts for. A stem also joins unrelated words, such as `publication` and `public`. */
 const OTHER_FORM = 0.3;
 
 /** Makes a function that scores a passage by its own text. */
-export function reader(query: string, evidence: Evidence, averageLength: number): (text: string) => Reading {
+export function createScorer(query: string, evidence: Evidence, averageLength: number): (text: string) => Reading {
   const { terms, phrase, total } = evidence;
   const find = termFinder(phrase ? [...terms, phrase] : terms);
   const literal = createMatcher(query.trim());

@@ -5,10 +5,10 @@ import type { Collection, SessionSize } from "./collection.ts";
 import type { FoundTerm } from "./evidence.ts";
 import { SESSION_BM25, WEIGHT } from "./weights.ts";
 
-/** People speak of a thing in the days after it, too. */
+/** An event is often discussed in the week after it, so those sessions match its date too. */
 const AFTERMATH_MS = 7 * DAY_MS;
 
-/** How far each session, by ref, is about the terms (BM25 over whole sessions) and at the dates. */
+/** Scores each session, by ref: BM25 over its whole text, plus a bonus if it is from a date that the query names. */
 export function scoreSessions(collection: Collection, terms: FoundTerm[], periods: Period[]): Map<number, number> {
   const { sessions } = collection;
   const scores = new Map<number, number>();

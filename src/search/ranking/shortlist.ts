@@ -7,12 +7,12 @@ import type { Collection } from "./collection.ts";
 import type { Evidence } from "./evidence.ts";
 import { WEIGHT } from "./weights.ts";
 
-interface Prospect {
+interface Estimate {
   place: number;
   /** The score that comes from its neighbours and its session. */
   context: number;
-  /** A guess at its whole score. */
-  promise: number;
+  /** Its whole score, as far as the index can tell. */
+  expected: number;
 }
 
 /** How many passages on each side are neighbours. */
@@ -24,58 +24,64 @@ const BITS = 32;
 const PHRASE_BIT = 30;
 
 /** Every passage that has a term, by session, the last archived first. */
-export function prospects(evidence: Evidence, sessionScores: Map<number, number>): Prospect[][] {
-  const { places, masks } = merged(evidence);
-  const weightOf = maskWeigher(evidence);
+export function estimatePassages(evidence: Evidence, sessionScores: Map<number, number>): Estimate[][] {
+  const { places, masks } = mergeMatches(evidence);
+  const weighMask = createMaskWeigher(evidence);
   const everyTerm = 2 ** evidence.terms.length - 1;
-  const sessions: Prospect[][] = [];
-  let session = { ref: -1, score: 0, prospects: [] as Prospect[] };
+  const sessions: Estimate[][] = [];
+  let session = { ref: -1, score: 0, estimates: [] as Estimate[] };
   for (let index = places.length - 1; index >= 0; index--) {
     const [place = 0, mask = 0] = [places[index], masks[index]];
     if (sessionAt(place) !== session.ref) {
-      session = { ref: sessionAt(place), score: sessionScores.get(sessionAt(place)) ?? 0, prospects: [] };
-      sessions.push(session.prospects);
+      session = { ref: sessionAt(place), score: sessionScores.get(sessionAt(place)) ?? 0, estimates: [] };
+      sessions.push(session.estimates);
     }
     let around = 0;
     for (let other = Math.max(index - REACH, 0); other <= index + REACH && other < places.length; other++) {
       if (Math.abs((places[other] ?? 0) - place) <= REACH) around |= masks[other] ?? 0;
     }
-    const context = session.score + WEIGHT.neighbours * weightOf(around & ~mask);
+    const context = session.score + WEIGHT.neighbours * weighMask(around & ~mask);
     const complete = (mask & everyTerm) === everyTerm ? WEIGHT.complete : 0;
     const exact = mask >> PHRASE_BIT ? WEIGHT.exact : 0;
-    session.prospects.push({ place, context, promise: context + weightOf(mask) + (complete + exact) * evidence.total });
+    session.estimates.push({
+      place,
+      context,
+      expected: context + weighMask(mask) + (complete + exact) * evidence.total,
+    });
   }
   return sessions;
 }
 
-/** The `count` most promising. A larger count only adds to the end, so that pages never overlap. */
-export function mostPromising(sessions: Prospect[][], count: number): Prospect[] {
-  const leading = best(sessions, count, (session) => session.reduce((most, { promise }) => Math.max(most, promise), 0));
+/** The `count` passages most worth reading. A larger count only adds to the end, so that pages never overlap. */
+export function shortlistPassages(sessions: Estimate[][], count: number): Estimate[] {
+  const leading = best(sessions, count, (session) =>
+    session.reduce((most, { expected }) => Math.max(most, expected), 0),
+  );
   const spread = leading.flatMap((session) =>
-    best(session, count, ({ promise }) => promise).map((prospect, rank) => ({
-      prospect,
-      // Gentler than in the results: among a session's equals, only reading them shows the best.
-      turn: prospect.promise / (1 + rank / 20),
+    best(session, count, ({ expected }) => expected).map((estimate, rank) => ({
+      estimate,
+      // A session's later passages are marked down less than in the results, since only reading them shows the best.
+      priority: estimate.expected / (1 + rank / 20),
     })),
   );
-  return best(spread, count, ({ turn }) => turn).map(({ prospect }) => prospect);
+  return best(spread, count, ({ priority }) => priority).map(({ estimate }) => estimate);
 }
 
 /** The refs of the summaries that have a term, those with the most weight first. */
-export function promisingSummaries(collection: Collection, { terms, phrase, total }: Evidence): number[] {
-  const promises = new Map<number, number>();
+export function shortlistSummaries(collection: Collection, { terms, phrase, total }: Evidence): number[] {
+  const weights = new Map<number, number>();
   const limit = Math.ceil(SUMMARY_BUDGET / terms.length);
   const matching = memoize((expression) => collection.summariesMatching(expression, limit), Infinity);
   for (const term of phrase ? [...terms, { ...phrase, weight: total }] : terms) {
     for (const ref of matching(expressionOf(term))) {
-      promises.set(ref, (promises.get(ref) ?? 0) + term.weight);
+      weights.set(ref, (weights.get(ref) ?? 0) + term.weight);
     }
   }
-  return [...promises].sort((a, b) => b[1] - a[1]).map(([ref]) => ref);
+  return [...weights].sort((a, b) => b[1] - a[1]).map(([ref]) => ref);
 }
 
 /** The places that have any term, in order, each with its set of terms. */
-function merged({ terms, phrasePlaces }: Evidence): { places: number[]; masks: number[] } {
+function mergeMatches({ terms, phrasePlaces }: Evidence): { places: number[]; masks: number[] } {
   const lists = [...terms.map(({ places }, bit) => ({ places, bit })), { places: phrasePlaces, bit: PHRASE_BIT }];
   const entries = new Float64Array(lists.reduce((sum, list) => sum + list.places.length, 0));
   let filled = 0;
@@ -95,7 +101,7 @@ function merged({ terms, phrasePlaces }: Evidence): { places: number[]; masks: n
   return { places, masks };
 }
 
-function maskWeigher({ terms }: Evidence): (mask: number) => number {
+function createMaskWeigher({ terms }: Evidence): (mask: number) => number {
   const known = new Map<number, number>();
   return (mask) => {
     let weight = known.get(mask);

@@ -6,7 +6,7 @@ const MESSAGE_ID = /^msg_([0-9a-f]{1,16})$/;
 /** SQL for the public id of the row's `key`; null without one. */
 export const MESSAGE_ID_SQL = "iif(key IS NULL, NULL, printf('msg_%016x', key))";
 
-/** The first three bytes of a key leave few rows to look at, so the index holds no more. */
+/** The index holds only a key's first three bytes, which narrow a lookup to a few rows and save space. */
 export const UNINDEXED_KEY_BITS = 40;
 
 /** SQL for the messages whose keys lie between two parameters. */

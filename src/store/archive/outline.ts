@@ -1,7 +1,7 @@
 // Reads the ends of a session at a cost that does not grow with it, since the model's first request waits for this.
 import type { Archive, ArchivedSession } from "./archive.ts";
 import { firstPlace, lastPlace, PASSAGE_LENGTH, ROLES, selectPassages } from "./passages.ts";
-import { type Spoken, type Turn, turnsOf } from "./turns.ts";
+import { groupTurns, type Turn, type TurnMessage } from "./turns.ts";
 
 const READ = { firstMessages: 30, lastMessages: 600, lastTurns: 16, passages: 12, sessions: 20 };
 const MAIN_AGENTS_MESSAGE = "key IS NOT NULL AND agent_id IS NULL AND abandoned IS NULL";
@@ -12,8 +12,8 @@ interface Outline {
   isWhole: boolean;
 }
 
-/** The latest sessions in a worktree, less scripts: runs without a terminal that took a single prompt. */
-export function latestSessionsIn(archive: Archive, worktree: string): string[] {
+/** The latest sessions in a worktree, except headless runs of a single prompt, which are scripts. */
+export function findLatestSessions(archive: Archive, worktree: string): string[] {
   const secondPrompt = `SELECT 1 FROM passages WHERE place BETWEEN ref * ?2 AND (ref + 1) * ?2 - 1
     AND role = ${ROLES.indexOf("user")} AND ${MAIN_AGENTS_MESSAGE} LIMIT 1 OFFSET 1`;
   return archive.db.column(
@@ -25,25 +25,25 @@ export function latestSessionsIn(archive: Archive, worktree: string): string[] {
 }
 
 /** The main agent's first turn and its last ones. */
-export function outlineOf(archive: Archive, { ref }: ArchivedSession): Outline {
-  const last = messagesAtEnd(archive, ref, "DESC", READ.lastMessages).reverse();
+export function readOutline(archive: Archive, { ref }: ArchivedSession): Outline {
+  const last = readEnd(archive, ref, "DESC", READ.lastMessages).reverse();
   const isAllRead = last.length < READ.lastMessages;
-  // Only from a remark of the agent's onwards can an answer be told from a request.
+  // Start at a message of the agent's: before one, the user's answer to a question looks like a new request.
   const start = isAllRead ? 0 : last.findIndex(({ role }) => role === "assistant");
-  const turns = turnsOf(last.slice(start));
+  const turns = groupTurns(last.slice(start));
   const kept = turns.slice(-READ.lastTurns);
-  const first = isAllRead ? turns.find(({ prompt }) => prompt) : openingOf(archive, ref);
+  const first = isAllRead ? turns.find(({ prompt }) => prompt) : readOpening(archive, ref);
   const isLeftOut = first && first.place < (kept[0]?.place ?? 0);
   return { turns: isLeftOut ? [first, ...kept] : kept, isWhole: isAllRead && kept.length === turns.length };
 }
 
 /** The first request, without a reply: how it ended may lie past what is read. */
-function openingOf(archive: Archive, session: number): Turn | undefined {
-  const turn = turnsOf(messagesAtEnd(archive, session, "ASC", READ.firstMessages)).find(({ prompt }) => prompt);
+function readOpening(archive: Archive, session: number): Turn | undefined {
+  const turn = groupTurns(readEnd(archive, session, "ASC", READ.firstMessages)).find(({ prompt }) => prompt);
   return turn && { ...turn, remarks: [] };
 }
 
-function messagesAtEnd({ db }: Archive, session: number, order: "ASC" | "DESC", count: number): Spoken[] {
+function readEnd({ db }: Archive, session: number, order: "ASC" | "DESC", count: number): TurnMessage[] {
   const clause = `WHERE place BETWEEN ? AND ? AND ${MAIN_AGENTS_MESSAGE} ORDER BY place ${order} LIMIT ${count}`;
   const messages = selectPassages(db, clause, firstPlace(session), lastPlace(session));
   for (const message of messages) {

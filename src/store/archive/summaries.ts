@@ -11,7 +11,7 @@ export interface Summary {
   id: string;
   /** The session's ref. */
   session: number;
-  /** `compaction` is the client's own summary. It stands beside the tree, over the leaves that it retells. */
+  /** `compaction` is the client's own summary. It is outside the tree, and its sources are the leaves that it covers. */
   kind: "leaf" | "condensed" | "compaction";
   /** 0 for a leaf. */
   depth: number;
@@ -69,7 +69,7 @@ export class SummaryStore {
     });
   }
 
-  /** Gives a summary other words, unless it has grown or been purged since it was read. */
+  /** Replaces a summary's text, unless it has grown or been purged since it was read. */
   reword(summary: Summary, author: string, text: string): boolean {
     return this.archive.db.transaction(() => {
       const isCurrent = this.withPrefix(summary.id)[0]?.last === summary.last;
@@ -78,7 +78,7 @@ export class SummaryStore {
     });
   }
 
-  /** Notes that a model's answer was of no use, so that it is not paid for again unasked. */
+  /** Records that a model's answer was useless, so that background runs do not pay for it again. */
   decline({ id, last }: Summary): void {
     this.archive.db.run("UPDATE summaries SET declined = 1 WHERE id = ? AND last_place = ?", id, last);
   }
@@ -110,7 +110,7 @@ export class SummaryStore {
   }
 
   /** What a summary stands for, in order. */
-  *sourcesOf(summary: Summary, sessionId: string): Generator<Summary | ArchivedMessage> {
+  *sources(summary: Summary, sessionId: string): Generator<Summary | ArchivedMessage> {
     const { session, depth, author, first, last } = summary;
     if (depth > 0 && author === PREDECESSOR) return yield* this.inheritedBelow(summary);
     if (depth > 0) return yield* this.level(session, depth - 1, first, last);

@@ -1,6 +1,6 @@
 import type { Passage } from "./passages.ts";
 
-export type Spoken = Omit<Passage, "id" | "at">;
+export type TurnMessage = Omit<Passage, "id" | "at">;
 
 /** A request and all that the agent did about it. */
 export interface Turn {
@@ -26,9 +26,9 @@ export interface Turn {
 
 const LONGEST_PATH = 300;
 const INTERRUPTION = "[Request interrupted";
-/** Neither what the client says in the agent's place nor a shrug at a late notification is the reply. */
-const CLIENTS_REMARK = /^(?:API Error|No response requested)/;
-const SHRUG = /\bno (?:further )?action (?:is )?(?:needed|required)\b/i;
+/** Neither a client's notice that the first format stored as a reply, nor a dismissal of a late notification, is the reply. */
+const CLIENT_NOTICE = /^(?:API Error|No response requested)/;
+const DISMISSAL = /\bno (?:further )?action (?:is )?(?:needed|required)\b/i;
 const LONGEST_ASIDE = 500;
 const THANKS =
   /^(?:(?:great|good|nice|perfect|excellent|awesome|cool|ok|work|job)[ ,.!]{1,3}){0,3}(?:thanks|thank you|thx|cheers|bye)[ .!]{0,4}$/i;
@@ -36,7 +36,7 @@ const GO_AHEAD =
   /^(?:(?:y|yes|yeah|yep|ok|okay|sure|please|go|go ahead|go on|do it|do that|proceed|continue|sounds good|lgtm)\b[ ,.!]*){1,4}$/i;
 
 /** Groups messages into turns, in the order that they began. Each agent has turns of its own. */
-export function turnsOf(messages: Spoken[]): Turn[] {
+export function groupTurns(messages: TurnMessage[]): Turn[] {
   const turns: Turn[] = [];
   const current = new Map<string | undefined, Turn>();
   let awaitedAnswers = 0;
@@ -87,5 +87,5 @@ function asksNothing({ prompt = "", state, edits }: Turn): boolean {
 
 function isAside(remark: string, { state }: Turn): boolean {
   if (remark.length > LONGEST_ASIDE) return false;
-  return CLIENTS_REMARK.test(remark) || (state === "replied" && SHRUG.test(remark));
+  return CLIENT_NOTICE.test(remark) || (state === "replied" && DISMISSAL.test(remark));
 }

@@ -1,6 +1,5 @@
-import { descriptionText } from "../../../archive/node-text.ts";
+import { findNode, renderDescription } from "../../../archive/nodes.ts";
 import { printable } from "../../../lib/text.ts";
-import { findNode } from "../../../search/nodes.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { chosenProject } from "../projects.ts";
@@ -19,5 +18,5 @@ export const command = defineCommand("describe", {
   .action((id, options) => {
     const description = findNode(chosenProject(options).project, id).describe();
     if (options.json) printJson(description);
-    else print(printable(descriptionText(description)));
+    else print(printable(renderDescription(description)));
   });

@@ -1,6 +1,5 @@
-import { expansionText, headingOf } from "../../../archive/node-text.ts";
+import { findNode, renderExpansion, renderHeading } from "../../../archive/nodes.ts";
 import { printable } from "../../../lib/text.ts";
-import { findNode } from "../../../search/nodes.ts";
 import { defineCommand, jsonOption, positiveInteger, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { chosenProject } from "../projects.ts";
@@ -20,7 +19,7 @@ export const command = defineCommand("expand", {
   .action((id, options) => {
     const vertex = findNode(chosenProject(options).project, id);
     if (options.json) return printJson(vertex.expand(options.depth));
-    print(`${headingOf(vertex.node)}:`, "");
-    for (const piece of expansionText(vertex, options.depth)) process.stdout.write(printable(piece));
+    print(`${renderHeading(vertex.node)}:`, "");
+    for (const piece of renderExpansion(vertex, options.depth)) process.stdout.write(printable(piece));
     print("");
   });

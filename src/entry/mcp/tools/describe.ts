@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { descriptionText } from "../../../archive/node-text.ts";
-import { findNode } from "../../../search/nodes.ts";
+import { findNode, renderDescription } from "../../../archive/nodes.ts";
 import { pageText } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
@@ -10,6 +9,6 @@ export const tool = defineTool({
     "Read a summary (sum_…) or the start of a message (msg_…), with its date and the ids above and below it.",
   input: z.object({ nodeId: z.string(), offset: z.int().min(0).optional() }),
   run(project, { nodeId, offset }) {
-    return { text: pageText([descriptionText(findNode(project, nodeId).describe())], offset) };
+    return { text: pageText([renderDescription(findNode(project, nodeId).describe())], offset) };
   },
 });

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { expansionText, headingOf } from "../../../archive/node-text.ts";
-import { findNode } from "../../../search/nodes.ts";
+import { findNode, renderExpansion, renderHeading } from "../../../archive/nodes.ts";
 import { pageText } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
@@ -15,6 +14,6 @@ export const tool = defineTool({
   // No structured content: the client would show the model that in place of the text, with every quote escaped.
   run(project, { nodeId, depth = 1, offset }) {
     const vertex = findNode(project, nodeId);
-    return { text: `${headingOf(vertex.node)}:\n${pageText(expansionText(vertex, depth), offset)}` };
+    return { text: `${renderHeading(vertex.node)}:\n${pageText(renderExpansion(vertex, depth), offset)}` };
   },
 });
