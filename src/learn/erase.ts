@@ -5,6 +5,7 @@ import { mapBodyText } from "../domain/memory.ts";
 import type { Period } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../store/project/project.ts";
+import { deleteEvents } from "../store/queue/purge.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** lcm's own tags, which it searches by. */
@@ -17,16 +18,30 @@ function hasWords(fact: Fact): fact is Source | (Ruled & Required<Pick<Ruled, "c
 /** Erases what a session contributed, or only what it did in a period. The ledger stays, so no event counts again. */
 export function purgeSessionMemories(project: Project, sessionId: string, period?: Period): void {
   eraseThrough(project, (writer) => {
-    const { facts, usage, index } = writer.store;
-    if (!period) writer.markOutdated(usage.purge(sessionId));
-    const sources = facts.fromSession(sessionId).filter(({ at }) => !period || (period.from <= at && at <= period.to));
-    for (const source of sources) writer.erase(source);
-    // A memory that is left with no source takes the user's edits of it along.
-    for (const id of new Set(sources.map(({ memory }) => index.resolve(memory)))) {
-      const left = facts.about(id).filter(hasWords);
-      if (!left.some(isSource)) for (const edit of left) writer.erase(edit);
-    }
+    if (!period) writer.markOutdated(writer.store.usage.purge(sessionId));
+    eraseSources(writer, sessionId, period);
   });
+}
+
+/** Takes back what a session said in a period that the user has rewound. The same words may be said again, and count. */
+export function withdrawPeriod(project: Project, sessionId: string, period: Period): void {
+  writeMemories(project, (writer) => {
+    const keys = eraseSources(writer, sessionId, period).map(({ key }) => key);
+    for (const key of keys) writer.store.ledger.remove(key);
+    deleteEvents(project.sidecar, sessionId, period, keys);
+  });
+}
+
+function eraseSources(writer: MemoryWriter, sessionId: string, period?: Period): Source[] {
+  const { facts, index } = writer.store;
+  const sources = facts.fromSession(sessionId).filter(({ at }) => !period || (period.from <= at && at <= period.to));
+  for (const source of sources) writer.erase(source);
+  // A memory that is left with no source takes the user's edits of it along.
+  for (const id of new Set(sources.map(({ memory }) => index.resolve(memory)))) {
+    const left = facts.about(id).filter(hasWords);
+    if (!left.some(isSource)) for (const edit of left) writer.erase(edit);
+  }
+  return sources;
 }
 
 export function purgeAllMemories(project: Project): void {

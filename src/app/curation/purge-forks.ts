@@ -1,11 +1,12 @@
 import { getAgent } from "../../agents/index.ts";
 import { eraseOpening } from "../../archive/maintain.ts";
+import { purgeSessionMemories } from "../../learn/erase.ts";
 import { listForks } from "../../store/archive/forks.ts";
 import { messageId } from "../../store/archive/message-id.ts";
 import type { Project } from "../../store/project/project.ts";
 import { notePurged } from "../../store/project/purges.ts";
 import { addTombstones } from "../../store/project/tombstones.ts";
-import { purgeEventsUntil } from "../../store/queue/purge.ts";
+import { deleteEvents } from "../../store/queue/purge.ts";
 import { noteForksReadFirst } from "../import/forks.ts";
 import { planImport } from "../import/import.ts";
 
@@ -33,7 +34,9 @@ export function purgeFromForks(project: Project, sessionId: string): void {
         erased.map(({ id }) => id),
       );
       notePurged(files.purges, [fork], until);
-      for (const key of purgeEventsUntil(project.sidecar, fork, until)) project.memories.ledger.enter(key);
+      const period = { from: 0, to: until };
+      for (const key of deleteEvents(project.sidecar, fork, period)) project.memories.ledger.enter(key);
+      purgeSessionMemories(project, fork, period);
     }
   });
 }

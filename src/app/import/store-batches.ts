@@ -1,6 +1,7 @@
 import { reviseSession, summariseSession } from "../../archive/maintain.ts";
 import { type Event, isRoutine } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
+import { withdrawPeriod } from "../../learn/erase.ts";
 import type { Stretch } from "../../store/archive/archive.ts";
 import { Backup } from "../../store/archive/backup.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
@@ -36,14 +37,15 @@ export function storeBatches(
       else new Backup(project.archive).append(sessionId);
     }
     const isKept = ({ sessionId, at }: Event): boolean =>
-      !grown.get(sessionId)?.some(({ from, to }) => from <= at && at <= to);
+      !grown.get(sessionId)?.some(({ from, to }) => from < at && at < to);
     const events = stored.flatMap(({ events }) => events).filter(isKept);
     if (events.length) handOver(events);
     return stored;
   });
 }
 
-function storeBatch({ archive, memories, cursors }: Project, { items, ...batch }: Batch, grown: Grown): Stored {
+function storeBatch(project: Project, { items, ...batch }: Batch, grown: Grown): Stored {
+  const { archive, memories, cursors } = project;
   const { agent, location, cursor, worktree, headless } = batch;
   const stored: Stored = { batch, messages: 0, events: [] };
   const knownKeys: string[] = [];
@@ -69,8 +71,9 @@ function storeBatch({ archive, memories, cursors }: Project, { items, ...batch }
       }
       stored.messages++;
       sessionIds.add(message.sessionId);
-      const abandoned = (rewindsTo && archive.markAbandoned(rewindsTo, message.key)) || [];
-      grown.set(message.sessionId, (grown.get(message.sessionId) ?? []).concat(abandoned));
+      const abandoned = (rewindsTo && archive.markAbandoned(rewindsTo, message.key)) || undefined;
+      if (abandoned) withdrawPeriod(project, message.sessionId, abandoned);
+      grown.set(message.sessionId, (grown.get(message.sessionId) ?? []).concat(abandoned ?? []));
     }
     stored.events.push(...events.filter(isNew));
   }

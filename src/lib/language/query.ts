@@ -36,6 +36,9 @@ const VAGUE = 0.3;
 const CHUNK = /"[^"]*"|`[^`]*`|\S+/g;
 const CONTRACTION = /['’](?:s|t|d|m|ll|re|ve)\b/gi;
 
+/** The index stems only English, so a Cyrillic word is looked for by what comes before its ending. */
+const CYRILLIC_ROOT = /^([а-яёіїєґ]{3,}?)(?:[аяиыі]ми|[ое](?:го|му|[вм])|[аяиыі][мх]|[аеиоуыюяёіїєйь]{0,3})$/;
+
 const knownKeyOf = memoize(keyOf, REMEMBERED_WORDS);
 
 /** The terms of a query, in its order. Stop words count only when there is nothing else. */
@@ -44,6 +47,8 @@ export function termsOf(query: string): Term[] {
   const telling = all.filter((word) => !STOP_WORDS.has(word));
   const vague = new Set(VAGUE_WORDS.map(stem));
   const words = (telling.length > 0 ? telling : all).map((word): Term => {
+    const root = CYRILLIC_ROOT.exec(word)?.[1];
+    if (root) return { forms: [[root]], open: true, emphasis: 1 };
     const forms = [word, ...listIrregularForms(word).filter((form) => stem(form) !== stem(word))];
     const emphasis = forms.some((form) => vague.has(stem(form))) ? VAGUE : 1;
     return { forms: forms.map((form) => [form]), open: isHalfPair(word), emphasis };

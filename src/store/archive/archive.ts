@@ -32,7 +32,7 @@ export interface ArchivedSession extends SessionDetails {
   messages: number;
 }
 
-/** Consecutive messages of a session: their first and last place, and their earliest and latest time. */
+/** Consecutive messages of a session: their first and last place, and the period in which they were said. */
 export type Stretch = Record<"first" | "last" | "from" | "to", number>;
 
 const INSERT_PASSAGE = `INSERT INTO passages (place, key, stamp, agent_id, action, abandoned, text)
@@ -169,9 +169,12 @@ export class Archive {
     const places = [sessionAt(from) === sessionAt(to) ? from : firstPlace(sessionAt(to)), to - 1] as const;
     if (!this.db.run("UPDATE passages SET abandoned = 1 WHERE place BETWEEN ? AND ?", ...places).changes)
       return undefined;
+    // A hook's time differs a little from the transcript's, so the period reaches half way to the messages around it.
+    const halfWay = "SELECT avg(at) FROM passages WHERE place IN";
     return this.db.get(
-      `SELECT ?1 AS first, ?2 AS last, min(at) AS "from", max(at) AS "to" FROM passages WHERE place BETWEEN ?1 AND ?2`,
-      ...places,
+      `SELECT ?1 AS first, ?2 AS last, (${halfWay} (?1 - 1, ?1)) - iif(?1 = ?3, 1000, 0) AS "from",
+         (${halfWay} (?2, ?2 + 1)) AS "to"`,
+      ...[...places, firstPlace(sessionAt(to))],
     );
   }
 

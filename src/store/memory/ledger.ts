@@ -16,6 +16,10 @@ export class Ledger {
     return this.db.run(`INSERT OR IGNORE INTO promoted_keys (key) VALUES (${KEY})`, key).changes > 0;
   }
 
+  remove(key: string): void {
+    this.db.run(`DELETE FROM promoted_keys WHERE key = ${KEY}`, key);
+  }
+
   /** What was last made of a failure; "" for nothing. */
   verdict(key: string): string {
     return this.db.column<string | null>(`SELECT verdict FROM promoted_keys WHERE key = ${KEY}`, key)[0] ?? "";

@@ -1,3 +1,4 @@
+import type { Period } from "../../lib/clock.ts";
 import type { Sidecar } from "./sidecar.ts";
 
 /** Every session that the sidecar knows of. */
@@ -22,7 +23,11 @@ export function purgeSidecar({ db }: Sidecar, sessionId?: string): void {
   });
 }
 
-/** Erases a session's events up to a time, and returns their keys. */
-export function purgeEventsUntil({ db }: Sidecar, sessionId: string, until: number): string[] {
-  return db.column("DELETE FROM events WHERE session_id = ? AND happened_at <= ? RETURNING key", sessionId, until);
+/** Deletes a session's events that lie in a period or have one of `keys`. Returns their keys. */
+export function deleteEvents({ db }: Sidecar, sessionId: string, { from, to }: Period, keys: string[] = []): string[] {
+  return db.column(
+    `DELETE FROM events WHERE session_id = ? AND (happened_at BETWEEN ? AND ? OR key IN (SELECT value FROM json_each(?)))
+     RETURNING key`,
+    ...[sessionId, from, to, JSON.stringify(keys)],
+  );
 }

@@ -39,7 +39,11 @@ describe.each(["at once", "turn by turn"])("a rewind that is read %s", (pace) =>
     const chain = linked(written);
     const turn = (prompt, reply) => {
       const id = chain.turn(prompt, reply);
-      if (pace === "turn by turn") box.hook(live.stop());
+      if (pace === "at once") return id;
+      // The hook reports a prompt a moment after the transcript's time for it.
+      const { timestamp } = JSON.parse(readFileSync(written.file, "utf8").trim().split("\n").at(-3));
+      box.hook(live.prompt(prompt), { now: Date.parse(timestamp) + 30 });
+      box.hook(live.stop(), { now: Date.parse(timestamp) + 2500 });
       return id;
     };
     const abandoned = () => {
@@ -70,6 +74,19 @@ describe.each(["at once", "turn by turn"])("a rewind that is read %s", (pace) =>
       }
     }
     expect(box.run(["search", "MongoDB"])).toContain("user (rewound)");
+  });
+
+  test.each([
+    ["Why is billing slow?", ["Always use npm."]],
+    ["From now on use pnpm, never npm.", ["From now on use pnpm, never npm."]],
+  ])("takes its rules back, unless they are typed again: %s", (retyped, rules) => {
+    const { box, chain, turn, abandoned } = setUp();
+    const kept = turn("Always use npm.", "Fine.");
+    turn("From now on use pnpm, never npm.", "Fine.");
+    chain.rewindTo(kept);
+    turn(retyped, "Fine.");
+    expect(abandoned()).toHaveLength(1);
+    expect(box.memories().flatMap(({ kind, text }) => (kind === "rule" ? text : []))).toEqual(rules);
   });
 
   test("may reach the first prompt, or be followed by a record that is no prompt", () => {
@@ -141,6 +158,23 @@ describe("with a fork", () => {
     fork.user("Always mention timbuktu in reviews.").assistant("Noted: timbuktu.");
     return { box, parent, fork };
   }
+
+  test.each(["was never read", "was read later", "has since been deleted"])(
+    "that was read first, purging a parent whose transcript %s erases its words there too",
+    (fate) => {
+      const { box, parent, fork } = setUp();
+      box.run(["import", fork.file]);
+      if (fate !== "was never read") box.run(["import", parent.file]);
+      if (fate === "has since been deleted") rmSync(parent.file);
+      box.run(["purge", "--session", parent.id, "--yes"]);
+      expect(box.filesHolding("zanzibar")).toEqual([]);
+      rmSync(box.databaseFile());
+      box.run(["import"]);
+      expect(box.filesHolding("zanzibar")).toEqual([]);
+      expect(messagesIn(box, fork.id)).toHaveLength(2);
+      expect(box.memories().map(({ text }) => text)).toEqual(["Always mention timbuktu in reviews."]);
+    },
+  );
 
   test("purging the fork leaves its parent whole", () => {
     const { box, parent, fork } = setUp();
