@@ -61,6 +61,8 @@ export interface Transcript {
 export interface PastTranscript extends Transcript {
   /** The folder that the session started in. One that moved is listed again for each of its later folders. */
   folder: string;
+  /** The git branch that it started on, which helps to place a worktree that has been removed. */
+  branch?: string;
   /** Its size, or an estimate, for showing progress. */
   bytes: number;
   modifiedAt: number;

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { FoundHistory } from "../../agents/agent.ts";
+import type { FoundHistory, PastTranscript } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/index.ts";
 import { codeOf, LcmError, messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { memoize } from "../../lib/memoize.ts";
 import { locate } from "../../store/project/locate.ts";
 import { type PlannedTranscript, readGroups } from "./groups.ts";
 import { emptyReport, type ImportReport, projectImports } from "./project-import.ts";
@@ -22,14 +21,19 @@ export function planImport(home: Home, paths?: string[]): ImportPlan {
   const missing = roots?.find((root) => !existsSync(root));
   if (missing) throw new LcmError(`${missing} does not exist. Give a transcript, or a folder that holds some.`);
   const plan: ImportPlan = { transcripts: [], empty: [], unreadable: [] };
-  const findProject = memoize((folder) => locate(home, folder).project, Number.POSITIVE_INFINITY);
+  const projects = new Map<string, string>();
+  const findProject = ({ folder, branch }: PastTranscript): string => {
+    const project = projects.get(folder) ?? locate(home, folder, branch).project;
+    projects.set(folder, project);
+    return project;
+  };
   for (const agent of AGENTS) {
     const { transcripts, empty, unreadable } = agent.history.find(roots);
     plan.empty = plan.empty.concat(empty);
     plan.unreadable = plan.unreadable.concat(unreadable);
     for (const transcript of transcripts) {
       try {
-        plan.transcripts.push({ ...transcript, agent: agent.id, project: findProject(transcript.folder) });
+        plan.transcripts.push({ ...transcript, agent: agent.id, project: findProject(transcript) });
       } catch (error) {
         if (!codeOf(error)) throw error;
         plan.unreadable.push({ file: transcript.location, reason: messageOf(error) });

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Event } from "../../domain/event.ts";
 import type { Status } from "../../domain/memory.ts";
 import { Pairing } from "../../learn/pairing.ts";
@@ -41,10 +40,10 @@ export function* projectImports(home: Home, all: PlannedTranscript[], report: Im
   for (const path of report.projects) {
     const transcripts = all.filter(({ project }) => project === path);
     const folders = [...new Set(transcripts.map(({ folder }) => folder))];
-    const { project } = openProject(home, folders[0] ?? "");
+    for (const folder of folders) recordFolder(home, folder, path);
+    const { project } = openProject(home, folders[0] ?? path);
     try {
       project.claim();
-      for (const folder of folders) if (existsSync(folder)) recordFolder(home, folder, project.path);
       const current = new ProjectImport(project, transcripts, report);
       yield current;
       current.finish();

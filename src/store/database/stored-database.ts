@@ -5,12 +5,8 @@ import { type DatabaseFile, ensurePrivateFile } from "./database-file.ts";
 import type { LockBudget } from "./lock-budget.ts";
 import { setAside } from "./set-aside.ts";
 
-export interface OpeningSteps {
-  /** Runs for a new file, and again next time if it does not finish. */
-  onCreated?: (db: Database) => void;
-  /** Runs for a file that is new or of an earlier version. If it fails, the file is not migrated. */
-  beforeMigrating?: (db: Database) => void;
-}
+/** Runs for a new file, and again next time if it does not finish. */
+export type OnCreated = (db: Database) => void;
 
 export function latestOf(migrations: Migration[]): number {
   return migrations.at(-1)?.version ?? 0;
@@ -26,13 +22,13 @@ export class StoredDatabase extends Database {
     location: DatabaseFile,
     migrations: Migration[],
     lockBudget: LockBudget,
-    steps: OpeningSteps = {},
+    onCreated?: OnCreated,
   ): StoredDatabase {
     try {
       if (location.isLost()) setAside(location, lockBudget, () => location.isLost());
       return location.locked("shared", lockBudget, () => {
         const db = new StoredDatabase(location, latestOf(migrations), lockBudget);
-        db.prepare(migrations, steps);
+        db.prepare(migrations, onCreated);
         return db;
       });
     } catch (error) {
@@ -84,7 +80,7 @@ export class StoredDatabase extends Database {
     return super.noted(fault);
   }
 
-  private prepare(migrations: Migration[], { onCreated, beforeMigrating }: OpeningSteps): void {
+  private prepare(migrations: Migration[], onCreated?: OnCreated): void {
     try {
       if (existsSync(this.location.wal)) this.location.requireHeader();
       const version = this.version(this.latestVersion);
@@ -93,10 +89,7 @@ export class StoredDatabase extends Database {
       this.exec("PRAGMA synchronous = NORMAL");
       // A checkpoint syncs, for 10 ms or more. At the default of 1,000 pages, one hook in 150 paid for one.
       this.exec("PRAGMA wal_autocheckpoint = 4000");
-      if (version < this.latestVersion) {
-        beforeMigrating?.(this);
-        migrate(this, migrations);
-      }
+      if (version < this.latestVersion) migrate(this, migrations);
       if (!existsSync(this.location.witness)) {
         onCreated?.(this);
         ensurePrivateFile(this.location.witness);

@@ -1,14 +1,18 @@
 // Which store belongs to the project at a path. A path proves little, since folders are moved, deleted and replaced.
-import { existsSync, realpathSync, statSync } from "node:fs";
-import type { Home } from "../../lib/home.ts";
+import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn, readText, reloading, writePrivateFile } from "../../lib/files.ts";
+import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { pathWithin } from "../../lib/paths.ts";
 import { findGitFolder, findRootCommit, hasCommit, readTraits, type Traits } from "../../lib/repository.ts";
 import { oneLine, sha256 } from "../../lib/text.ts";
+import { type DatabaseFile, databaseFilesOf } from "../database/database-file.ts";
 import type { LockBudget } from "../database/lock-budget.ts";
-import { recordFolder } from "./locate.ts";
+import { locate, recordFolder } from "./locate.ts";
 import {
   followMerges,
+  GLOBAL,
   knownProjects,
   type ProjectRecord,
   readRecord,
@@ -17,6 +21,103 @@ import {
   SHORT_ID_LENGTH,
   writeRecord,
 } from "./registry.ts";
+
+/** A project's id, path and files. Nothing here opens a database, and only `claim` and the notices write. */
+export class ProjectIdentity {
+  /** Cleared during a tool call, which must not wait for git. */
+  mayRunGit = true;
+  protected identity: ProjectRecord;
+  private currentFiles: ProjectFiles;
+  /** What is on disk, which lags behind `identity` until a moved or new project is claimed. */
+  private record: ProjectRecord | undefined;
+  private readonly currentRecord = reloading(
+    () => [this.files.record],
+    () => readRecord(this.home, this.id),
+  );
+
+  constructor(
+    readonly home: Home,
+    /** A project's root folder, or a store from the registry. */
+    which: string | ProjectRecord,
+    readonly lockBudget: LockBudget,
+  ) {
+    this.identity = typeof which === "string" ? identify(home, which) : which;
+    this.currentFiles = home.filesOf(this.id, this.identity.sidecar);
+    this.record = this.currentRecord();
+  }
+
+  get id(): string {
+    return this.identity.id;
+  }
+
+  get path(): string {
+    return this.identity.path;
+  }
+
+  get files(): ProjectFiles {
+    return this.currentFiles;
+  }
+
+  get sidecarFile(): DatabaseFile {
+    return databaseFilesOf(this.files).sidecar;
+  }
+
+  get mainFile(): DatabaseFile {
+    return databaseFilesOf(this.files).main;
+  }
+
+  /** False until something has been stored. Readers ask first, so that looking creates nothing. */
+  get exists(): boolean {
+    return existsSync(this.files.record);
+  }
+
+  /** Whether the record is from before a move, or from a release that recorded less. */
+  get isRecordOutdated(): boolean {
+    return this.record !== undefined && (this.record.path !== this.path || !this.record.folderInode);
+  }
+
+  /** Creates the store or brings its record up to date, as after a move. What only reads never calls this. */
+  claim(): void {
+    for (const notice of claim(this.home, this.identity, this.lockBudget, this.mayRunGit)) this.notify(notice);
+    this.followRecord();
+  }
+
+  /** Whether a session in a folder uses this store. After a merge, that is so in several projects' folders. */
+  serves(folder: string): boolean {
+    const { project } = locate(this.home, folder);
+    return project === this.path || identify(this.home, project).id === this.id;
+  }
+
+  /** Leaves a line for the user, which the next hook or command shows once. */
+  notify(text: string): void {
+    writePrivateFile(join(this.files.notices, sha256(text)), text);
+  }
+
+  takeNotices(): string[] {
+    return [this.files, this.home.filesOf(sha256(GLOBAL))].flatMap(({ notices }) =>
+      namesIn(notices).flatMap((name) => {
+        try {
+          const text = name.endsWith(".tmp") ? undefined : readText(join(notices, name));
+          if (text) rmSync(join(notices, name));
+          return text ?? [];
+        } catch {
+          return []; // Another process has taken it, or it waits until the folder can be written.
+        }
+      }),
+    );
+  }
+
+  /** Any process may have moved the project, or merged it into another. */
+  protected followRecord(): void {
+    const record = this.currentRecord();
+    if (record === this.record) return;
+    this.record = record;
+    if (!record) return;
+    const next = followMerges(this.home, record);
+    this.identity = next;
+    this.currentFiles = this.home.filesOf(next.id, next.sidecar);
+  }
+}
 
 /** The store for a project's root folder, or the one that it would get. This changes nothing on disk. */
 export function identify(home: Home, path: string): ProjectRecord {
@@ -90,7 +191,7 @@ function createdAt(path: string): number {
 }
 
 /** Records that a store is the project at `identity.path`, and returns what the user should be told about that. */
-export function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudget, mayRunGit: boolean): string[] {
+function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudget, mayRunGit: boolean): string[] {
   const { id, path } = identity;
   // The store may have been opened by its id, while another project is at its path.
   if (identify(home, path).id !== id) return [];

@@ -1,35 +1,24 @@
-import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { rebuildIndex } from "../../learn/rebuild.ts";
 import { deadlineIn } from "../../lib/clock.ts";
-import type { Config } from "../../lib/config.ts";
-import { LcmError } from "../../lib/errors.ts";
-import { namesIn, readText, reloading, writePrivateFile } from "../../lib/files.ts";
-import type { Home, ProjectFiles } from "../../lib/home.ts";
-import type { Redact } from "../../lib/privacy/redact.ts";
+import type { Home } from "../../lib/home.ts";
 import { findSuperproject } from "../../lib/repository.ts";
-import { sha256 } from "../../lib/text.ts";
 import { Archive } from "../archive/archive.ts";
 import { Cursors } from "../archive/cursors.ts";
 import type { Database, Migration } from "../database/database.ts";
 import { type DatabaseFault, explainFault, isFault } from "../database/database-fault.ts";
-import { type DatabaseFile, databaseFilesOf } from "../database/database-file.ts";
+import type { DatabaseFile } from "../database/database-file.ts";
 import { LockBudget } from "../database/lock-budget.ts";
 import { ReadOnlyDatabase } from "../database/read-only-database.ts";
 import { markRecovered, setAside, setAsideCopies } from "../database/set-aside.ts";
-import { type OpeningSteps, StoredDatabase } from "../database/stored-database.ts";
+import { type OnCreated, StoredDatabase } from "../database/stored-database.ts";
 import { Ledger } from "../memory/ledger.ts";
 import { MemoryStore } from "../memory/memory-store.ts";
 import { SIDECAR_MIGRATIONS } from "../queue/schema.ts";
 import { Sidecar } from "../queue/sidecar.ts";
-import { formerProjectsOf } from "./former-projects.ts";
-import { claim, identify } from "./identity.ts";
-import { locate } from "./locate.ts";
 import { MAIN_MIGRATIONS } from "./main-schema.ts";
-import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
-import { type Purges, readPurges } from "./purges.ts";
-import { followMerges, GLOBAL, type ProjectRecord, readRecord } from "./registry.ts";
-import { loadSettings, type Settings } from "./settings.ts";
+import { GLOBAL, type ProjectRecord } from "./registry.ts";
+import { ProjectSettings } from "./settings.ts";
 import { readTombstones } from "./tombstones.ts";
 
 /** How long a command waits for another writer. Hooks wait far less. */
@@ -46,164 +35,26 @@ interface MainStores {
   cursors: Cursors;
 }
 
-/** One project's stores and settings. Each is opened, and created, on first use. */
-export class Project {
-  /** Cleared during a tool call, which must not wait for git. */
-  mayRunGit = true;
-  private identity: ProjectRecord;
-  private currentFiles: ProjectFiles;
-  private readonly currentRecord: () => ProjectRecord | undefined;
-  private record: ProjectRecord | undefined;
+/** A project with its databases. Each is opened, and created, on first use, so a reader checks `exists` first. */
+export class Project extends ProjectSettings {
   private openSuperproject: Project | null | undefined;
-  private readonly currentPatternFiles: () => string[];
-  private readonly currentSettings: () => Settings;
-  private readonly currentPauses: () => Pause[];
-  private readonly currentPurges: () => Purges;
-  private loadedSettings: Settings | undefined;
   private openSidecar: { db: OpenDatabase; stores: Sidecar } | undefined;
   private openMain: MainStores | undefined;
   private openGlobal: Project | undefined;
 
   constructor(
-    readonly home: Home,
-    /** A project's root folder, or a store from the registry. */
+    home: Home,
     which: string | ProjectRecord,
-    readonly lockBudget = new LockBudget(LOCK_BUDGET_MS),
+    lockBudget = new LockBudget(LOCK_BUDGET_MS),
     /** The project from which the global store is read. Its patterns hide the global memories' text too. */
     private readonly reader?: Project,
   ) {
-    this.identity = typeof which === "string" ? identify(home, which) : which;
-    this.currentFiles = home.filesOf(this.id, this.identity.sidecar);
-    this.currentRecord = reloading(
-      () => [this.files.record],
-      () => readRecord(home, this.id),
-    );
-    this.record = this.currentRecord();
-    this.currentPatternFiles = reloading(
-      () => [this.files.formerProjects, this.files.record],
-      () => formerProjectsOf(this).map(({ id }) => home.filesOf(id).patterns),
-    );
-    this.currentSettings = reloading(
-      () => [home.config, ...this.patternFiles],
-      () => loadSettings(home.config, this.patternFiles),
-    );
-    this.currentPauses = reloading(
-      () => this.pauseFiles,
-      () => this.pauseFiles.flatMap(readPauses),
-    );
-    this.currentPurges = reloading(
-      () => [this.files.purges],
-      () => readPurges(this.files.purges),
-    );
-  }
-
-  get id(): string {
-    return this.identity.id;
-  }
-
-  get path(): string {
-    return this.identity.path;
-  }
-
-  get files(): ProjectFiles {
-    return this.currentFiles;
-  }
-
-  get sidecarFile(): DatabaseFile {
-    return databaseFilesOf(this.files).sidecar;
-  }
-
-  get mainFile(): DatabaseFile {
-    return databaseFilesOf(this.files).main;
-  }
-
-  /** Creates the store or brings its record up to date, as after a move. What only reads never calls this. */
-  claim(): void {
-    for (const notice of claim(this.home, this.identity, this.lockBudget, this.mayRunGit)) this.notify(notice);
-    this.followRecord();
-  }
-
-  /** Whether a session in a folder uses this store. After a merge, that is so in several projects' folders. */
-  serves(folder: string): boolean {
-    const { project } = locate(this.home, folder);
-    return project === this.path || identify(this.home, project).id === this.id;
-  }
-
-  /** Whether the record is from before a move, or from a release that recorded less. */
-  get isRecordOutdated(): boolean {
-    return this.record !== undefined && (this.record.path !== this.path || !this.record.folderInode);
-  }
-
-  /** Leaves a line for the user, which the next hook or command shows once. */
-  notify(text: string): void {
-    writePrivateFile(join(this.files.notices, sha256(text)), text);
-  }
-
-  takeNotices(): string[] {
-    return [this, this.global].flatMap(({ files: { notices } }) =>
-      namesIn(notices).flatMap((name) => {
-        try {
-          const text = name.endsWith(".tmp") ? undefined : readText(join(notices, name));
-          if (text) rmSync(join(notices, name));
-          return text ?? [];
-        } catch {
-          return []; // Another process has taken it, or it waits until the folder can be written.
-        }
-      }),
-    );
-  }
-
-  /** False until something has been stored. Readers ask first, so that looking creates nothing. */
-  get exists(): boolean {
-    return existsSync(this.files.record);
-  }
-
-  get settings(): Settings {
-    this.loadedSettings ??= this.currentSettings();
-    return this.loadedSettings;
-  }
-
-  /** Its own, then those that the predecessor kept for its subfolders and worktrees. */
-  get patternFiles(): string[] {
-    return this.currentPatternFiles();
-  }
-
-  get config(): Config {
-    return this.settings.config;
-  }
-
-  /** All text passes through this before it is written, so nothing is written while the user's patterns are unknown. */
-  get redact(): Redact {
-    return this.soundSettings.redact;
-  }
-
-  get redactAgain(): Redact {
-    return this.soundSettings.redactAgain;
-  }
-
-  /** For all projects, and for this one. */
-  get pauseFiles(): string[] {
-    return [this.home.pauses, this.files.pauses];
-  }
-
-  /** The times of which nothing may be read from a transcript. */
-  get pauses(): Pause[] {
-    const { since } = this.identity;
-    const before = since ? [{ from: 0, to: since }] : [];
-    return [...before, ...this.currentPauses(), ...this.pauseFiles.flatMap(readPausedActivity)];
-  }
-
-  get purges(): Purges {
-    return this.currentPurges();
-  }
-
-  get isPaused(): boolean {
-    return this.currentPauses().some(isOpen);
+    super(home, which, lockBudget);
   }
 
   get sidecar(): Sidecar {
     if (!this.openSidecar) {
-      const db = this.open(() => this.sidecarFile, SIDECAR_MIGRATIONS, {});
+      const db = this.open(() => this.sidecarFile, SIDECAR_MIGRATIONS);
       this.openSidecar = { db, stores: new Sidecar(db) };
     }
     return this.openSidecar.stores;
@@ -282,27 +133,19 @@ export class Project {
     this.openSuperproject?.close();
   }
 
-  /** Any process may have moved the project, or merged it into another. */
-  private followRecord(): void {
-    const record = this.currentRecord();
-    if (record === this.record) return;
-    this.record = record;
-    if (!record) return;
-    const next = followMerges(this.home, record);
-    if (next.id !== this.id || next.sidecar !== this.identity.sidecar) this.close();
-    this.identity = next;
-    this.currentFiles = this.home.filesOf(next.id, next.sidecar);
-  }
-
-  private get soundSettings(): Settings {
-    const { unreadable } = this.settings;
-    if (unreadable) throw new LcmError(`Nothing can be stored safely until this is mended: ${unreadable}`);
-    return this.settings;
+  protected override followRecord(): void {
+    const { sidecar } = this.files;
+    super.followRecord();
+    if (this.files.sidecar !== sidecar) this.close();
   }
 
   private get main(): MainStores {
     if (!this.openMain) {
-      const db = this.open(() => this.mainFile, MAIN_MIGRATIONS, { onCreated: (created) => this.relearnInto(created) });
+      const db = this.open(
+        () => this.mainFile,
+        MAIN_MIGRATIONS,
+        (created) => this.relearnInto(created),
+      );
       const memories = new MemoryStore(db, this.files.facts);
       this.openMain = { db, memories, archive: new Archive(db), cursors: new Cursors(db) };
       this.refreshIndex();
@@ -332,12 +175,12 @@ export class Project {
     if (existsSync(this.files.facts)) lost.forEach(markRecovered);
   }
 
-  private open(file: () => DatabaseFile, migrations: Migration[], steps: OpeningSteps): OpenDatabase {
+  private open(file: () => DatabaseFile, migrations: Migration[], onCreated?: OnCreated): OpenDatabase {
     let db: OpenDatabase;
     try {
       // Creating the store decides its sidecar's name.
       if (!this.exists) this.claim();
-      db = StoredDatabase.open(file(), migrations, this.lockBudget, steps);
+      db = StoredDatabase.open(file(), migrations, this.lockBudget, onCreated);
     } catch (error) {
       if (!isFault(explainFault(file().path, error), "unwritable") || file().isLost()) throw error;
       db = ReadOnlyDatabase.open(file(), migrations, this.lockBudget);

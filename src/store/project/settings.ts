@@ -1,9 +1,14 @@
-import { type LoadedConfig, loadConfig } from "../../lib/config.ts";
-import { messageOf } from "../../lib/errors.ts";
+import { type Config, type LoadedConfig, loadConfig } from "../../lib/config.ts";
+import { LcmError, messageOf } from "../../lib/errors.ts";
+import { reloading } from "../../lib/files.ts";
 import { compileCutPattern, compilePattern } from "../../lib/privacy/compile-pattern.ts";
 import { createRedactor, type Redact } from "../../lib/privacy/redact.ts";
 import { redactSpans } from "../../lib/privacy/spans.ts";
 import { readPatterns } from "../../lib/privacy/user-patterns.ts";
+import { formerProjectsOf } from "./former-projects.ts";
+import { ProjectIdentity } from "./identity.ts";
+import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
+import { type Purges, readPurges } from "./purges.ts";
 
 export interface Settings extends LoadedConfig {
   /** While `unreadable` is set it may lack some of the user's patterns, and is fit for error messages alone. */
@@ -39,4 +44,74 @@ export function loadSettings(configFile: string, patternFiles: string[]): Settin
     return redactSpans(text, spans);
   };
   return { ...loaded, redact, redactAgain: redact, mask };
+}
+
+/** What the user has decided for a project: configuration, patterns, pauses and purges. It only reads files. */
+export class ProjectSettings extends ProjectIdentity {
+  protected loadedSettings: Settings | undefined;
+  private readonly currentPatternFiles = reloading(
+    () => [this.files.formerProjects, this.files.record],
+    () => formerProjectsOf(this).map(({ id }) => this.home.filesOf(id).patterns),
+  );
+  private readonly currentSettings = reloading(
+    () => [this.home.config, ...this.patternFiles],
+    () => loadSettings(this.home.config, this.patternFiles),
+  );
+  private readonly currentPauses = reloading(
+    () => this.pauseFiles,
+    () => this.pauseFiles.flatMap(readPauses),
+  );
+  private readonly currentPurges = reloading(
+    () => [this.files.purges],
+    () => readPurges(this.files.purges),
+  );
+
+  get settings(): Settings {
+    this.loadedSettings ??= this.currentSettings();
+    return this.loadedSettings;
+  }
+
+  /** Its own, then those that the predecessor kept for its subfolders and worktrees. */
+  get patternFiles(): string[] {
+    return this.currentPatternFiles();
+  }
+
+  get config(): Config {
+    return this.settings.config;
+  }
+
+  /** All text passes through this before it is written, so nothing is written while the user's patterns are unknown. */
+  get redact(): Redact {
+    return this.soundSettings.redact;
+  }
+
+  get redactAgain(): Redact {
+    return this.soundSettings.redactAgain;
+  }
+
+  /** For all projects, and for this one. */
+  get pauseFiles(): string[] {
+    return [this.home.pauses, this.files.pauses];
+  }
+
+  /** The times of which nothing may be read from a transcript. */
+  get pauses(): Pause[] {
+    const { since } = this.identity;
+    const before = since ? [{ from: 0, to: since }] : [];
+    return [...before, ...this.currentPauses(), ...this.pauseFiles.flatMap(readPausedActivity)];
+  }
+
+  get purges(): Purges {
+    return this.currentPurges();
+  }
+
+  get isPaused(): boolean {
+    return this.currentPauses().some(isOpen);
+  }
+
+  private get soundSettings(): Settings {
+    const { unreadable } = this.settings;
+    if (unreadable) throw new LcmError(`Nothing can be stored safely until this is mended: ${unreadable}`);
+    return this.settings;
+  }
 }

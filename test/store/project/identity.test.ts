@@ -298,3 +298,12 @@ test("a tool call starts no git, even in a project that is new or has moved", ()
   use(session().start(), after);
   expect(existsSync(join(box.home, "git-ran"))).toBe(true);
 });
+
+test("a branch in the transcript ties a removed worktree to its repository", () => {
+  const box = sandbox();
+  const [root, sibling] = [repository(box, "shop"), join(box.home, "login")];
+  box.git(root, "worktree", "add", "-b", "fix/login", sibling);
+  box.git(root, "worktree", "remove", sibling);
+  box.run(["import", transcript(box.folder("inbox"), { cwd: sibling, gitBranch: "fix/login" }).user(RULE).file]);
+  expect(knows(box, root)).toBe(true);
+});

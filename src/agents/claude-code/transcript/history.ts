@@ -47,12 +47,19 @@ function find(paths = [join(configFolder(), "projects")].filter((folder) => exis
   }
 
   const startFolders = new Map<string, string>();
-  for (const { file, stats, isSubagent, sessionId, folder: own } of files.sort(parentsFirst)) {
+  for (const { file, stats, isSubagent, sessionId, folder: own, branch } of files.sort(parentsFirst)) {
     // A subagent starts wherever the shell happened to be.
     const start = (isSubagent && startFolders.get(sessionId)) || own;
     startFolders.set(sessionId, start);
     for (const folder of new Set([start, ...findLaterFolders(file, own)])) {
-      found.transcripts.push({ location: file, sessionId, folder, bytes: stats.size, modifiedAt: stats.mtimeMs });
+      found.transcripts.push({
+        location: file,
+        sessionId,
+        folder,
+        branch,
+        bytes: stats.size,
+        modifiedAt: stats.mtimeMs,
+      });
     }
   }
   return found;

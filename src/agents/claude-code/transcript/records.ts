@@ -40,6 +40,7 @@ export interface TranscriptOrigin {
   sessionId: string;
   /** The folder that the session started in. */
   folder: string;
+  branch?: string;
   /** Its first timestamp, or 0. A fork's is often later than those of the records that it then repeats. */
   beganAt: number;
 }
@@ -52,7 +53,7 @@ export function originOf(file: string): TranscriptOrigin | undefined {
       beganAt ||= Date.parse(asText(record.timestamp) ?? "") || 0;
       const sessionId = asText(record.sessionId);
       const folder = asText(record.cwd);
-      if (sessionId && folder) return { sessionId, folder, beganAt };
+      if (sessionId && folder) return { sessionId, folder, branch: asText(record.gitBranch), beganAt };
     }
   }
   return undefined;
