@@ -88,7 +88,7 @@ const NOT_A_VERB =
   on at of for from to with without by about before after up like not no is are am should would could can will might may
   must now still even very too more less same again always never only true false null undefined empty good nice fine
   many much enough active available was were been had did done got seen heard thought knew said told made went gone came
-  ran took gave found meant written sent shown built see mind`);
+  ran took gave found meant written sent shown built saw wrote broke broken kept left lost felt understood dealt see mind`);
 /** "never loads", "never worked" and "always failing" report, and "should never have touched it" regrets. */
 const REPORTS =
   /^(?!embed |bring |ping )[a-z]+(?:[^\Wsu]s|[^\We]ed|ing)\b|^have \w+e[dn]\b|^\W?\d+\b|^\S+ (?:button|option|setting|does)\b|^stop (?:until|before)|^give up/;
@@ -117,7 +117,7 @@ const ASKS_FIRST =
 const EVERYWHERE = anyOf(`${THIS_PROJECT}, (?:as much as|whe(?:re|n)(?:ever|ver)?) possible, anywhere`);
 const SETS_LANGUAGE = pattern`^(?:answer|respond|reply|speak|talk|write (?:\w+ )?(?:comments|docs|commit messages))\b(?! th| it).{0,20} in ${HUMAN_LANGUAGE}`;
 const REMINDER =
-  /^remember to \w+ |^(?:remember|(?:keep|bear) in mind)(?: that|,)? (?:(?:we|i) (?:only |always |never |do not )?(?:use|prefer|deploy|follow)|.{1,30}(?:must|has to|needs to) (?:work|run) on )/;
+  /^remember to \w+ |^(?:remember|(?:keep|bear) in mind)(?: that|,)? (?:(?:we|i) (?:only |always |never |do not )?(?:use|are using|prefer|deploy|follow)|.{1,30}(?:must|has to|needs to) (?:work|run) on )/;
 /** "use tabs" and "add comments" name a kind of thing; "use the other one" names one. */
 const GENERIC =
   /^\S+ (?!(?:the|this|that|these|those|it|them|an?|my|our|your|some|other|option|anything|changes|further)\b|\S\b|https?:|@)/;
@@ -222,7 +222,7 @@ export function findOrder(sentence: Sentence, setting: Setting): { part: Part; s
   const standsAlone = ({ part }: Order): boolean =>
     !isPassing &&
     !(part.contrary && part.start > 0) &&
-    !/\bso (?!use|never|always|do not)/.test(sentence.words.slice(1));
+    !/\bso (?!use|never|always|do not)|, just (?!use )/.test(sentence.words.slice(1));
   const rule = orders.find(
     (order) => LASTING.some((fits) => fits(order)) || (standsAlone(order) && HABITUAL.some((fits) => fits(order))),
   );
@@ -272,7 +272,10 @@ function mayDescribeProduct({ action, part, context, sentence, setting }: Order)
   // After a description, or on a condition that the program meets, even words about commits and tests are the product's.
   if (/^(?:if|when|once|otherwise) (?:the|there|an?|no|it) /.test(context)) return true;
   if (isAboutWork(part.words)) return false;
-  if (RUNTIME_CONDITION.test(context) || /\b(?:let us|sure|ensure)\b/.test(part.words.slice(0, -action.length)))
+  if (
+    RUNTIME_CONDITION.test(context) ||
+    (!CHOOSES.test(action) && /\b(?:let us|sure|ensure)\b/.test(part.words.slice(0, -action.length)))
+  )
     return true;
   // With no subject of its own, "it starts, but never finish" borrows that of the part before.
   const isLong = setting === "request" || setting === "assignment";

@@ -24,7 +24,9 @@ const ASIDE =
   /,? (?:(?:and add|with) an? (?:note|rule|line|instruction)|(?:and|or) (?:the )?(?:readme|\S+\.md)|to (?:tell|remind) (?:the agent|you\w*|claude))/;
 const caseless = ({ source }: Pattern): Pattern => new Pattern(source, "i");
 /** The dictated words are cut from the sentence as typed, so these two match that and not its plain words. */
-const DICTATED_AFTER = caseless(pattern`${WRITE}.{0,60}?${NOTES_FILE}(?: file)?${ASIDE}?${SAYING} ?`);
+const DICTATED_AFTER = caseless(
+  pattern`${WRITE}(?:.{0,60}?${NOTES_FILE}(?: file)?${ASIDE}?${SAYING} ?| a rule (?:to|that) (?=(?:(?:you|we) )?(?:always|never) ))`,
+);
 const DICTATED_BEFORE = caseless(
   pattern`(${WRITE} (?:an? (?:rule|note) (?:that|to) |(?:\w+ ){0,2}["“](?=\S+ |x{8})))(.{10,}?)["”]? (?:to|in|into) (?:the )?@?${NOTES_FILE}`,
 );
@@ -34,7 +36,7 @@ const LABEL = pattern`^(?:(?:also|and|but|so|please|ok|btw|again)[,:]? ){0,2}(?:
 /** News, a question, or an edit to the file rather than a line for it. */
 const NOTHING_TO_KEEP = anyOf(`
   ^(?:what|how|why|does|should|i will|this|that|it|these|they|there|remove|delete|fix|add|update|(?:document|describe|explain|reflect|list)s?),
-  (?:is|are) (?:still )?(?:failing|broken|not working|down|done|open|wrong), worked, (?:was|were) \\w+ed, (?:this|these) (?:again|in)`);
+  (?:is|are) (?:still )?(?:failing|broken|not working|down|done|open|wrong), worked, (?:was|were) \\w+ed, (?:this|these|that) again, (?:this|these) in`);
 /** "Remember that staging lives at stage.example.com" */
 const REMEMBER_THAT =
   /^(?:please |i want you to )?(?:remember|do not forget)(?: that|,)? (?!(?:to|it|this|that|i|we|you|how|when)\b)((?:\S+ ){1,5}?(?:is|are|uses?|needs?|runs?|lives?|goes|go|owns?) .+)/;
@@ -115,7 +117,8 @@ export function findRetraction({ words, parts, previous }: Sentence): { part: Pa
     const point = part.point.replace(/^i (?:changed my mind|take that back), /, "");
     if (WITHDRAWS.test(point) || (lasts && (GRANTS.test(point) || WAIVES.test(point))))
       return { part, tentative: false };
-    const stops = /^(?:you can )?(?:stop|quit) \w+ing /.test(point) && !EXPERIMENT.test(words);
+    const stops =
+      /^(?:you can )?(?:stop|quit) \w+ing /.test(point) && !EXPERIMENT.test(words) && !/ (?:and|just) /.test(point);
     const switches = SWITCHES.test(point) && part.tokens.some(isTool);
     if (stops || switches || MOVES_PORT.test(point)) return { part, tentative: false };
     const grantsNow = /\b(?:now|again)\b/.test(words) && GRANTS.test(point);

@@ -43,7 +43,8 @@ export const OPENER = anyOf(`${OPENERS}, ${ENGLISH.roles.interjection?.replace(/
   ${FROM_NOW_ON}, ${EVERY_PROJECT}, no(?=[,!]), and, but, so`);
 const COURTESY = anyOf(`
   ${THIS_PROJECT}, then, i think(?: that)?, (?:can|could|would|will) you, can we(?= please), be careful to, try to,
-  (?:make|be) sure(?: to| that you| you| that(?= we)|(?= we)), ensure(?: that)?(?: you|(?= we)), do not forget to(?= always),
+  (?:make|be) sure(?: to| that you| you| that(?= we)|(?= we)), ensure(?: that)?(?: you|(?= we)), let us(?= always| never),
+  (?:remember|keep in mind|do not forget)(?: to| that|,)?(?= (?:(?:we|you) (?:should |must )?)?(?:always|never)),
   i (?:want|need|would like|expect) you to, it is (?:\\w+ ){0,2}(?:important|critical) (?:to|that you|that(?= we)),
   (?:in|for) (?:the |all )?future(?: reference| sessions| prs| commits| changes)?, next time, in general, by default`);
 const LEAD = pattern`^(?:[^\w\s.-]{1,4} )?(?:(?:${OPENER}|${COURTESY})(?! code| should| must)[,:]? ?){0,8}`;

@@ -18,6 +18,9 @@ const RULES = {
     never again restart the database yourself
     **NEVER** skip pre-commit hooks
     allways pull before starting
+    lets always use uv
+    make sure to always use the logger
+    can you remember to always sign commits
     I don't want you to ever guess a path.
     always you must read the ticket first
     we should always be using the typed client
@@ -174,6 +177,7 @@ const NOT_RULES = {
     in the future all tenants should get invoices
     always fails on CI
     Never seen this before
+    never saw that error
     never see the success message
     always the same error
     Always Allow button does nothing
@@ -221,6 +225,7 @@ const NOT_RULES = {
     add a section to CLAUDE.md that documents the endpoints
     that worked great. add this to CLAUDE.md
     never do that again
+    update AGENTS.md so you never do that again
     add a line to the setup script that checks the section is in AGENTS.md
     add this to CLAUDE.md so we don't forget
     add a note to AGENTS.md to avoid this in future
@@ -262,6 +267,7 @@ describe.each(Object.entries(NOT_RULES))("no rule: %s", (_, lines) => {
 test.each([
   "dont add comments",
   "don't use icons",
+  "don't use git, just copy the files",
   "always sort newest first",
   "always enable the cache",
   "Always capitalize the surname",

@@ -60,6 +60,7 @@ test.each([
     use sqlite instead of postgres so i can test on the plane
     try using yarn instead of pnpm
     use node instead of bun to rule out the runtime
+    stop running the tests and just fix it
     stop running the linter and see if it gets faster
     don't use docker, I want to check whether that is the cause`),
 ])("pasted text and experiments state nothing: %j", (prompt) => expect(findStatements(prompt)).toEqual([]));

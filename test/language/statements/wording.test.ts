@@ -26,6 +26,7 @@ test.each([
   ["edit CLAUDE.md to tell the agent to not sleep in tests", ["not sleep in tests"]],
   ["update AGENTS.md so that you never open the browser", ["you never open the browser"]],
   ["make sure AGENTS.md mentions that we only target arm64", ["we only target arm64"]],
+  ["can you add a rule to always run ruff", ["always run ruff"]],
   ["create a cursor rule to always use the app router", ["always use the app router"]],
   ["save this as a memory: releases happen on mondays", ["releases happen on mondays"]],
 
