@@ -8,6 +8,8 @@ import { rebuildIndex } from "../learn/rebuild.ts";
 import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
 import { launcherPath } from "../lib/installation.ts";
 import type { Project } from "../store/project/project.ts";
+import { expireSessionSecrets } from "../store/project/session-secrets.ts";
+import { scrubOutdated } from "./curation/scrub-outdated.ts";
 import { takeOver } from "./take-over/take-over.ts";
 
 /**
@@ -16,7 +18,13 @@ import { takeOver } from "./take-over/take-over.ts";
  */
 type Chore = (store: Project, expired: Deadline) => boolean;
 
-const CHORES: Chore[] = [rebuildIndex, syncBackup, (store, expired) => takeOver(store, expired).isFinished];
+const CHORES: Chore[] = [
+  rebuildIndex,
+  syncBackup,
+  (store, expired) => takeOver(store, expired).isFinished,
+  expireSessionSecrets,
+  scrubOutdated,
+];
 const HOOK_SHARE_MS = 300;
 
 /** Returns true when nothing is left to do. */

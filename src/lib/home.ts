@@ -16,6 +16,8 @@ export class Home {
   readonly projects: string;
   readonly folders: string;
   readonly scratch: string;
+  /** For each session, hashes of the values that were redacted in it. */
+  readonly redacted: string;
   /** When everything was purged, as far as the predecessor's data goes. */
   readonly disowned: string;
 
@@ -32,6 +34,7 @@ export class Home {
     this.events = inside(root, "events");
     this.projects = inside(root, "projects");
     this.folders = inside(root, "folders");
+    this.redacted = inside(root, "redacted");
     this.scratch = inside(root, "tmp");
     this.disowned = inside(root, "disowned.json");
   }
@@ -48,6 +51,7 @@ export class Home {
       database: inside(folder, "memory.db"),
       archiveBackup: inside(folder, "archive"),
       facts: inside(folder, "facts.jsonl"),
+      redactionVersion: inside(folder, "redaction-version.txt"),
       patterns: inside(folder, "sensitive-patterns.txt"),
       pauses: inside(folder, "pauses.json"),
       notices: inside(folder, "notices"),
@@ -76,6 +80,7 @@ export interface ProjectFiles {
   archiveBackup: string;
   /** The second copy of the facts. */
   facts: string;
+  redactionVersion: string;
   patterns: string;
   pauses: string;
   /** A folder of lines that the user has yet to be told. */

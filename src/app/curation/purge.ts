@@ -14,6 +14,7 @@ import { formerProjectsOf } from "../../store/project/former-projects.ts";
 import { blankOutPast } from "../../store/project/pauses.ts";
 import type { Project } from "../../store/project/project.ts";
 import { notePurged } from "../../store/project/purges.ts";
+import { forgetSessionSecrets } from "../../store/project/session-secrets.ts";
 import { addTombstones } from "../../store/project/tombstones.ts";
 import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/purge.ts";
 import { drainSpool } from "../../store/queue/spool.ts";
@@ -63,6 +64,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
   drainSpool(project.files.spool, sidecar.events);
   const sessionIds = sessionId ? [sessionId] : sessionsOf(project);
   if (sessionId) purgeFromForks(project, sessionId);
+  for (const id of sessionIds) forgetSessionSecrets(project.home, id);
   disown(project, sessionId);
   project.transaction(() => {
     for (const key of eventKeys(sidecar, sessionId)) memories.ledger.enter(key);

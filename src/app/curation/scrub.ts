@@ -5,6 +5,7 @@ import { scrubMemories } from "../../learn/erase.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { namesIn } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
+import type { Redact } from "../../lib/privacy/redact.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { formerProjectsOf } from "../../store/project/former-projects.ts";
 import type { Project } from "../../store/project/project.ts";
@@ -20,26 +21,26 @@ interface Scrubbed {
   failures: string[];
 }
 
-/** Applies today's patterns to all that is stored for some projects. One that fails does not hold up the rest. */
-export function scrub(projects: Iterable<Project>): Scrubbed {
+/** Redacts all that is stored for some projects again, by default with their patterns. One failure holds up no other. */
+export function scrub(projects: Iterable<Project>, redact?: Redact): Scrubbed {
   const result: Scrubbed = { memories: 0, messages: 0, otherRecords: 0, untouched: [], failures: [] };
   for (const project of projects) {
     project.refresh();
     for (const step of [scrubQueue, scrubMain]) {
       try {
-        step(project, result);
+        step(project, redact ?? project.redact, result);
       } catch (error) {
         result.failures.push(messageOf(error));
       }
     }
-    result.untouched.push(...foreignFiles(project));
+    result.untouched.push(...findForeignFiles(project));
   }
   return { ...result, failures: [...new Set(result.failures)] };
 }
 
 // The queue goes first, so that a promotion running meanwhile brings in nothing unscrubbed.
-function scrubQueue(project: Project, result: Scrubbed): void {
-  const { redact, files, home } = project;
+function scrubQueue(project: Project, redact: Redact, result: Scrubbed): void {
+  const { files, home } = project;
   for (const log of [home.fallbackLog, home.olderFallbackLog]) result.otherRecords += scrubLines(log, redact);
   result.otherRecords += scrubSpool(files.spool, redact);
   if (!existsSync(files.sidecar)) return;
@@ -48,14 +49,14 @@ function scrubQueue(project: Project, result: Scrubbed): void {
   leaveNoTrace(db);
 }
 
-function scrubMain(project: Project, result: Scrubbed): void {
+function scrubMain(project: Project, redact: Redact, result: Scrubbed): void {
   const { database, facts, archiveBackup } = project.files;
   if ([database, facts, archiveBackup].some(existsSync))
-    project.archive.db.unmasked(() => scrubStores(project, result));
+    project.archive.db.unmasked(() => scrubStores(project, redact, result));
 }
 
-function scrubStores(project: Project, result: Scrubbed): void {
-  const { redact, memories } = project;
+function scrubStores(project: Project, redact: Redact, result: Scrubbed): void {
+  const { memories } = project;
   const scrubbed = scrubMemories(project, redact);
   result.memories += scrubbed.memories;
   result.otherRecords += scrubbed.facts;
@@ -66,14 +67,14 @@ function scrubStores(project: Project, result: Scrubbed): void {
 }
 
 /** Databases that were set aside as damaged, and the predecessor's. */
-function foreignFiles(project: Project): string[] {
+function findForeignFiles(project: Project): string[] {
   const { home, files } = project;
   return formerProjectsOf(project).flatMap(({ id }) =>
-    foreignFilesOf(home, id === project.id ? files : home.filesOf(id)),
+    listForeignFiles(home, id === project.id ? files : home.filesOf(id)),
   );
 }
 
-function foreignFilesOf(home: Home, files: ProjectFiles): string[] {
+function listForeignFiles(home: Home, files: ProjectFiles): string[] {
   const all = [
     ...namesIn(files.folder).map((name) => join(files.folder, name)),
     ...namesIn(home.events)

@@ -4,10 +4,12 @@ import type { Activity, Place } from "../../domain/activity.ts";
 import type { Event } from "../../domain/event.ts";
 import type { HookContext } from "../../domain/hook-event.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { redactReply } from "../../lib/privacy/answers.ts";
 import { noteShown, type Recollection } from "../../recall/recalled.ts";
 import { explainFault, isFault } from "../../store/database/database-fault.ts";
 import type { Project } from "../../store/project/project.ts";
 import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { createSessionRedactor } from "../../store/project/session-secrets.ts";
 import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
 import { drainSpool, spool } from "../../store/queue/spool.ts";
 import { noteMissedSession } from "../import/missed-sessions.ts";
@@ -59,7 +61,7 @@ export class HookCall {
   record(activity: Activity): Event[] {
     if (!this.mayCapture || this.context.isPrivate) return [];
     const { project } = this;
-    const events = this.step(() => capture(activity, this.place, project.redact)) ?? [];
+    const events = this.step(() => this.capture(activity)) ?? [];
     if (events.length === 0) return [];
     const queued = this.step(() => {
       drainSpool(project.files.spool, project.sidecar.events);
@@ -89,6 +91,16 @@ export class HookCall {
     const recollection = this.step(recall);
     if (recollection) this.step(() => noteShown(this.project, this.context, recollection.shown));
     return recollection?.text;
+  }
+
+  private capture(activity: Activity): Event[] {
+    const { project } = this;
+    const redact = createSessionRedactor(project.home, activity.sessionId, project.redact);
+    if (activity.kind === "prompt") {
+      // If the agent has just asked for a password, this teaches it to `redact`. A fault here must not lose the prompt.
+      this.step(() => redactReply(() => project.archive.lastRemark(activity.sessionId), activity.text, redact));
+    }
+    return capture(activity, this.place, redact);
   }
 
   private withRepair<T>(work: () => T): T {

@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
 import type { Agent, BadLine, Entry, Transcript } from "../../agents/agent.ts";
 import { capture } from "../../capture/capture.ts";
 import type { Event } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
+import { createSessionRedactor } from "../../store/project/session-secrets.ts";
+import { eventKeys } from "../../store/queue/purge.ts";
 import { archivable, offTheRecord } from "./archivable.ts";
 import type { OpenProject } from "./open-project.ts";
 
@@ -96,11 +99,13 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
 function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | undefined {
   const { config } = project;
   // A prompt, command or path is redacted for the archive, and again for its event.
-  const redact = memoize(project.redact, REMEMBERED_TEXTS);
+  const redactAlone = memoize(project.redact, REMEMBERED_TEXTS);
+  const redactors = memoize((sessionId: string) => createSessionRedactor(project.home, sessionId, redactAlone), 1);
   const isOffTheRecord = offTheRecord(project);
   let remark: string | undefined;
   return (entry) => {
     const { role, text, sessionId } = entry.message;
+    const redact = redactors(sessionId);
     if (role === "user" && entry.activity?.kind === "prompt") {
       entry.message.text = redactReply(() => remark ?? project.archive.lastRemark(sessionId), text, redact);
     }
@@ -110,6 +115,12 @@ function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | un
     const events = entry.activity ? capture(entry.activity, place, redact) : [];
     if (message?.role === "user" && entry.activity) {
       message.statesNothing = !events.some(({ observation: { type } }) => type === "rule" || type === "role");
+    }
+    // A prompt's key is its redacted words. If one of them proved to be a secret only later, the hook used another key.
+    if (entry.activity?.kind === "prompt" && redact(entry.activity.text) !== redactAlone(entry.activity.text)) {
+      const key = capture(entry.activity, place, redactAlone)[0]?.key;
+      if (key && existsSync(project.files.sidecar) && eventKeys(project.sidecar, sessionId).includes(key))
+        events.length = 0;
     }
     return message || events.length ? { message, callId: entry.callId, rewindsTo: entry.rewindsTo, events } : undefined;
   };

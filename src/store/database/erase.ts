@@ -27,3 +27,13 @@ function requireEmptyWal(db: Database): void {
     throw new DatabaseFault(db.file, "locked", "erased text is still in its write-ahead log");
   }
 }
+
+/** Every stored text that could need erasing, but for the archive's passages: a secret may span two of those. */
+export function* readTextColumns(db: Database): Generator<string> {
+  const queries = db.column<string>(
+    `SELECT format('SELECT DISTINCT "%w" FROM "%w" WHERE typeof("%w") = ''text''', c.name, t.name, c.name)
+     FROM pragma_table_list t, pragma_table_info(t.name) c
+     WHERE t.type = 'table' AND t.name <> 'passages' AND c.name IN ('text', 'detail', 'tags', 'data', 'content', 'error')`,
+  );
+  for (const query of queries) yield* db.column<string>(query);
+}
