@@ -80,6 +80,11 @@ test("memories are added, searched, edited, pinned, lifted, exported and forgott
   await press(dialog, "Forget");
   await page.getByText("No memories match").waitFor();
   expect(box.json(["export"]).memories).toMatchObject([{ text: "Never deploy on Fridays" }]);
+  await page.getByLabel("Status").selectOption("forgotten");
+  await listed(page).click();
+  await press(page, "Bring back");
+  await waitForNotice(page, "Confirmed");
+  expect(box.json(["export"]).memories).toHaveLength(2);
 
   await page.getByLabel("Project").selectOption({ label: "Global rules" });
   await expectTexts(listed(page)).toEqual(["Always number migrations by date"]);

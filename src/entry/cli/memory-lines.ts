@@ -1,4 +1,9 @@
+// How commands print a memory.
+
+import type { Provenance } from "../../app/curation/why.ts";
+import { NO_SESSION } from "../../domain/fact.ts";
 import { type Memory, shortId } from "../../domain/memory.ts";
+import { dayOf } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { MemoryReport } from "../../store/memory/report.ts";
 import { GLOBAL } from "../../store/project/registry.ts";
@@ -28,4 +33,54 @@ export function doneLine(verb: string, { id, text }: Pick<Memory, "id" | "text">
 /** What that did to other memories. */
 export function consequenceLines(others: Memory[]): string[] {
   return others.map((other) => doneLine(other.status === "active" ? "Restored" : "Superseded", other));
+}
+
+const MAX_SOURCES = 10;
+
+const day = (iso: string): string => dayOf(Date.parse(iso));
+const heading = (text: string): string => `\n${paint("bold", text)}`;
+const field = (name: string, value: string): string => hanging(`  ${paint("dim", name.padEnd(10))}  `, oneLine(value));
+
+/** What `lcm why` prints. */
+export function provenanceLines(memory: Provenance): string[] {
+  const { id, kind, status, confidence, pinned, checked, project, tags, supersededBy, replacement } = memory;
+  const standing = [status, pinned && "pinned", checked && "checked before each action"].filter(Boolean).join(", ");
+  const outcomes = Object.entries(memory.outcomes).filter(
+    ([name, count]) =>
+      count > 0 ||
+      ["shown", ...(kind === "fix" ? ["worked", "failed"] : []), ...(checked ? ["followed", "broken"] : [])].includes(
+        name,
+      ),
+  );
+  return [
+    hanging("", paint("bold", oneLine(memory.text))),
+    "",
+    field(kind, id),
+    field("status", standing),
+    field("confidence", confidence.toFixed(2)),
+    field("project", project === GLOBAL ? "every project" : project),
+    field("tags", tags.join(" ")),
+    field("outcomes", outcomes.map(([name, count]) => `${name} ${count}`).join(", ")),
+    ...memory.supersedes.map((former) => field("supersedes", `${shortId(former.id)} ${former.text}`)),
+    ...(supersededBy ? [field("gave way to", `${shortId(supersededBy)} ${replacement ?? "(since forgotten)"}`)] : []),
+    heading("Sources"),
+    ...sourceLines(memory),
+    heading("History"),
+    ...memory.history.map(historyLine),
+  ];
+}
+
+export function sourceLines({ sources }: Provenance, limit = MAX_SOURCES): string[] {
+  // The steps of a fix all carry its text, so the one that worked stands for them.
+  const sayings = sources.filter(({ step }) => step === undefined || step === "fixed");
+  const lines = sayings.slice(-limit).flatMap(({ at, sessionId, text, scripted }) => {
+    const where = sessionId === NO_SESSION ? "added by hand" : `session ${oneLine(sessionId)}`;
+    return [field(day(at), `${where}${scripted ? " (a script)" : ""}`), field("", `"${text}"`)];
+  });
+  return sayings.length > limit ? [field("", `${sayings.length - limit} earlier; --json has all`), ...lines] : lines;
+}
+
+function historyLine({ at, change, detail }: Provenance["history"][number]): string {
+  if (!detail) return field(day(at), change);
+  return field(day(at), change === "superseded" ? `superseded by ${shortId(detail)}` : `${change}; it was "${detail}"`);
 }

@@ -6,10 +6,9 @@ import { oneLine } from "../../../lib/text.ts";
 import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextKey, nextLine } from "../keyboard.ts";
-import { consequenceLines, doneLine, memoryLine } from "../memory-lines.ts";
+import { consequenceLines, doneLine, memoryLine, sourceLines } from "../memory-lines.ts";
 import { hanging, paint, print, printJson, say } from "../output.ts";
 import { chosenProject } from "../projects.ts";
-import { sourceLines } from "../provenance-lines.ts";
 
 type Choice = [key: string, label: string, act: (item: ReviewItem) => string[] | Promise<string[]>];
 

@@ -1,9 +1,9 @@
 import { lookUp, requireStatus } from "../../../app/curation/lookup.ts";
 import { why } from "../../../app/curation/why.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
+import { provenanceLines } from "../memory-lines.ts";
 import { print, printJson } from "../output.ts";
 import { chosenProject } from "../projects.ts";
-import { provenanceLines } from "../provenance-lines.ts";
 
 export const command = defineCommand("why", {
   group: "look",

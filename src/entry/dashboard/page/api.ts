@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import type { Input, OperationName, Output } from "../server/api.ts";
 import type { ProjectEntry } from "../server/projects.ts";
+import type { Input, OperationName, Output } from "../server/routes.ts";
 import { route } from "./route.ts";
 
 const KEY = "lcm-key";

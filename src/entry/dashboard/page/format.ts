@@ -22,6 +22,6 @@ export const clock = (time: Time): string => CLOCK.format(new Date(time));
 export const dayAndClock = (time: Time): string => `${day(time)}, ${clock(time)}`;
 
 /** The last folders of a path. */
-export function tailOf(path: string, folders = 1): string {
+export function lastFolders(path: string, folders = 1): string {
   return path.split(/[\\/]/).filter(Boolean).slice(-folders).join("/") || path;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { ProjectEntry } from "../server/projects.ts";
 import { ask, useFresh } from "./api.ts";
-import { grouped, tailOf } from "./format.ts";
+import { grouped, lastFolders } from "./format.ts";
 import { ActionButton } from "./parts/buttons.tsx";
 import { linkTo } from "./route.ts";
 
@@ -56,8 +56,10 @@ export function Header({ projects, project, tabs, current }: Props): VNode {
 function shortestName({ path, isGlobal }: ProjectEntry, all: ProjectEntry[]): string {
   if (isGlobal) return "Global rules";
   const others = all.filter((other) => other.path !== path);
-  const folders = [1, 2, 3].find((count) => others.every((other) => tailOf(other.path, count) !== tailOf(path, count)));
-  return folders ? tailOf(path, folders) : path;
+  const folders = [1, 2, 3].find((count) =>
+    others.every((other) => lastFolders(other.path, count) !== lastFolders(path, count)),
+  );
+  return folders ? lastFolders(path, folders) : path;
 }
 
 function PauseButton({ project: { paused, isGlobal } }: { project: ProjectEntry }): VNode {

@@ -6,7 +6,7 @@ import { addByHand, confirm, edit, forget, pin, type Ruled, unpin } from "../../
 import { why } from "../../../app/curation/why.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
 import { NO_SESSION } from "../../../domain/fact.ts";
-import { KINDS, type Memory } from "../../../domain/memory.ts";
+import { KINDS, type Memory, STATUSES } from "../../../domain/memory.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
 import { GLOBAL } from "../../../store/project/registry.ts";
 import { marker } from "./marked.ts";
@@ -21,7 +21,7 @@ export const MEMORY_OPERATIONS = {
   memories: operation(
     {
       query: searchWords,
-      status: z.enum(["active", "candidate", "superseded"]).optional(),
+      status: z.enum(STATUSES).optional(),
       kind: z.enum(KINDS).optional(),
       pinned: z.boolean().optional(),
       sessionId: z.string().optional(),

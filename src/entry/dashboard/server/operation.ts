@@ -32,17 +32,12 @@ export const searchWords = z
 
 export const pageNumber = z.int().min(0).max(1_000_000).default(0);
 
-interface Page<Item> {
-  items: Item[];
-  hasMore: boolean;
-}
-
 /** One page of a list. `read` is asked for one item more, which tells whether another page follows. */
 export function pageOf<Item>(
   page: number,
   size: number,
   read: (range: { offset: number; limit: number }) => Item[],
-): Page<Item> {
+): { items: Item[]; hasMore: boolean } {
   const items = read({ offset: page * size, limit: size + 1 });
   return { items: items.slice(0, size), hasMore: items.length > size };
 }

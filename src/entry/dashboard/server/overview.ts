@@ -1,9 +1,15 @@
+import { execFile } from "node:child_process";
 import * as z from "zod";
 import { pause, resume } from "../../../app/curation/switches.ts";
+import type { Check } from "../../../app/doctor/check.ts";
+import type { Diagnosis } from "../../../app/doctor/doctor.ts";
 import { previewStart } from "../../../app/hooks/preview.ts";
+import { LcmError } from "../../../lib/errors.ts";
+import { launcherPath } from "../../../lib/installation.ts";
+import { parseJson } from "../../../lib/json.ts";
 import { learnedByDay, mostOften } from "../../../store/memory/report.ts";
+import type { Project } from "../../../store/project/project.ts";
 import { sweepGently } from "../../daemon/sweeper.ts";
-import { healthOf } from "./health.ts";
 import { operation } from "./operation.ts";
 
 const LEADERS = 5;
@@ -22,7 +28,7 @@ export const OVERVIEW_OPERATIONS = {
     };
   }),
 
-  health: operation({}, ({ project }) => healthOf(project)),
+  health: operation({}, ({ project }) => runDoctor(project)),
 
   candidates: operation({}, ({ project }) =>
     project.stores.reduce((sum, { memories }) => sum + memories.find.count({ statuses: ["candidate"] }), 0),
@@ -38,3 +44,17 @@ export const OVERVIEW_OPERATIONS = {
   pause: operation({ all: z.boolean() }, ({ project }, scope) => pause(project, scope)),
   resume: operation({ all: z.boolean() }, ({ project }, scope) => resume(project, scope)),
 };
+
+/** Doctor reads every page of every store, so it runs apart and the page's other requests do not wait for it. */
+function runDoctor({ home, path }: Project): Promise<Check[]> {
+  const args = [launcherPath(), "doctor", "--json", `--project=${path}`];
+  const options = { env: { ...process.env, LCM_HOME: home.root }, windowsHide: true };
+  return new Promise((resolve, reject) => {
+    // It exits with 1 when a check fails.
+    execFile(process.execPath, args, options, (_error, stdout, stderr) => {
+      const diagnosis = parseJson(stdout) as Diagnosis | undefined;
+      if (diagnosis) resolve(diagnosis.checks);
+      else reject(new LcmError(stderr.trim() || "The checks did not finish. Run `lcm doctor` to see why."));
+    });
+  });
+}

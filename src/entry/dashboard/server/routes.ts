@@ -1,15 +1,25 @@
 import { readFileSync } from "node:fs";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
+import type * as z from "zod";
 import type { Daemon } from "../../../lib/daemon-link.ts";
 import type { Home } from "../../../lib/home.ts";
 import { bundlePath } from "../../../lib/installation.ts";
 import { parseJson } from "../../../lib/json.ts";
 import { bearerOnly, isSecret, readFolder, refuse, smallBodiesOnly } from "../../daemon/guards.ts";
 import { Admission } from "./admission.ts";
-import { OPERATIONS } from "./api.ts";
+import { MEMORY_OPERATIONS } from "./memories.ts";
+import { OVERVIEW_OPERATIONS } from "./overview.ts";
 import { appPage, ICON } from "./pages.ts";
 import { Projects } from "./projects.ts";
+import { SESSION_OPERATIONS } from "./sessions.ts";
+
+/** What the page may ask. It imports only the types, so each is declared once, by the code that answers. */
+const OPERATIONS = { ...OVERVIEW_OPERATIONS, ...MEMORY_OPERATIONS, ...SESSION_OPERATIONS };
+
+export type OperationName = keyof typeof OPERATIONS;
+export type Input<Name extends OperationName> = z.input<(typeof OPERATIONS)[Name]["input"]>;
+export type Output<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]["answer"]>>;
 
 const POLICY = [
   "default-src 'none'",

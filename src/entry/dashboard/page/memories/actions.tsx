@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Ruled } from "../../../../app/curation/rulings.ts";
 import type { Memory } from "../../../../domain/memory.ts";
 import { ask } from "../api.ts";
-import { counted, tailOf } from "../format.ts";
+import { counted, lastFolders } from "../format.ts";
 import { DialogButton } from "../parts/buttons.tsx";
 import { linkTo } from "../route.ts";
 
@@ -74,7 +74,7 @@ export function ForgetButton({ id, text, supersedes, onDone }: Forgettable): VNo
       onDone={onDone}
     >
       <blockquote>{text}</blockquote>
-      <p class="quiet">It leaves recall, search and checks for good, unless you say it anew.</p>
+      <p class="quiet">It leaves recall, search and checks. You can bring it back from the status Forgotten.</p>
       {supersedes.length > 0 && (
         <label>
           <input type="checkbox" name="restore" />
@@ -89,7 +89,7 @@ export async function downloadExport(): Promise<string> {
   const knowledge = await ask("export", {});
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([JSON.stringify(knowledge, null, 2)], { type: "application/json" }));
-  link.download = `lcm-${tailOf(knowledge.project)}.json`;
+  link.download = `lcm-${lastFolders(knowledge.project)}.json`;
   link.click();
   URL.revokeObjectURL(link.href);
   return `Exported ${counted(knowledge.memories.length, "memory", "memories")} as ${link.download}.`;

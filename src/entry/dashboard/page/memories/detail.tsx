@@ -35,7 +35,7 @@ export function Detail({ id }: { id: string }): VNode {
             <p class="wording">
               <MarkedText text={memory.text} />
             </p>
-            {memory.status !== "forgotten" && <Actions memory={memory} />}
+            <Actions memory={memory} />
             <Provenance memory={memory} />
           </div>
         )}
@@ -46,6 +46,7 @@ export function Detail({ id }: { id: string }): VNode {
 
 function Actions({ memory }: { memory: Why }): VNode {
   const { id, status, pinned, voice, isLiftable } = memory;
+  if (status === "forgotten") return <ActionButton work={() => rule("confirm", id)}>Bring back</ActionButton>;
   return (
     <div class="actions">
       {(status !== "active" || voice === "imported" || voice === "model") && (

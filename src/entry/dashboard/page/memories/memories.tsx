@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { KINDS, shortId } from "../../../../domain/memory.ts";
-import type { Input } from "../../server/api.ts";
+import { KINDS, STATUSES, shortId } from "../../../../domain/memory.ts";
 import type { ProjectEntry } from "../../server/projects.ts";
+import type { Input } from "../../server/routes.ts";
 import { useAnswer } from "../api.ts";
 import { counted, day } from "../format.ts";
 import { NothingYet } from "../overview/overview.tsx";
@@ -64,13 +64,19 @@ function NoMatch(): VNode {
   );
 }
 
-const STATUSES = { "": "Active", candidate: "Candidates", superseded: "Superseded", all: "Any status" };
+const STATUS_LABELS = {
+  "": "Active",
+  candidate: "Candidates",
+  superseded: "Superseded",
+  all: "Any status",
+  forgotten: "Forgotten",
+};
 
 function currentFilter(): Input<"memories"> {
   const { q, status = "active", kind, pinned, session } = route.value.params;
   return {
     query: q,
-    status: (["active", "candidate", "superseded"] as const).find((known) => known === status),
+    status: STATUSES.find((known) => known === status),
     kind: KINDS.find((known) => known === kind),
     pinned: Boolean(pinned),
     sessionId: session,
@@ -86,7 +92,7 @@ function Filters(): VNode {
     <search class="toolbar">
       <SearchBox label="Search memories" />
       <select aria-label="Status" value={status} onChange={(event) => choose("status", event.currentTarget.value)}>
-        {Object.entries(STATUSES).map(([value, label]) => (
+        {Object.entries(STATUS_LABELS).map(([value, label]) => (
           <option key={value} value={value}>
             {label}
           </option>

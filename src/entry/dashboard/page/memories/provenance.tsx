@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { MemoryOutcome } from "../../../../domain/fact.ts";
 import { type Origin, shortId } from "../../../../domain/memory.ts";
-import type { Output } from "../../server/api.ts";
+import type { Output } from "../../server/routes.ts";
 import { day, dayAndClock, grouped } from "../format.ts";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { linkTo, linkWith } from "../route.ts";
@@ -10,7 +10,7 @@ export type Why = Output<"why">;
 
 const SOURCES_SHOWN = 10;
 
-const VOICES: Record<Origin, string> = {
+const ORIGINS: Record<Origin, string> = {
   user: "Your own word",
   observed: "Seen in a session",
   imported: "An imported file",
@@ -55,7 +55,7 @@ function Facts({ memory }: { memory: Why }): VNode {
     .map(([outcome, count]) => `${OUTCOMES[outcome as MemoryOutcome]} ${grouped(count)}×`);
   const linkToMemory = (other: string, text: string): VNode => <a href={linkWith({ id: other })}>{text}</a>;
   const facts: [string, string | VNode | false | undefined][] = [
-    ["Source", `${VOICES[voice]}, confidence ${confidence.toFixed(2)}`],
+    ["Source", `${ORIGINS[voice]}, confidence ${confidence.toFixed(2)}`],
     ["Holds in", isGlobal && "Every project"],
     ["Checked", checked && "Before each action"],
     ["Outcomes", outcomes.join(", ") || "Not shown to a session yet"],

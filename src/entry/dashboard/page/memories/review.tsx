@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { Output } from "../../server/api.ts";
+import type { Output } from "../../server/routes.ts";
 import { useAnswer } from "../api.ts";
 import { day } from "../format.ts";
 import { ActionButton } from "../parts/buttons.tsx";

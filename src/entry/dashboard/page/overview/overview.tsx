@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
-import type { Output } from "../../server/api.ts";
+import type { Leaders } from "../../../../store/memory/report.ts";
 import type { ProjectEntry } from "../../server/projects.ts";
+import type { Output } from "../../server/routes.ts";
 import { useAnswer } from "../api.ts";
-import { grouped, tailOf } from "../format.ts";
-import { Empty, Loaded, PageHead } from "../parts/layout.tsx";
+import { day, grouped, lastFolders } from "../format.ts";
+import { Empty, Loaded, PageHead, Panel } from "../parts/layout.tsx";
+import { MarkedText } from "../parts/marked-text.tsx";
+import { Row, Rows } from "../parts/rows.tsx";
 import { linkTo } from "../route.ts";
 import { Chart } from "./chart.tsx";
 import { Health } from "./health.tsx";
-import { LeaderBoard } from "./leader-board.tsx";
 
 type Counts = NonNullable<Output<"overview">>;
 
@@ -15,7 +17,7 @@ export function Overview({ project: { path, isGlobal } }: { project: ProjectEntr
   const answer = useAnswer("overview", {});
   return (
     <>
-      <PageHead title={isGlobal ? "Global rules" : tailOf(path)}>
+      <PageHead title={isGlobal ? "Global rules" : lastFolders(path)}>
         {isGlobal ? "These hold in every project. A project's own rule wins." : path}
       </PageHead>
       <Loaded answer={answer}>
@@ -74,5 +76,33 @@ export function NothingYet({ isGlobal }: { isGlobal: boolean }): VNode {
     <Empty title="Nothing learned here yet">
       Work in Claude Code as usual, or run <code>lcm import</code> in this project to learn from past sessions.
     </Empty>
+  );
+}
+
+interface LeaderBoardProps extends Pick<Leaders, "leaders"> {
+  title: string;
+  /** What to say when there are none. */
+  children: string;
+}
+
+function LeaderBoard({ title, leaders, children }: LeaderBoardProps): VNode {
+  return (
+    <Panel title={title}>
+      {leaders.length === 0 ? (
+        <p class="footnote">{children}</p>
+      ) : (
+        <Rows label={title}>
+          {leaders.map(({ id, text, count, lastAt }) => (
+            <Row key={id} href={linkTo("memories", { id })}>
+              <span class="times">{grouped(count)}×</span>
+              <span class="clamped">
+                <MarkedText text={text} />
+              </span>
+              <span class="when">{day(lastAt)}</span>
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </Panel>
   );
 }
