@@ -2,9 +2,10 @@ import { AGENTS, DEFAULT_AGENT } from "../../agents/index.ts";
 import { DAY_MS } from "../../lib/clock.ts";
 import { messageOf } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { createRedactor } from "../../lib/privacy/redact.ts";
+import { createRedactor, type Redact } from "../../lib/privacy/redact.ts";
 import { counted, oneLine } from "../../lib/text.ts";
 import { fallbackErrors } from "../../store/project/safe-log-error.ts";
+import { loadSettings } from "../../store/project/settings.ts";
 import { type Category, type Check, checksOf, fail, type Status } from "./check.ts";
 import { checkAgent } from "./checks/agents.ts";
 import { learningChecks } from "./checks/learning.ts";
@@ -34,12 +35,14 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
   });
   const hooksRanLately = stores.some(({ lastHookAt = 0 }) => Date.now() - lastHookAt < DAY_MS);
   const agents = await checkAgents([...new Set([here, folder])], hooksRanLately);
+  const patternFiles = stores.map(({ id }) => home.filesOf(id).patterns);
+  const { mask } = loadSettings(home.config, patternFiles);
   const checks = [
     ...agents.checks,
     ...(await attempt("Settings", () => settingsChecks(home, here))),
     ...storage,
     ...(agents.isInstalled ? learningChecks(stores, fallbackErrors(home)) : []),
-  ].map(fitToShow);
+  ].map((check) => fitToShow(check, mask));
   return { ok: checks.every(({ status }) => status !== "fail"), checks, fixed: fixed.map(oneLine) };
 }
 
@@ -72,11 +75,11 @@ async function attempt(category: Category, check: () => Check[] | Promise<Check[
   }
 }
 
-/** Messages quote other programs' output, and errors that the predecessor logged without redacting them. */
-function fitToShow(check: Check): Check {
+/** Messages quote other programs' output, and errors that were logged unredacted or before one of today's patterns. */
+function fitToShow(check: Check, mask: Redact = String): Check {
   const redact = createRedactor([]);
   const clean = (text: string): string => oneLine(redact(text));
-  return { ...check, message: clean(check.message), details: check.details?.map(clean) };
+  return { ...check, message: clean(check.message), details: check.details?.map((line) => clean(mask(line))) };
 }
 
 /** The diagnosis as text. `paint` may colour a status's mark. */

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { sandbox } from "../../support/sandbox.ts";
+import { openMemory } from "../../../src/entry/library.ts";
+import { query, sandbox } from "../../support/sandbox.ts";
+import { transcript } from "../../support/transcripts.ts";
 
 /** Runs `lcm ui`, and follows its link as a browser would. */
 async function admitted(box = sandbox()) {
@@ -80,4 +82,28 @@ test("the health panel gives doctor's checks, also when one fails", async () => 
   const checks = await ask("health");
   expect(checks.map(({ status }) => status)).toContain("fail");
   expect(checks).toEqual(JSON.parse(box.attempt(["doctor", "--json"]).stdout).checks);
+});
+
+test("a new pattern hides stored text from a dashboard and a library that are already open", async () => {
+  const { box, ask } = await admitted();
+  const past = transcript(box.folder("past"), { cwd: box.project })
+    .user("Always oil the gears of Falconridge.")
+    .assistant("The gears of Falconridge are oiled.");
+  box.run(["install"]);
+  box.run(["store", "Always greet Falconridge politely."]);
+  box.run(["import", past.file]);
+  query(box.sidecarFile(), "INSERT INTO error_log (hook, error) VALUES ('Stop', 'no Falconridge')");
+  const library = openMemory(box.project, { home: box.data });
+  onTestFinished(() => library.close());
+  const [{ id }] = library.search("gears").promoted;
+
+  box.run(["sensitive", "add", "Falconridge"]);
+  const inputs = { why: { id }, hits: { query: "gears" }, session: { id: past.id }, sources: { id: past.id } };
+  const names = ["memories", "sessions", "nextSession", "export", "health", ...Object.keys(inputs)];
+  const answers = [library.search("gears"), library.grep("gears"), library.expand(past.id)];
+  for (const name of names) answers.push(await ask(name, inputs[name]));
+  for (const answer of answers.map((value) => JSON.stringify(value))) {
+    expect(answer).toContain("[REDACTED]");
+    expect(answer).not.toContain("Falc");
+  }
 });
