@@ -68,3 +68,28 @@ test("SQL stays inside the stores", () => {
 test("the shell parser, whose interface changes often, is imported in one place", () => {
   expect(named(files.filter(({ imports }) => imports.includes("unbash")))).toEqual(["lib/shell/parse.ts"]);
 });
+
+const AGENT_NAMES = /(?<!lossless-)claude|codex|opencode/i;
+const TOOL_NAMES =
+  /\b(?:AskUserQuestion|(?:Enter|Exit)PlanMode|MultiEdit|NotebookEdit|apply_patch|exec_command|tool_name|tool_input)\b|["'(|](?:Bash|Read|Write|Glob|Grep|Skill)["'|)]/;
+
+/** Paths that may name an agent, and why. None of them tells one agent's sessions from another's. */
+const MAY_NAME_AGENTS = {
+  "rules/": "users address their agent and its files by name",
+  "domain/activity.ts": "data from before lcm recorded an agent is Claude Code's",
+  "store/archive/schema.ts": "the first format stored Claude Code's tool names",
+  "fixes/lesson.ts": "Bash is also the name of a shell",
+  "fixes/guards.ts": "any agent may tamper with any other's settings",
+  "lib/privacy/": "any agent may read any other's credentials",
+  "lib/paths.ts": "any agent may work in the worktrees that another has made",
+  "lib/llm.ts": "the name of a model",
+};
+
+test("only src/agents knows the agents' names and their tools' names", () => {
+  const naming = named(
+    files.filter(({ folder, text }) => folder !== "agents" && (AGENT_NAMES.test(text) || TOOL_NAMES.test(text))),
+  );
+  const exempt = Object.keys(MAY_NAME_AGENTS);
+  expect(naming.filter((name) => !exempt.some((path) => name.startsWith(path)))).toEqual([]);
+  expect(exempt.filter((path) => !naming.some((name) => name.startsWith(path)))).toEqual([]);
+});

@@ -15,6 +15,8 @@ export interface Agent {
   readonly history: History;
   /** The text of the instruction files that the agent loads by itself in these folders. */
   instructions(folders: string[]): string;
+  /** What to tell a user whose AGENTS.md the agent does not load. */
+  readonly agentsMdAdvice?: string;
   /** Imports the agent's `setup/index.ts`, which is left out of the hooks' bundle. */
   loadSetup(): Promise<Setup>;
   /** For an agent that can also load lcm as a plugin: whether `lcm install` is active, so that the plugin is not needed. */
@@ -43,6 +45,8 @@ export interface Capabilities {
 }
 
 export interface History {
+  /** Where the agent keeps its history, which lcm never erases. */
+  locate(): string;
   /** This agent's transcripts at the given paths, which exist, or else all that it has. */
   find(paths?: string[]): FoundHistory;
   /** The transcripts of the session whose hooks reported `location`: its own, then its subagents'. */

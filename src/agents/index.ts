@@ -8,6 +8,11 @@ export const AGENTS: Agent[] = [claudeCode];
 /** The agent that is meant when none is named. */
 export const DEFAULT_AGENT = claudeCode;
 
+/** For texts that hold for any of them. */
+export function listAgentNames(): string {
+  return AGENTS.map(({ name }) => name).join(" or ");
+}
+
 export function getAgent(id: string): Agent {
   const agent = AGENTS.find((known) => known.id === id.toLowerCase());
   if (agent) return agent;

@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Action } from "../domain/activity.ts";
-import { respellFor, slashed } from "../lib/paths.ts";
+import { respellFor, slashed, stripNestedWorktree } from "../lib/paths.ts";
 import { findRepository, readBranch } from "../lib/repository.ts";
 import { type Invocation, parseShell } from "../lib/shell/parse.ts";
 import { branchChange } from "./branch.ts";
@@ -123,8 +123,7 @@ function within(path: string, { roots }: Place): TouchedFile["within"] {
   for (const root of roots) {
     const segments = relative(root, path).split(sep);
     if (segments[0] === ".." || isAbsolute(segments.join(sep))) continue;
-    const isInWorktree = segments[0] === ".claude" && segments[1] === "worktrees";
-    return { root, segments: segments.slice(isInWorktree ? 3 : 0) };
+    return { root, segments: stripNestedWorktree(segments) };
   }
   return undefined;
 }

@@ -7,6 +7,14 @@ const GIT_BASH_DRIVE = /^\/([a-z])(?:\/|$)/i;
 /** A backslash, or a segment that is empty or may be `.` or `..`. */
 const UNTIDY = /\\|^\.|\/[./]|\/$|^$/;
 
+/** Worktrees that are kept inside their repository lie here, each in a folder of its own. */
+export const NESTED_WORKTREES = ".claude/worktrees/";
+
+/** The segments of a path within a repository, counted from the root of the nested worktree if it lies in one. */
+export function stripNestedWorktree(segments: string[]): string[] {
+  return `${segments[0]}/${segments[1]}/` === NESTED_WORKTREES ? segments.slice(3) : segments;
+}
+
 export function isRooted(path: string): boolean {
   return /^(?:[a-z]:)?[\\/]/i.test(path);
 }

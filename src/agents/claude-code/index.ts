@@ -14,6 +14,8 @@ export const claudeCode: Agent = {
     return history;
   },
   instructions: (folders) => readInstructions(folders),
+  agentsMdAdvice:
+    "Claude Code does not read AGENTS.md where there is a CLAUDE.md. Add the line @AGENTS.md to CLAUDE.md.",
   loadSetup: async () => (await import("./setup/index.ts")).setup,
   isPluginRedundant: () => isInstalledInSettings(),
 };

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../lib/files.ts";
 import { withAncestors } from "../../lib/paths.ts";
-import { configFolder } from "./config-folder.ts";
+import { configFolder } from "./client.ts";
 
 const CLAUDE_FILES = ["CLAUDE.md", "CLAUDE.local.md", join(".claude", "CLAUDE.md")];
 const IMPORTS_AGENTS_FILE = /@[./]{0,9}AGENTS\.md/;

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { configFolder } from "../../agents/claude-code/config-folder.ts";
+import { AGENTS } from "../../agents/index.ts";
 import { disown, formerDatabases, formerSessions } from "../../agents/lossless-claude/stores.ts";
 import { restoreBackup } from "../../archive/maintain.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
@@ -53,8 +53,12 @@ export function copiesOf(project: Project): string[] {
 }
 
 /** Where the same text may still lie, in files that are not lcm's to erase. Without `projects`, of them all. */
-export function othersCopies(home: Home, projects?: Project[]): { transcripts: string; predecessor: string[] } {
-  return { transcripts: join(configFolder(), "projects"), predecessor: formerDatabases(home, projects) };
+export function othersCopies(
+  home: Home,
+  projects?: Project[],
+): { transcripts: { agent: string; location: string }[]; predecessor: string[] } {
+  const transcripts = AGENTS.map(({ name, history }) => ({ agent: name, location: history.locate() }));
+  return { transcripts, predecessor: formerDatabases(home, projects) };
 }
 
 function purgeDatabases(project: Project, sessionId: string | undefined): void {

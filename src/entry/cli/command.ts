@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { listAgentNames } from "../../agents/index.ts";
 
 /** The sections of `lcm --help`, in order. */
 export const GROUPS = {
@@ -7,7 +8,7 @@ export const GROUPS = {
   curate: "Correct it:",
   data: "Move data:",
   health: "Keep it well:",
-  agents: "Called by Claude Code:",
+  agents: `Called by ${listAgentNames()}:`,
 };
 
 export type Example = [commandLine: string, purpose: string];

@@ -1,4 +1,5 @@
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
+import { listAgentNames } from "../../agents/index.ts";
 import { VERSION } from "../../lib/installation.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
 import { printable } from "../../lib/text.ts";
@@ -9,7 +10,7 @@ const FILES = import.meta.glob<Record<string, CommandUnknownOpts>>("./commands/*
 /** The `lcm` command, made of every command that a file in `commands/` exports. */
 export function createProgram(): CommandUnknownOpts {
   const program = new Command("lcm")
-    .description("A memory for Claude Code that learns by watching.")
+    .description(`A memory for ${listAgentNames()} that learns by watching.`)
     .version(VERSION)
     .helpCommand(false)
     .showHelpAfterError("Run with --help to see the options.")
@@ -17,7 +18,7 @@ export function createProgram(): CommandUnknownOpts {
       "after",
       examples([
         ["lcm demo", "see it work, on invented sessions"],
-        ["lcm install", "wire it into Claude Code"],
+        ["lcm install", `wire it into ${listAgentNames()}`],
         ["lcm import", "learn from this project's past sessions"],
         ["lcm list", "what it remembers here"],
         ['lcm search "sales tax"', "find the exact words again"],

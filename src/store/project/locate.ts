@@ -1,14 +1,14 @@
 // Which project a folder lies in.
+
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
 import type { Place } from "../../domain/activity.ts";
 import { readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
+import { NESTED_WORKTREES } from "../../lib/paths.ts";
 import { findRepository, findWorktreeOwner } from "../../lib/repository.ts";
 import { sha256 } from "../../lib/text.ts";
 import { readRecord, readRecords } from "./registry.ts";
-
-const CLIENT_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*$/;
 
 /** The project that a session belongs to, from the folder that it started in and, if that is gone, its branch. */
 export function locate(home: Home, folder: string, branch?: string): Place {
@@ -64,5 +64,6 @@ function findRecordedProject(home: Home, folder: string, visited = new Set<strin
 }
 
 function stripClientWorktree(path: string): string {
-  return path.replace(CLIENT_WORKTREE, "");
+  const start = path.replaceAll("\\", "/").indexOf(`/${NESTED_WORKTREES}`);
+  return start < 0 ? path : path.slice(0, start);
 }

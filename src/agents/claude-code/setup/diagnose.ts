@@ -4,7 +4,7 @@ import { namesIn, readJsonObject, readText } from "../../../lib/files.ts";
 import { SERVER_NAME } from "../../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../../lib/json.ts";
 import type { Installed, Problem, SetupReport } from "../../setup.ts";
-import { configFolder } from "../config-folder.ts";
+import { configFolder } from "../client.ts";
 import {
   findLcmProgram,
   hasLcmHooks,

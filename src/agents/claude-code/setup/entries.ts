@@ -5,7 +5,7 @@ import { readJsonObject, reloading } from "../../../lib/files.ts";
 import { HOOK_TOOL } from "../../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import type { Program } from "../../program.ts";
-import { configFolder } from "../config-folder.ts";
+import { configFolder } from "../client.ts";
 
 const LCM_COMMAND = /[\s\\/]lcm\.mjs["']? (hook|mcp)(?:\s|$)/;
 

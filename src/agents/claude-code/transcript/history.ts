@@ -7,7 +7,7 @@ import { bytesBefore } from "../../../lib/lines.ts";
 import { pathWithin } from "../../../lib/paths.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
-import { configFolder } from "../config-folder.ts";
+import { configFolder } from "../client.ts";
 import { findRelocations, isFiledUnder, parseRelocation } from "../relocation.ts";
 import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
@@ -16,7 +16,7 @@ import { originOf, recordLines, type TranscriptOrigin } from "./records.ts";
 const PAGE_BYTES = 128 * 1024;
 const CHECKSUM_BYTES = 512;
 
-export const history: History = { find, findForSession, read };
+export const history: History = { locate, find, findForSession, read };
 
 interface TranscriptFile extends TranscriptOrigin {
   file: string;
@@ -26,13 +26,17 @@ interface TranscriptFile extends TranscriptOrigin {
 
 const isTranscript = (name: string): boolean => name.toLowerCase().endsWith(".jsonl");
 
+function locate(): string {
+  return join(configFolder(), "projects");
+}
+
 function findForSession(file: string): string[] {
   const folder = join(dirname(file), basename(file, ".jsonl"), "subagents");
   // A workflow's agents are in folders further down.
   return [file, ...(ifPresent(folder, () => listFiles(folder)) ?? [])];
 }
 
-function find(paths = [join(configFolder(), "projects")].filter((folder) => existsSync(folder))): FoundHistory {
+function find(paths = [locate()].filter((folder) => existsSync(folder))): FoundHistory {
   const found: FoundHistory = { transcripts: [], empty: [], unreadable: [] };
   const files: TranscriptFile[] = [];
   for (const file of new Set(paths.flatMap(listFiles))) {

@@ -1,3 +1,4 @@
+import { listAgentNames } from "../../../agents/index.ts";
 import { DAY_MS } from "../../../lib/clock.ts";
 import { counted, grouped } from "../../../lib/text.ts";
 import type { ProjectError } from "../../../store/project/safe-log-error.ts";
@@ -26,8 +27,7 @@ function capture(stores: StoreSurvey[]): Finding {
     return warn(`${counts} A database cannot be used, so these may not be all.`, "See Storage, above.");
   }
   if (stores.every((store) => store.lastHookAt === undefined && !store.spooled)) {
-    const next =
-      "Start a new Claude Code session and send a prompt. One that was open before the install has no hooks.";
+    const next = `Start a new ${listAgentNames()} session and send a prompt. One that was open before the install has no hooks.`;
     return warn(`${counts} The hooks have never run.`, next);
   }
   const stuck = stores.filter((store) => waitOf(store) > LONGEST_TURN.ms || store.unprocessed > LONGEST_TURN.events);
@@ -67,7 +67,7 @@ function staleness(stores: StoreSurvey[]): Finding {
   if (Date.now() - last <= STALE_MS) return pass(message);
   return warn(
     message,
-    "If you have used Claude Code since then, its hooks are not firing: look at /hooks in a session.",
+    `If you have used ${listAgentNames()} since then, its hooks are not firing: look at /hooks in a session.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { DEFAULT_AGENT } from "../../../agents/index.ts";
+import { AGENTS } from "../../../agents/index.ts";
 import { BEGIN, exportToAgentsMd } from "../../../app/exchange/agents-md.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
 import { counted, oneLine } from "../../../lib/text.ts";
@@ -29,7 +29,7 @@ export const command = defineCommand("export", {
     const others = kept ? `, and keeps ${kept} from others` : "";
     if (options.json) printJson({ file, ...result });
     else say(`${oneLine(file)} ${changed ? "now holds" : "already holds"} ${counted(rules, "rule")}${others}.`);
-    if (basename(file) === "AGENTS.md" && !DEFAULT_AGENT.instructions([dirname(file)]).includes(BEGIN)) {
-      complain("Claude Code does not read AGENTS.md where there is a CLAUDE.md. Add the line @AGENTS.md to CLAUDE.md.");
+    for (const agent of basename(file) === "AGENTS.md" ? AGENTS : []) {
+      if (agent.agentsMdAdvice && !agent.instructions([dirname(file)]).includes(BEGIN)) complain(agent.agentsMdAdvice);
     }
   });

@@ -48,14 +48,14 @@ export const command = defineCommand("purge", {
       return printJson({
         projects: projects.map(({ path }) => path),
         sessionId,
-        notErased: [transcripts, ...predecessor],
+        notErased: [...transcripts.map(({ location }) => location), ...predecessor],
       });
     say(stores ? `Erased ${what}${also}. No import will bring it back.` : "lcm has stored nothing here.");
     const global = !options.all && project.global.exists ? project.global.memories.find.count() : 0;
     if (global) say(`${counted(global, "memory", "memories")} for every project stayed: see \`lcm list --global\`.`);
     say("These copies are not lcm's, and are left as they are:");
     print(
-      `  Claude Code's transcripts: ${transcripts}`,
+      ...transcripts.map(({ agent, location }) => `  ${agent}'s transcripts: ${location}`),
       ...predecessor.map((file) => `  The predecessor's database: ${file}`),
     );
   });

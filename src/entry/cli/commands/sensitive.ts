@@ -1,4 +1,5 @@
 import { text as readAll } from "node:stream/consumers";
+import { listAgentNames } from "../../../agents/index.ts";
 import { addPattern, listPatterns, removePattern, type Scope } from "../../../app/curation/patterns.ts";
 import { scrub } from "../../../app/curation/scrub.ts";
 import { everyProject } from "../../../app/import/open-project.ts";
@@ -126,7 +127,7 @@ function scrubAndReport(project: Project, scope: Scope): void {
     print("These old or damaged files were not rewritten, and may still hold it. Delete them if you can spare them:");
     print(...untouched.map((file) => `  ${printable(file)}`));
   }
-  print("Claude Code's own transcripts, and any exports, are unchanged.");
+  print(`${listAgentNames()}'s own transcripts, and any exports, are unchanged.`);
   for (const failure of failures) complain(`Not fully scrubbed: ${failure}`);
   if (failures.length) process.exitCode = 1;
 }

@@ -42,8 +42,8 @@ export function NextSession({ project }: { project: ProjectEntry }): VNode {
                   ))}
                 </Rows>
                 <p class="footnote">
-                  Left out: candidates, old memories that are not pinned, what CLAUDE.md says already, and what does not
-                  fit.
+                  Left out: candidates, old memories that are not pinned, what the agent's instruction files say
+                  already, and what does not fit.
                 </p>
               </Panel>
             </div>

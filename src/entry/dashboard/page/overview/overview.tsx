@@ -74,7 +74,7 @@ export function NothingYet({ isGlobal }: { isGlobal: boolean }): VNode {
     </Empty>
   ) : (
     <Empty title="Nothing learned here yet">
-      Work in Claude Code as usual, or run <code>lcm import</code> in this project to learn from past sessions.
+      Work with your agent as usual, or run <code>lcm import</code> in this project to learn from past sessions.
     </Empty>
   );
 }

@@ -39,7 +39,13 @@ function Copies(): VNode {
         <>
           {own > 0 && <p>This also deletes {counted(own, "backup or damaged file")}.</p>}
           <p class="quiet">
-            Not lcm's, and left as they are: Claude Code's transcripts in <code>{transcripts}</code>
+            Not lcm's, and left as they are:
+            {transcripts.map(({ agent, location }, index) => (
+              <span key={agent}>
+                {index ? ", " : " "}
+                {agent}'s transcripts in <code>{location}</code>
+              </span>
+            ))}
             {predecessor.map((file) => (
               <span key={file}>
                 , and the predecessor's <code>{file}</code>

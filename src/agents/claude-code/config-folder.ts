@@ -1,7 +1,0 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-
-/** Where Claude Code keeps its settings and transcripts. */
-export function configFolder(): string {
-  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
-}
