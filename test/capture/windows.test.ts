@@ -1,6 +1,7 @@
 // Paths and programs as Windows and Git Bash spell them. They are judged as text, so this runs on any system.
 import { expect, test } from "vitest";
 import { capture } from "../../src/capture/capture.ts";
+import { renderBody } from "../../src/domain/memory.ts";
 import { findFix } from "../../src/fixes/find-fix.ts";
 
 const worktree = "C:\\Users\\ana\\shop";
@@ -38,5 +39,5 @@ test.each([
   ["cd 'C:\\Users\\ana\\shop\\web' && npm test", "`cd <project>\\web && npm test` worked"],
 ])("a lesson from %s names no worktree", (command, lesson) => {
   const failure = ran("npm test", { status: "failed", exitCode: 1, output: "Could not read package.json" });
-  expect(findFix(failure, [ran(command)], []).text).toContain(lesson);
+  expect(renderBody(findFix(failure, [ran(command)], []).body)).toContain(lesson);
 });

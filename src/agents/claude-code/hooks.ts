@@ -95,8 +95,10 @@ const TYPED_FIELDS = {
 /** Restores the payload from an `mcp_tool` hook's arguments, in which the client has made every value a string. */
 function decodeToolArguments(filled: JsonObject): JsonObject {
   const revive = (value: unknown): unknown => (asText(value) ? parseJson(value as string) : value);
-  const payload: JsonObject = { ...filled, is_interrupt: revive(filled.is_interrupt) };
+  const payload: JsonObject = { ...filled };
+  if ("is_interrupt" in filled) payload.is_interrupt = revive(filled.is_interrupt);
   for (const [group, fields] of Object.entries(TYPED_FIELDS)) {
+    if (!(group in filled)) continue;
     const values = { ...asObject(revive(filled[group])) };
     for (const field of fields) values[field] = revive(values[field]);
     payload[group] = values;
