@@ -16,20 +16,20 @@ const EXTRACTORS = Object.values(import.meta.glob<{ extract: Extractor }>("./ext
 
 /** The events that an activity yields, redacted and ready to be written. */
 export function capture(activity: Activity, place: Place, redact: Redact): Event[] {
-  if (activity.kind === "prompt") return promptEvents({ ...activity, text: redact(activity.text) }, place);
+  if (activity.kind === "prompt") return capturePrompt({ ...activity, text: redact(activity.text) }, place);
   if (activity.actions.some(isOwnAction)) return [];
-  const actions = activity.actions.map((action) => redactedAction(action, redact));
-  return toolEvents({ ...activity, actions, outcome: redactedOutcome(activity.outcome, redact) }, place, redact);
+  const actions = activity.actions.map((action) => redactAction(action, redact));
+  return captureToolCall({ ...activity, actions, outcome: redactOutcome(activity.outcome, redact) }, place, redact);
 }
 
-function promptEvents(prompt: Prompt, place: Place): Event[] {
+function capturePrompt(prompt: Prompt, place: Place): Event[] {
   if (!prompt.text) return [];
   // Hooks carry no id for a prompt, so it is known by its words.
   const id = fingerprint(prompt.sessionId, prompt.text);
-  return eventsOf(prompt, id, observe(prompt, place), { headless: prompt.headless || undefined });
+  return createEvents(prompt, id, observe(prompt, place), { headless: prompt.headless || undefined });
 }
 
-function toolEvents(toolCall: ToolCall, place: Place, redact: Redact): Event[] {
+function captureToolCall(toolCall: ToolCall, place: Place, redact: Redact): Event[] {
   const { id, outcome, cwd } = toolCall;
   const action = toolCall.actions.find((candidate) => candidate.type === "command");
   const call: Call = { id, outcome: outcome.status };
@@ -44,7 +44,7 @@ function toolEvents(toolCall: ToolCall, place: Place, redact: Redact): Event[] {
     }
     if (observations.length === 0) observations.push({ type: "command" });
   }
-  return eventsOf(toolCall, id, observations, { call });
+  return createEvents(toolCall, id, observations, { call });
 }
 
 function observe(activity: Activity, place: Place): Observation[] {
@@ -53,7 +53,7 @@ function observe(activity: Activity, place: Place): Observation[] {
   return observations;
 }
 
-function eventsOf(activity: Activity, id: string, observations: Observation[], extra: Partial<Event>): Event[] {
+function createEvents(activity: Activity, id: string, observations: Observation[], extra: Partial<Event>): Event[] {
   const { agent, sessionId, subagentId, at, hook } = activity;
   return observations.map((observation, index) => ({
     key: fingerprint(id, index),
@@ -68,7 +68,7 @@ function eventsOf(activity: Activity, id: string, observations: Observation[], e
 }
 
 // Redaction comes before extraction: once text is split or shortened, a secret may no longer look like one.
-function redactedAction(action: Action, redact: Redact): Action {
+function redactAction(action: Action, redact: Redact): Action {
   switch (action.type) {
     case "command":
       return { ...action, command: redact(action.command), branch: action.branch && redact(action.branch) };
@@ -91,7 +91,7 @@ function redactedAction(action: Action, redact: Redact): Action {
   }
 }
 
-function redactedOutcome(outcome: Outcome, redact: Redact): Outcome {
+function redactOutcome(outcome: Outcome, redact: Redact): Outcome {
   if (outcome.status === "failed") return { ...outcome, output: redact(outcome.output) };
   if (outcome.status === "refused") return { ...outcome, feedback: outcome.feedback && redact(outcome.feedback) };
   return outcome;

@@ -99,12 +99,24 @@ function isPassphrase({ text }: Value, { marking }: Label): boolean {
   return marking === "password" && !words.some(isFunctionWord) && words.filter(describesCredential).length < 2;
 }
 
+function isPasswordWithSpaces({ text }: Value, { marking }: Label): boolean {
+  return (
+    marking === "password" && !/[=;,:|(]|\$\{|\{\{|\/\//.test(text) && text.split(" ").slice(1).some(looksInvented)
+  );
+}
+
+/** With only a space after the label, most values are the next word of a sentence. "PASS" is a test's verdict. */
+function isNextWordSecret(value: Value, label: Label): boolean {
+  if (label.marking === "password" && label.name !== "PASS") return isInvented(value, label) || isQuotedWord(value);
+  return isInvented(value, label) && (/key$|_/i.test(label.name) ? value.text.length >= 8 : looksRandom(value.text));
+}
+
 // biome-ignore format: a table, with an example above each row
 const LINKS: Link[] = [
   // password: correct horse battery staple
   { after: /(?::| is:?) (?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})(?=[.,;\r\n]|$)/y, accepts: isPassphrase },
   // password: two w0rds, as a whole line of a settings file
-  { before: /^[\s-]*$/, after: / ?[:=] (?<secret>[^\s"'#]{1,40}(?: [^\s"'#]{1,40}){1,3})(?=[\r\n]|$)/y, accepts: ({ text }, { marking }) => marking === "password" && !/[=;,:|(]|\$\{|\{\{|\/\//.test(text) && text.split(" ").slice(1).some(looksInvented) },
+  { before: /^[\s-]*$/, after: / ?[:=] (?<secret>[^\s"'#]{1,40}(?: [^\s"'#]{1,40}){1,3})(?=[\r\n]|$)/y, accepts: isPasswordWithSpaces },
   // client_secret: |
   { after: /: [|>][+-]?\r?\n(?<indent> {1,40})(?<secret>\S[^\r\n]{0,8000}(?:\r?\n\k<indent>[^\r\n]{1,8000}){0,200})/y, accepts: isMarked },
   // TOKEN=x, "token": "x", env["TOKEN"] = "x", **Token:** x, token: string = "x"
@@ -126,7 +138,7 @@ const LINKS: Link[] = [
   // the password's x; password for staging: x; das Passwort ist x; 密码是x
   { after: /(?!:)(?:'s|(?: (?:for|of|to|on|in|at|für|de|del|du|do|da|para|pour|voor|от|для|к)(?: [^\s:]{1,40}){1,5}?)?(?::| [-–—]| ?->| ?→| (?:ist|lautet|est|es|é|è|is|это)(?: ?:)?))\s{1,4}| ?[是为為は는][:：]? ?/iy, accepts: isInvented },
   // with password x; set TOKEN to x
-  { after: /`?(?:(?: (?:for|of|on)(?: [\w@.'/-]{1,40}){1,5}?)? (?:to|as|with value))? {1,4}(?!--?[a-z])|(?<=[\u3040-\ud7af])/iy, accepts: (value, label) => label.marking === "password" && label.name !== "PASS" ? isInvented(value, label) || isQuotedWord(value) : /key$|_/i.test(label.name) ? value.text.length >= 8 && isInvented(value, label) : looksRandom(value.text) && isInvented(value, label) },
+  { after: /`?(?:(?: (?:for|of|on)(?: [\w@.'/-]{1,40}){1,5}?)? (?:to|as|with value))? {1,4}(?!--?[a-z])|(?<=[\u3040-\ud7af])/iy, accepts: isNextWordSecret },
   // here is my API key, and the value alone on the next line
   { after: /(?:(?: [\w'-]{1,20}){0,5}:?|\.)\*{0,2}[ \t]{0,8}(?:\r?\n){1,2}(?:`{3}\w{0,10}\r?\n)?[ \t]{0,40}(?![A-Za-z_\d]{1,60}:\s|[A-Z_]{2,60}=)(?=\S{6,4000}[ \t]{0,8}(?:[\r\n]|$))/y, accepts: isInvented },
 ];
