@@ -51,15 +51,16 @@ export function sandbox() {
   const optionsFor = (options) => ({ cwd: project, ...options, env: { ...env, ...options.env } });
 
   /** The arguments of `spawn` for a real process. */
-  function commandFor(args, { now, ...options }) {
-    if (now === undefined) return [process.execPath, [LAUNCHER, ...args], optionsFor(options)];
+  function commandFor(args, { now, launcher = LAUNCHER, ...options }) {
+    if (now === undefined) return [process.execPath, [launcher, ...args], optionsFor(options)];
     const withClock = { ...options, env: { ...options.env, TEST_CLOCK: String(now) } };
-    return [process.execPath, ["--require", CLOCK, LAUNCHER, ...args], optionsFor(withClock)];
+    return [process.execPath, ["--require", CLOCK, launcher, ...args], optionsFor(withClock)];
   }
 
   /**
    * Runs a command, and returns `{ status, stdout, stderr }`. The options are `cwd`, `env`, `input`, `now` (the time at
-   * which lcm's clock starts) and `realProcess` (start Node and the launcher, and do not use the shared host).
+   * which lcm's clock starts), `launcher` (of another copy of lcm) and
+   * `realProcess` (start Node and the launcher, and do not use the shared host).
    */
   function attempt(args, { realProcess = false, ...options } = {}) {
     if (!realProcess && suitsHost(args, options)) return runInHost([LAUNCHER, ...args], optionsFor(options));
@@ -84,13 +85,13 @@ export function sandbox() {
 
   /** Starts `lcm mcp` under the SDK's client. Its `hook` sends a payload the warm way. */
   async function mcp(options = {}) {
-    const { cwd = project } = options;
+    const { cwd = project, launcher = LAUNCHER } = options;
     // Loaded here, since most test files never need it.
     const { Client } = await import("@modelcontextprotocol/client");
     const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
     const transport = new StdioClientTransport({
       command: process.execPath,
-      args: [LAUNCHER, "mcp"],
+      args: [launcher, "mcp"],
       ...optionsFor({ cwd, env: { CLAUDE_PROJECT_DIR: cwd, ...options.env } }),
     });
     const client = new Client({ name: "test", version: "1" });
