@@ -1,7 +1,7 @@
 import { relativeTo } from "../capture/extractor.ts";
 import { isRooted } from "../lib/paths.ts";
 import type { Turn } from "../store/archive/turns.ts";
-import { looseEndsIn, reportIn, requestIn } from "./excerpts.ts";
+import { quoteLooseEnds, quoteReport, quoteRequest } from "./excerpts.ts";
 
 /** The sentences that a summary quotes from one turn. */
 export interface Exchange {
@@ -45,11 +45,13 @@ export function digestTurns(turns: Turn[], worktree = "/"): Digest {
 }
 
 function digestTurn({ place, prompt, remarks, state, delegated }: Turn, open: string[]): Exchange {
-  const asked = prompt === undefined ? undefined : requestIn(prompt);
+  const asked = prompt === undefined ? undefined : quoteRequest(prompt);
   for (const [age, remark] of remarks.slice(-REMARKS_READ).reverse().entries()) {
     const isFinal = age === 0 && state === "replied";
     // In the middle of a turn, a sentence that ends in a colon only announces the next tool call.
-    const said = reportIn(remark).filter((sentence) => (isFinal ? !open.includes(sentence) : !sentence.endsWith(":")));
+    const said = quoteReport(remark).filter((sentence) =>
+      isFinal ? !open.includes(sentence) : !sentence.endsWith(":"),
+    );
     if (said.length) return { place, asked, said, isFinal, delegated };
   }
   return { place, asked, said: [], isFinal: false, delegated };
@@ -57,7 +59,7 @@ function digestTurn({ place, prompt, remarks, state, delegated }: Turn, open: st
 
 function findOpenItems({ state, remarks }: Turn): string[] {
   if (state === "interrupted") return ["The user interrupted this work."];
-  return state === "replied" ? looseEndsIn(remarks.at(-1) ?? "") : [];
+  return state === "replied" ? quoteLooseEnds(remarks.at(-1) ?? "") : [];
 }
 
 /** One digest of several that follow one another. A turn that spans them keeps its request and its latest report. */

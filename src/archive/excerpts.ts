@@ -41,7 +41,7 @@ const OPEN_ITEMS = anyOf(
 const OPEN_HEADING = pattern`^${OPEN_ITEMS}.{0,20}$`;
 
 /** What the person asked for, in their own words: not what they pasted. */
-export function requestIn(prompt: string): string[] {
+export function quoteRequest(prompt: string): string[] {
   const title = PLAN_TITLE.exec(prompt)?.[1];
   if (title) return [`Implement the plan "${title.trim()}".`];
   // After a long paste, the request comes last.
@@ -53,7 +53,7 @@ export function requestIn(prompt: string): string[] {
 }
 
 /** What the agent reported: its opening sentences, less cheers and what it said it would do next. */
-export function reportIn(remark: string): string[] {
+export function quoteReport(remark: string): string[] {
   const lines = proseLines(head(remark));
   const openFrom = lines.findIndex(opensLooseEnds);
   const body = lines.slice(0, openFrom < 0 ? undefined : openFrom).filter((line) => !HEADING.test(line));
@@ -61,7 +61,7 @@ export function reportIn(remark: string): string[] {
 }
 
 /** What a final reply leaves open: what it lists as remaining, says is unfinished, or asks. */
-export function looseEndsIn(reply: string): string[] {
+export function quoteLooseEnds(reply: string): string[] {
   const lines = proseLines(tail(reply));
   const openFrom = lines.findLastIndex(opensLooseEnds);
   const following = openFrom < 0 ? [] : lines.slice(openFrom + 1).filter((line) => !HEADING.test(line));

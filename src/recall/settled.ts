@@ -1,6 +1,6 @@
-// Rules and answers are the insights block's business. Since they were said they may have been superseded or forgotten,
-// or be mere candidates, so a restored summary repeats neither them nor the agent's echo of them. Nor does it repeat a
-// plan or a fix that the user has had forgotten.
+// Keeps rules and answers out of a restored summary, along with the agent's sentences that repeat them. They may since
+// have been superseded or forgotten, and those that still hold are in the insights block. A forgotten plan or fix is
+// kept out in the same way.
 import type { Digest } from "../archive/digest.ts";
 import type { Memory } from "../domain/memory.ts";
 import { queryTerms } from "../lib/language/search-terms.ts";
@@ -17,7 +17,7 @@ const DEFERS = anyOf(`
   remember, (?:keep|bear) (?:\\w+ )?in mind, your (?:\\w+ )?(?:rules?|preferences?|choices?|answers?|decisions?),
   you (?:chose|picked|selected|prefer|preferred|decided|told me)`);
 const ECHO = pattern`${FOR_GOOD}|${DEFERS}`;
-const NO_SUBJECT = new Set(["always", "never", "use", "using", "now", "instead", "yes", "recommended"]);
+const NOT_KEYWORDS = new Set(["always", "never", "use", "using", "now", "instead", "yes", "recommended"]);
 /** This many words in a row from a rule are the rule. */
 const PHRASE_WORDS = 3;
 /** A sentence with this share of a rule's or an answer's words repeats it. */
@@ -26,12 +26,12 @@ const ECHOED_SHARE = 0.5;
 /** What the user settled in some turns. */
 export class Settled {
   private readonly rulesByTurn = new Map<number | undefined, string[]>();
-  private readonly subjects: string[][];
+  private readonly keywordSets: string[][];
   private readonly forgotten: string[][];
 
   /** `forgotten` are the plans and fixes of these turns that are no longer wanted. */
   constructor(turns: Turn[], forgotten: Memory[]) {
-    this.forgotten = forgotten.flatMap(partsOf).map(subjectOf);
+    this.forgotten = forgotten.flatMap(splitMemory).map(extractKeywords);
     for (const { place, prompt, statesNothing, cutsIn } of turns) {
       // In a new process, judging the first prompt costs more than all the rest of a session's start.
       if (!prompt || statesNothing) continue;
@@ -43,11 +43,11 @@ export class Settled {
     }
     const answers = turns.flatMap(({ answers }) => answers.flatMap((lines) => lines.split("\n")));
     const rules = [...this.rulesByTurn.values()].flat();
-    this.subjects = [...rules.map(subjectOf), ...answers.flatMap(subjectsOfAnswer), ...this.forgotten];
+    this.keywordSets = [...rules.map(extractKeywords), ...answers.flatMap(listAnswerKeywords), ...this.forgotten];
   }
 
   get isEmpty(): boolean {
-    return this.subjects.length === 0;
+    return this.keywordSets.length === 0;
   }
 
   /** The digest with none of it. A turn that only laid down rules goes whole. */
@@ -57,7 +57,7 @@ export class Settled {
       const rules = this.rulesByTurn.get(exchange.place) ?? [];
       const asked = exchange.asked
         ?.filter((sentence) => !repeats(sentence, this.forgotten))
-        .flatMap((sentence) => errandIn(sentence, rules));
+        .flatMap((sentence) => keepTask(sentence, rules));
       if (asked?.length === 0 && (rules.length || exchange.asked?.length)) return [];
       return { ...exchange, asked, said: exchange.said.filter(isNews) };
     });
@@ -65,57 +65,57 @@ export class Settled {
   }
 
   isEchoedBy(sentence: string): boolean {
-    return ECHO.test(sentence.toLowerCase()) || repeats(sentence, this.subjects);
+    return ECHO.test(sentence.toLowerCase()) || repeats(sentence, this.keywordSets);
   }
 }
 
-function repeats(sentence: string, subjects: string[][]): boolean {
-  if (subjects.length === 0) return false;
-  const words = new Set(subjectOf(sentence));
-  return subjects.some((subject) => {
-    const shared = subject.filter((word) => words.has(word)).length;
-    return shared > 0 && shared >= subject.length * ECHOED_SHARE;
+function repeats(sentence: string, keywordSets: string[][]): boolean {
+  if (keywordSets.length === 0) return false;
+  const words = new Set(extractKeywords(sentence));
+  return keywordSets.some((keywords) => {
+    const shared = keywords.filter((word) => words.has(word)).length;
+    return shared > 0 && shared >= keywords.length * ECHOED_SHARE;
   });
 }
 
 /** What could each be repeated alone: a plan's title and its sentences, or what a fix says worked. */
-function partsOf({ kind, text }: Memory): string[] {
+function splitMemory({ kind, text }: Memory): string[] {
   if (kind === "plan") return text.split(": ").flatMap((part) => sentencesOf(part));
   const cure = text.slice(text.lastIndexOf("); ") + 1);
   return cure.match(/`[^`]+`/g) ?? [text];
 }
 
 /** What a sentence asks before it turns to a rule, as in "fix the build, and always use tabs". */
-function errandIn(sentence: string, rules: string[]): string[] {
+function keepTask(sentence: string, rules: string[]): string[] {
   const lowered = sentence.toLowerCase().replace(/[.!;:]$/, "");
   if (OPENS_AS_RULE.test(lowered) || rules.some((rule) => rule.includes(lowered))) return [];
   if (rules.length === 0) return [sentence];
   const starts = [
     lowered.search(FOR_GOOD.regExp),
-    ...rules.flatMap(phrasesOf).map((phrase) => lowered.indexOf(phrase)),
+    ...rules.flatMap(listPhrases).map((phrase) => lowered.indexOf(phrase)),
   ];
   const start = Math.min(...starts.filter((index) => index >= 0));
   if (start >= sentence.length) return [sentence];
-  const errand = sentence.slice(0, start).replace(/[ ,;:(–—-]{0,5}(?:\b(?:and|but|also|please)[ ,]{1,2}){0,3}$/i, "");
-  return errand.split(" ").length >= PHRASE_WORDS ? [`${errand}.`] : [];
+  const task = sentence.slice(0, start).replace(/[ ,;:(–—-]{0,5}(?:\b(?:and|but|also|please)[ ,]{1,2}){0,3}$/i, "");
+  return task.split(" ").length >= PHRASE_WORDS ? [`${task}.`] : [];
 }
 
-function phrasesOf(rule: string): string[] {
+function listPhrases(rule: string): string[] {
   const words = rule.replace(/[.!;:]$/, "").split(" ");
   const starts = words.slice(0, Math.max(1, words.length - PHRASE_WORDS + 1));
   return starts.map((_, index) => words.slice(index, index + PHRASE_WORDS).join(" "));
 }
 
 /** The line is a question, then its answer. "Yes" has no words of its own, so the question's count too. */
-function subjectsOfAnswer(line: string): string[][] {
+function listAnswerKeywords(line: string): string[][] {
   const questionEnd = line.search(/[?？:] [^?？]*$/) + 1;
   const choices = line.slice(questionEnd).split(/, | \(| - /);
   // Without a mark between them, the answer is somewhere at the end.
-  return [subjectOf(line), ...(questionEnd ? choices.map(subjectOf) : [subjectOf(line).slice(-2)])];
+  return [extractKeywords(line), ...(questionEnd ? choices.map(extractKeywords) : [extractKeywords(line).slice(-2)])];
 }
 
-function subjectOf(text: string): string[] {
+function extractKeywords(text: string): string[] {
   return queryTerms(text)
-    .filter((word) => !STOP_WORDS.has(word) && !NO_SUBJECT.has(word))
+    .filter((word) => !STOP_WORDS.has(word) && !NOT_KEYWORDS.has(word))
     .map(stem);
 }

@@ -32,7 +32,7 @@ export interface Plan {
   archive?: Filter;
 }
 
-export function planOf(options: SearchOptions): Plan {
+export function planSearch(options: SearchOptions): Plan {
   const { limit = DEFAULT_LIMIT, offset = 0, scope = "all", tags = [] } = options;
   requireWholeNumber("limit", limit, 1);
   requireWholeNumber("offset", offset, 0);

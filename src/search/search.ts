@@ -7,7 +7,7 @@ import { grepArchive } from "./grep.ts";
 import type { Filter, Hit } from "./hit.ts";
 import { grepMemories, type MemoryMatch, searchMemories } from "./memories.ts";
 import { searchArchive } from "./messages.ts";
-import { type Plan, planOf, type SearchOptions } from "./options.ts";
+import { type Plan, planSearch, type SearchOptions } from "./options.ts";
 
 export interface Found {
   /** `highlights` are offsets into `text`. */
@@ -30,7 +30,7 @@ interface Finder {
 /** Ranked search over memories, messages and summaries. */
 export function search(where: Where, query: string, options: SearchOptions = {}): Found {
   requireText("query", query, MAX_QUERY_CHARACTERS);
-  return find(where, planOf(options), {
+  return find(where, planSearch(options), {
     inMemories: ({ memories }, filter) => searchMemories(memories.find, query, filter),
     inArchive: ({ archive }, filter) => searchArchive(archive, query, filter),
   });
@@ -40,7 +40,7 @@ export function search(where: Where, query: string, options: SearchOptions = {})
 export function grep(where: Where, pattern: string, options: SearchOptions & { regex?: boolean } = {}): Found {
   requireText("pattern", pattern, MAX_QUERY_CHARACTERS);
   const matcher = createMatcher(pattern, options);
-  return find(where, planOf(options), {
+  return find(where, planSearch(options), {
     inMemories: ({ memories }, filter) => grepMemories(memories.find, matcher, filter),
     inArchive: ({ archive }, filter) => grepArchive(archive, matcher, filter),
   });
