@@ -240,7 +240,10 @@ test("each check that fires, and each call that follows or breaks a rule, counts
     now.failed("make && npm test", "Exit code 2"),
   ];
   for (const payload of [...payloads, ...payloads]) lcm.hook(payload);
-  const counts = query(lcm.databaseFile(), "SELECT outcome, count(*) AS n FROM outcomes GROUP BY outcome");
+  const counts = query(
+    lcm.databaseFile(),
+    "SELECT outcome, count(*) AS n FROM facts WHERE type = 'counted' GROUP BY outcome",
+  );
   expect(Object.fromEntries(counts.map(({ outcome, n }) => [outcome, n]))).toEqual({
     checked: 1,
     followed: 2,

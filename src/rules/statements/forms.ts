@@ -200,10 +200,12 @@ const HABITUAL: ((order: Order) => boolean)[] = [
 
 /** Plausibly rules: each becomes one if it is said again in another session. */
 const PLAUSIBLE: ((order: Order) => boolean)[] = [
-  ({ mood, action }) =>
-    mood === "absolute" || (mood === "custom" && CHOOSES.test(action) && GENERIC.test(action.replace(" to ", " "))),
-  ({ mood, action }) =>
-    mood === "ban" && /^(?:use|add|touch|edit|modify) (?:\S+[/.]\S+|(?!the|this|that|any)\S+$)/.test(action),
+  ({ mood, action, part }) => mood === "absolute" || (mood === "custom" && CHOOSES.test(action) && namesTool(part)),
+  // "Don't edit files" limits the task, as do most bans among the details of a long prompt, and both are often repeated.
+  ({ mood, action, setting }) =>
+    mood === "ban" &&
+    setting !== "request" &&
+    /^(?:(?:use|touch|edit|modify) \S+[/.]\S+|(?:use|add) (?!the|this|that|any|it|code|files)\S+$)/.test(action),
   ({ part }) => /^(?:run|lint|format|test) .{0,40}before (?:commit|push|merg)/.test(part.point),
   ({ part }) => /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || namesTool(part)),
 ];

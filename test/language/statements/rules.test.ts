@@ -148,6 +148,7 @@ const NOT_RULES = {
     good enough for today, don't go further
     don't run the tests yet
     don't change anything else
+    do not edit files
     do not make changes, just analyze
     for now use npm, never pnpm
     just this once, commit directly to main
