@@ -5,7 +5,7 @@ import { mapBodyText } from "../domain/memory.ts";
 import type { Period } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../store/project/project.ts";
-import { deleteEvents } from "../store/queue/purge.ts";
+import { deleteEvents } from "../store/queue/retention.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** lcm's own tags, which it searches by. */

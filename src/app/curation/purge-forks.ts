@@ -6,7 +6,7 @@ import { messageId } from "../../store/archive/message-id.ts";
 import type { Project } from "../../store/project/project.ts";
 import { notePurged } from "../../store/project/purges.ts";
 import { addTombstones } from "../../store/project/tombstones.ts";
-import { deleteEvents } from "../../store/queue/purge.ts";
+import { deleteEvents } from "../../store/queue/retention.ts";
 import { noteForksReadFirst } from "../import/forks.ts";
 import { planImport } from "../import/import.ts";
 

@@ -16,7 +16,7 @@ import type { Project } from "../../store/project/project.ts";
 import { notePurged } from "../../store/project/purges.ts";
 import { forgetSessionSecrets } from "../../store/project/session-secrets.ts";
 import { addTombstones } from "../../store/project/tombstones.ts";
-import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/purge.ts";
+import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/retention.ts";
 import { drainSpool } from "../../store/queue/spool.ts";
 import { purgeFromForks } from "./purge-forks.ts";
 

@@ -6,7 +6,7 @@ import type { Message } from "../../domain/message.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
 import { createSessionRedactor } from "../../store/project/session-secrets.ts";
-import { eventKeys } from "../../store/queue/purge.ts";
+import { eventKeys } from "../../store/queue/retention.ts";
 import { archivable, offTheRecord } from "./archivable.ts";
 import type { OpenProject } from "./open-project.ts";
 

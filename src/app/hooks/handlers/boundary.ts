@@ -3,7 +3,7 @@ import { type Promotion, promote } from "../../../learn/promote.ts";
 import { deadlineIn } from "../../../lib/clock.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { receipt } from "../../../recall/receipt.ts";
-import { purgeSidecar } from "../../../store/queue/purge.ts";
+import { purgeSidecar } from "../../../store/queue/retention.ts";
 import { catchUp } from "../../import/catch-up.ts";
 import { handOverToDaemon } from "../hand-over.ts";
 import type { HookCall } from "../hook-call.ts";
