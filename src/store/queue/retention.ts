@@ -1,10 +1,9 @@
-import type { Period } from "../../lib/clock.ts";
-import { DAY_MS, type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
+// What leaves the sidecar: rows that have grown old, and sessions that the user purges.
+import { DAY_MS, type Deadline, NO_DEADLINE, type Period } from "../../lib/clock.ts";
 import { counted } from "../../lib/text.ts";
 import type { Database } from "../database/database.ts";
 import { ERROR_LOG_DAYS, ErrorLog, NOTICE_ORIGIN } from "./error-log.ts";
 import { sqlTime } from "./schema.ts";
-// What leaves the sidecar: rows that have grown old, and sessions that the user purges.
 import type { Sidecar } from "./sidecar.ts";
 
 const PROCESSED_DAYS = 7;
