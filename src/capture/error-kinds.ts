@@ -45,7 +45,7 @@ export const ERROR_KINDS: ErrorKind[] = [
   general("heredoc failed", "syntax", "temp file for here", "here-document at line"),
   general("sandbox denial", "guard", "<sandbox_violations>", "by the sandbox", "sandbox restriction", "by network allowlist"),
   general("protected branch", "guard", "protected branch", "hook declined", "repository rule violations", "branch policy"),
-  
+
   kind("command not found", "program", "command not found", /sh: (?:\d+: )?\S+: not found$/, "is not recognized as", "cannot run program", "not the tsc command",
     "executable file not found", "failed to spawn", "could not determine executable", /^env: .+ no such file/),
   kind("bad interpreter", "program", "bad interpreter", "exec format error", "cannot execute"),
@@ -137,11 +137,11 @@ export const ERROR_KINDS: ErrorKind[] = [
     /--[\w-]+`? (?:is required|requires|required when)/),
 ];
 
-export function errorKind(name: string): ErrorKind {
-  return ERROR_KINDS.find((known) => known.name === name) ?? kind(name, causeOfIdentifier(name));
+export function findErrorKind(name: string): ErrorKind {
+  return ERROR_KINDS.find((known) => known.name === name) ?? kind(name, guessCause(name));
 }
 
-function causeOfIdentifier(name: string): Cause {
+function guessCause(name: string): Cause {
   if (/^(?:TS|CS|E)\d|^(?:Type|Reference|Name|Attribute|Index|Value)Error$/.test(name)) return "code";
   if (/^(?:ImportError|ERR_UNKNOWN_FILE_EXTENSION|ERR_REQUIRE_ESM|EUNSUPPORTEDPROTOCOL)$/.test(name))
     return "dependency";

@@ -1,7 +1,7 @@
 // Index keys. A check is filed under its rarest word, so that of a thousand rules an action meets only a few.
 
+import { listWords } from "../lib/shell/command.ts";
 import { toKey } from "../rules/reader/words.ts";
-import { wordsOf } from "./command.ts";
 import type { Step } from "./steps.ts";
 
 export const EVERY_BRANCH_CUE = "every branch";
@@ -24,17 +24,17 @@ export function cuesOfSteps(steps: Step[]): string[] {
 function branchWords({ commands, branch }: Step): string[] {
   const command = commands.at(-1);
   if (command?.program !== "git") return [];
-  const words = wordsOf(command);
+  const words = listWords(command);
   const isForAll = words[0] === "push" && (command.flags.has("--all") || command.flags.has("--mirror"));
   return [branch() ?? "", ...words.flatMap((word) => word.split(/[:+]/)), isForAll ? EVERY_BRANCH_CUE : ""];
 }
 
-function plainWords({ commands: own, handedOn, files }: Step): string[] {
-  const commands = [...own, ...handedOn.map(({ command }) => command)];
+function plainWords({ commands: own, started, files }: Step): string[] {
+  const commands = [...own, ...started.map(({ command }) => command)];
   return [
     ...commands.flatMap((command) => [command.program.replace(/^pip3$/, "pip"), command.program, ...command.flags]),
     ...files.flatMap((file) => file.within?.segments ?? file.absolute.split("/")),
-    ...commands.flatMap(wordsOf),
+    ...commands.flatMap(listWords),
   ];
 }
 

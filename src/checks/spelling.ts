@@ -1,10 +1,11 @@
 // Finds the commands that a clause spells out.
 
+import type { Command } from "../lib/shell/command.ts";
 import { isAmbiguousProgram, isFlag, isKnownProgram, isScript } from "../lib/shell/programs.ts";
 import { type Clause, splitList } from "../rules/reader/clauses.ts";
 import type { Token } from "../rules/reader/tokens.ts";
 import { keySet } from "../rules/reader/words.ts";
-import { type Command, commandNamed } from "./command.ts";
+import { readNamedCommand } from "./command.ts";
 
 const MAX_BARE_WORDS = 6;
 /** "the `make deploy` command", "bare pytest" */
@@ -53,5 +54,5 @@ export function readCommand(words: Token[], verb: Clause["verb"], amongPrograms 
   if (!/^[\w./@-]+$/.test(program) || isFlag(program) || !(looksLikeShell || isVouchedFor || isRun)) return undefined;
   // "never run npx prisma db push" is about prisma, however it is started.
   const spelled = verb === "run" && program === "npx" && rest.length > 1 ? rest : [program, ...rest];
-  return commandNamed(spelled.join(" "));
+  return readNamedCommand(spelled.join(" "));
 }

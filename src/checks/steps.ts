@@ -5,14 +5,11 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Action } from "../domain/activity.ts";
 import { respellFor, slashed, stripNestedWorktree } from "../lib/paths.ts";
 import { findRepository, readBranch } from "../lib/repository.ts";
-import { type Invocation, parseShell } from "../lib/shell/parse.ts";
-import { branchChange } from "./branch.ts";
-import { type Command, commandsIn, isInert } from "./command.ts";
-import { type HandedOn, handedOnBy } from "./runners.ts";
-import { isBystander, sweepOf } from "./sweep.ts";
-import { type Touch, touchesOf, type Way } from "./touches.ts";
+import { type Command, isInert, listWords } from "../lib/shell/command.ts";
+import { listLocalCommands, listStarted, type StartedCommand } from "../lib/shell/runners.ts";
+import { type Access, changesNoFiles, findBulkStaging, listTouches, type Touch } from "./touches.ts";
 
-export interface Place {
+export interface Workspace {
   cwd: string;
   /** The project's worktrees, the session's own first. */
   roots: string[];
@@ -22,10 +19,7 @@ export interface Step {
   /** The program and its wrappers, outermost first. None for a file tool. */
   commands: Command[];
   /** What a package manager or a container is told to start. */
-  handedOn: HandedOn[];
-  env: Record<string, string>;
-  /** The settings given to git with `-c`. */
-  settings: string[];
+  started: StartedCommand[];
   files: TouchedFile[];
   /** The files that it stages without naming them, as `git add .` does. */
   swept?(): TouchedFile[];
@@ -35,7 +29,7 @@ export interface Step {
 }
 
 export interface TouchedFile {
-  way: Way;
+  access: Access;
   /** With forward slashes. */
   absolute: string;
   /** Set inside the project. */
@@ -44,82 +38,87 @@ export interface TouchedFile {
 
 const MAX_PATH_LENGTH = 4096;
 /** The Read tool is neither checked nor counted, so that the commonest hook need not open the main database. */
-const FILE_WAYS = new Map<string, Way>([
+const FILE_ACCESS = new Map<string, Access>([
   ["edit", "edit"],
   ["write", "edit"],
 ]);
 
 /** `hasRun` says that HEAD already shows the action's effect. */
-export function stepsOf(action: Action, given: Place, hasRun = false): Step[] {
-  const place = withOwnWorktree(given);
-  if (action.type === "command") return shellSteps(action.command, place, hasRun);
-  const way = action.type === "file" && FILE_WAYS.get(action.operation);
-  if (!way) return [];
-  const files = locate({ way, path: action.path }, place.cwd, place);
-  return [{ commands: [], handedOn: [], env: {}, settings: [], files, inProject: true, branch: () => undefined }];
+export function listSteps(action: Action, given: Workspace, hasRun = false): Step[] {
+  const workspace = addOwnWorktree(given);
+  if (action.type === "command") return listShellSteps(action.command, workspace, hasRun);
+  const access = action.type === "file" && FILE_ACCESS.get(action.operation);
+  if (!access) return [];
+  const files = locate({ access, path: action.path }, workspace.cwd, workspace);
+  return [{ commands: [], started: [], files, inProject: true, branch: () => undefined }];
 }
 
 /** The shell may have moved to another worktree of the project since the session began. */
-function withOwnWorktree(place: Place): Place {
-  const repository = within(place.cwd, place) ? undefined : findRepository(place.cwd);
-  const isOurs = repository && place.roots.includes(repository.root);
-  return isOurs ? { ...place, roots: [repository.worktree, ...place.roots] } : place;
+function addOwnWorktree(workspace: Workspace): Workspace {
+  const repository = findInProject(workspace.cwd, workspace) ? undefined : findRepository(workspace.cwd);
+  const isOurs = repository && workspace.roots.includes(repository.root);
+  return isOurs ? { ...workspace, roots: [repository.worktree, ...workspace.roots] } : workspace;
 }
 
-function shellSteps(source: string, place: Place, hasRun: boolean): Step[] {
-  const runs = parseShell(source).invocations.flatMap((invocation) => {
-    const commands = commandsIn(invocation);
-    const command = commands.at(-1);
-    if (!command || isInert(command)) return [];
-    return [{ invocation, commands, command, change: branchChange(command, invocation.args) }];
-  });
-  let moved: { branch?: string } | undefined = hasRun && runs.some(({ change }) => change) ? {} : undefined;
-  const isForeseeable = !hasRun && runs.every(({ invocation, command }) => isBystander(invocation, command));
-  return runs.map(({ invocation, commands, command, change }) => {
-    const folder = folderOf(invocation, place.cwd);
+function listShellSteps(line: string, workspace: Workspace, hasRun: boolean): Step[] {
+  const commands = listLocalCommands(line).filter((command) => !isInert(command));
+  let moved: BranchChange | undefined = hasRun && commands.some(findBranchChange) ? {} : undefined;
+  const isForeseeable = !hasRun && commands.every(changesNoFiles);
+  return commands.map((command) => {
+    const folder = resolvePath(command.folder ?? ".", workspace.cwd);
     const known = moved;
-    moved = change ?? moved;
+    moved = findBranchChange(command) ?? moved;
     return {
-      commands,
-      handedOn: handedOnBy(invocation),
-      env: invocation.env,
-      settings: invocation.args.filter((_, index) => invocation.args[index - 1] === "-c"),
-      files: touchesOf(invocation, command).flatMap((touch) => locate(touch, folder, place)),
-      swept: isForeseeable && folder ? sweptBy(command, folder, place) : undefined,
-      inProject: folder === undefined || within(folder, place) !== undefined,
+      commands: [...command.wrappers, command],
+      started: listStarted(command)
+        .filter(({ by }) => by !== "shell")
+        .flatMap(({ command: inner, by }) => [...inner.wrappers, inner].map((one) => ({ command: one, by }))),
+      files: listTouches(command).flatMap((touch) => locate(touch, folder, workspace)),
+      swept: isForeseeable && folder ? locateStaged(command, folder, workspace) : undefined,
+      inProject: folder === undefined || findInProject(folder, workspace) !== undefined,
       branch: () => (known || !folder ? known?.branch : readBranch(folder)),
     };
   });
 }
 
-function sweptBy(command: Command, folder: string, place: Place): Step["swept"] {
-  const list = sweepOf(command, folder);
+/** Where HEAD moves to. Without a name, that is not known. */
+type BranchChange = { branch?: string };
+
+function findBranchChange(command: Command): BranchChange | undefined {
+  const { goal, flags, args } = command;
+  const [, name, ...more] = listWords(command);
+  if (goal === "git branch") return flags.has("-m") || flags.has("-M") ? {} : undefined;
+  if (goal === "git init" || goal === "gh pr checkout") return {};
+  if (goal !== "git checkout" && goal !== "git switch") return undefined;
+  if (["-b", "-B", "-c", "-C", "--create", "--orphan"].some((flag) => flags.has(flag))) return { branch: name };
+  const restoresFiles = args.includes("--") || more.length > 0 || name === ".";
+  if (restoresFiles) return undefined;
+  return name === "-" || flags.has("--detach") ? {} : { branch: name };
+}
+
+function locateStaged(command: Command, folder: string, workspace: Workspace): Step["swept"] {
+  const list = findBulkStaging(command, folder);
   if (!list) return undefined;
   let files: TouchedFile[] | undefined;
   return () => {
-    files ??= list().flatMap((path) => locate({ way: "stage", path }, folder, place));
+    files ??= list().flatMap((path) => locate({ access: "stage", path }, folder, workspace));
     return files;
   };
 }
 
-function folderOf({ program, args, directory }: Invocation, cwd: string): string | undefined {
-  const folder = absolute(directory ?? ".", cwd);
-  return program === "git" && args[0] === "-C" ? absolute(args[1] ?? ".", folder) : folder;
-}
-
-/** Nothing when the path depends on a variable, or on a folder that does. */
-function absolute(path: string, folder: string | undefined): string | undefined {
+/** Undefined when the path depends on a variable, or on a folder that does. */
+function resolvePath(path: string, folder: string | undefined): string | undefined {
   const expanded = respellFor(homedir(), path).replace(/^(~|\$HOME)(?=\/|$)/, () => homedir());
   if (/^[$`]/.test(expanded) || expanded.length > MAX_PATH_LENGTH) return undefined;
   return folder || isAbsolute(expanded) ? resolve(folder ?? "", expanded) : undefined;
 }
 
-function locate({ way, path }: Touch, folder: string | undefined, place: Place): TouchedFile[] {
-  const file = absolute(path, folder);
-  return file ? [{ way, absolute: slashed(file), within: within(file, place) }] : [];
+function locate({ access, path }: Touch, folder: string | undefined, workspace: Workspace): TouchedFile[] {
+  const file = resolvePath(path, folder);
+  return file ? [{ access, absolute: slashed(file), within: findInProject(file, workspace) }] : [];
 }
 
-function within(path: string, { roots }: Place): TouchedFile["within"] {
+function findInProject(path: string, { roots }: Workspace): TouchedFile["within"] {
   for (const root of roots) {
     const segments = relative(root, path).split(sep);
     if (segments[0] === ".." || isAbsolute(segments.join(sep))) continue;

@@ -1,9 +1,10 @@
 // Whether an order is for a certain action, or only has its words in it.
 
+import type { Command } from "../lib/shell/command.ts";
 import { isFlag, isKnownProgram } from "../lib/shell/programs.ts";
 import { wordSet } from "../lib/text.ts";
 import { isLink, type Token } from "../rules/reader/tokens.ts";
-import { type Command, commandNamed, isCase } from "./command.ts";
+import { matchesCommand, readNamedCommand } from "./command.ts";
 import { cueOf } from "./cues.ts";
 
 export interface Order {
@@ -56,8 +57,8 @@ export function spells(order: Order, named: Command): boolean {
   const index = findProgram(order, named.program);
   if (index < 0 || isListed(order)) return false;
   const texts = order.words.slice(index + 1, index + MAX_COMMAND_WORDS).flatMap(({ text }) => text.split(" "));
-  const said = commandNamed([named.program, ...texts.filter((text) => /^[\w./:@=~*+-]+$/.test(text))].join(" "));
-  return said !== undefined && isCase(said, named);
+  const said = readNamedCommand([named.program, ...texts.filter((text) => /^[\w./:@=~*+-]+$/.test(text))].join(" "));
+  return said !== undefined && matchesCommand(said, named);
 }
 
 /** The second half of "remove curl and rm -rf from clean.sh" */

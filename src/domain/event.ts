@@ -22,6 +22,8 @@ export interface Call {
   outcome: Outcome["status"];
   /** The tool reported success, and the outcome is unknown only because the command hid its status. */
   piped?: boolean;
+  /** A hash of the line of output that says what went wrong, if the call failed or may have. */
+  errorLine?: string;
   /** A shell command, without file contents and sensitive paths. */
   command?: string;
   powershell?: true;

@@ -1,31 +1,45 @@
-import { errorKind } from "../capture/error-kinds.ts";
+// The keys that fixes are filed under. Stored fixes hold these hashes, so one command must always give the same ones.
+
+import { findErrorKind } from "../capture/error-kinds.ts";
 import type { ErrorSignature } from "../domain/event.ts";
+import type { Command } from "../lib/shell/command.ts";
 import { fingerprint } from "../lib/text.ts";
-import { type FailedStep, suspectsOf } from "./failed-step.ts";
-import type { Step } from "./steps.ts";
+import { listSuspects, type Suspect } from "./failure.ts";
 
 /** The keys under which a fix for this failure may be filed, the most exact first. */
-export function failureCues(command: string, signature: ErrorSignature): string[] {
-  const suspects = suspectsOf(command, signature);
-  return [...new Set([exactCue, broadCue].flatMap((cue) => suspects.map((step) => cue(step, signature))))];
+export function listFailureCues(line: string, signature: ErrorSignature): string[] {
+  const suspects = listSuspects(line, signature);
+  return [...new Set([makeExactCue, makeBroadCue].flatMap((cue) => suspects.map((one) => cue(one, signature))))];
 }
 
 /** This very failure: the same missing program or module, the same flag, the same path. */
-export function exactCue(step: FailedStep, signature: ErrorSignature): string {
-  const { cause, general } = errorKind(signature.name);
-  if (general) return broadCue(step, signature);
+export function makeExactCue(suspect: Suspect, signature: ErrorSignature): string {
+  const { cause, general } = findErrorKind(signature.name);
+  if (general) return makeBroadCue(suspect, signature);
   // A program is missing whatever it was asked to do, and each shell words that differently.
-  if (cause === "program" && step.blamed) return fingerprint(signature.name, step.blamed);
-  return fingerprint(step.goal, signature.name, signature.hash, cause === "path" ? (step.blamed ?? "") : "");
-}
-
-/** A command as a fix advises it, whatever it is applied to. */
-export function remedyCue({ launcher, goal, args, env }: Step): string {
-  const options = args.filter((arg) => arg.startsWith("-")).sort();
-  return fingerprint("remedy", launcher, goal, ...options, ...Object.keys(env));
+  if (cause === "program" && suspect.blamed) return fingerprint(signature.name, suspect.blamed);
+  const path = cause === "path" ? (suspect.blamed ?? "") : "";
+  return fingerprint(findFiled(suspect).goal, signature.name, signature.hash, path);
 }
 
 /** Any failure of this kind at this goal. */
-export function broadCue(step: FailedStep, signature: ErrorSignature): string {
-  return fingerprint(step.goal, signature.name);
+export function makeBroadCue(command: Command, signature: ErrorSignature): string {
+  return fingerprint(findFiled(command).goal, signature.name);
+}
+
+/** A command as a fix advises it, whatever it is applied to. */
+export function makeRemedyCue(command: Command): string {
+  const { launcher, goal, args, env } = findFiled(command);
+  return fingerprint(
+    "remedy",
+    launcher,
+    goal,
+    ...args.filter((arg) => arg.startsWith("-")).sort(),
+    ...Object.keys(env),
+  );
+}
+
+/** `rtk` and `flock` have errors of their own, so a command behind one of them is filed under that wrapper. */
+export function findFiled(command: Command): Command {
+  return command.wrappers.find(({ program }) => program === "rtk" || program === "flock") ?? command;
 }

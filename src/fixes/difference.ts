@@ -1,21 +1,21 @@
+// How two runs of a command differ, and what they have in common.
+
 import { posix } from "node:path";
 import type { Call } from "../domain/event.ts";
 import { pathWithin } from "../lib/paths.ts";
-import { operandsOf } from "../lib/shell/options.ts";
-import type { Step } from "./steps.ts";
+import { type Command, listOperands } from "../lib/shell/command.ts";
 
-/** A step, and the call that it was part of. */
-export interface Attempt<Tried extends Step = Step> {
-  step: Tried;
+/** A command, and the tool call that it was part of. */
+export interface Run {
+  command: Command;
   call: Call;
 }
 
-export interface Change {
+interface Change {
   added: string[];
   removed: string[];
 }
 
-/** How a later attempt differs from the one that failed. */
 export interface Difference {
   launcher: boolean;
   /** One ran in Bash and the other in PowerShell. */
@@ -38,33 +38,40 @@ const VERBOSITY_VARIABLE = /DEBUG|VERBOSE|TRACE|LOG|COLOR/;
 const ROUTINE_COMMIT_OPTION = /^-[aqm]+$/;
 const MESSAGE_OPTIONS = ["-m", "-am", "--message", "--body", "--title", "--notes", "--description", "--reporter"];
 
-export function differenceOf(failed: Attempt, later: Attempt, worktree: string | undefined): Difference {
-  const [before, after] = [failed.step, later.step];
+export function compareRuns(failed: Run, later: Run, worktree: string | undefined): Difference {
+  const [before, after] = [failed.command, later.command];
+  const compare = (list: (command: Command) => string[]): Change => {
+    const [had, has] = [new Set(list(before)), new Set(list(after))];
+    return {
+      added: list(after).filter((item) => !had.has(item)),
+      removed: list(before).filter((item) => !has.has(item)),
+    };
+  };
   return {
     launcher: before.launcher !== after.launcher,
     shell: failed.call.powershell !== later.call.powershell,
-    folder: folderOf(failed, worktree) !== folderOf(later, worktree),
+    folder: findFolder(failed, worktree) !== findFolder(later, worktree),
     cd: before.invocation.directory !== after.invocation.directory,
-    variables: change(variablesOf(before), variablesOf(after)),
-    options: change(optionsOf(before), optionsOf(after)),
-    operands: change(operandsOf(before.args, MESSAGE_OPTIONS), operandsOf(after.args, MESSAGE_OPTIONS)),
-    spelling: spellingOf(before) !== spellingOf(after),
+    variables: compare(listVariables),
+    options: compare(listOptions),
+    operands: compare(({ args }) => listOperands(args, MESSAGE_OPTIONS)),
+    spelling: spell(before) !== spell(after),
   };
 }
 
-export function changed({ added, removed }: Change): boolean {
+export function isChanged({ added, removed }: Change): boolean {
   return added.length + removed.length > 0;
 }
 
-/** The same command in the same place, give or take its messages and verbosity. */
+/** Whether it is the same command in the same place, give or take its messages and verbosity. */
 export function isRepeat({ launcher, shell, folder, variables, options, operands }: Difference): boolean {
-  return !launcher && !shell && !folder && ![variables, options, operands].some(changed);
+  return !launcher && !shell && !folder && ![variables, options, operands].some(isChanged);
 }
 
-/** Where the step ran: relative to the worktree inside it, else absolute. */
-export function folderOf({ step, call }: Attempt, worktree: string | undefined): string {
+/** Where the command ran: relative to the worktree inside it, else absolute. */
+export function findFolder({ command, call }: Run, worktree: string | undefined): string {
   const shell = call.directory ?? ".";
-  const target = step.invocation.directory?.replace(/(?<=.)\/$/, "");
+  const target = command.invocation.directory?.replace(/(?<=.)\/$/, "");
   if (target === undefined) return shell;
   const inside = worktree && pathWithin(worktree, target);
   if (inside) return inside;
@@ -73,22 +80,43 @@ export function folderOf({ step, call }: Attempt, worktree: string | undefined):
   return `/${shell}`.endsWith(`/${target}`) ? shell : posix.join(shell, target);
 }
 
-function change(before: string[], after: string[]): Change {
-  const [had, has] = [new Set(before), new Set(after)];
-  return { added: after.filter((item) => !had.has(item)), removed: before.filter((item) => !has.has(item)) };
+/** Whether both name one file, number or pattern, perhaps as part of a path. */
+export function sharesSubject(one: Command, other: Command): boolean {
+  // A goal with a dot in it is a script, which is a subject too.
+  const operands = listOperands(other.goal.includes(".") ? other.ownArgs : other.args, ["-C"]);
+  const parts = new Set(operands.flatMap((operand) => operand.split(/[/\\]/)).map(findSubject));
+  return listOperands(one.args, ["-C"]).some((operand) => parts.has(findSubject(operand)));
 }
 
-function variablesOf({ env }: Step): string[] {
-  const entries = Object.entries(env).filter(([name]) => !VERBOSITY_VARIABLE.test(name));
-  return entries.map(([name, value]) => `${name}=${value}`);
+/** Whether one name holds the other, give or take case, punctuation and extension: `user-test.js`, `UserTests.ts`. */
+export function isRespelled(name: string, other: string): boolean {
+  const stem = (word: string): string =>
+    findSubject(word)
+      .toLowerCase()
+      .replace(/(?<=.)\.\w+$|[\W_]/g, "");
+  const [one, two] = [stem(name), stem(other)];
+  const alike = one.length > 2 && two.length > 2 && (one.includes(two) || two.includes(one));
+  // A file's folder is not another spelling of the file.
+  const isItsFolder = name.startsWith(other) && !other.includes(".") && name.includes(".");
+  return findSubject(name) === findSubject(other) || (alike && !isItsFolder);
 }
 
-function optionsOf({ args, goal }: Step): string[] {
+/** What an operand names, wherever that lies: the last part of a path. */
+export function findSubject(operand: string): string {
+  const name = operand.split(/[/\\]/).findLast((part) => /\w/.test(part)) ?? operand;
+  // A wrong guess at the default branch's name still means that branch.
+  return name.replace(/^master\b/, "main");
+}
+
+function listVariables({ env }: Command): string[] {
+  return Object.entries(env).flatMap(([name, value]) => (VERBOSITY_VARIABLE.test(name) ? [] : `${name}=${value}`));
+}
+
+function listOptions({ args, goal }: Command): string[] {
   const options = args.filter((arg) => arg.startsWith("-") && !VERBOSITY_OPTION.test(arg));
   return goal === "git commit" ? options.filter((option) => !ROUTINE_COMMIT_OPTION.test(option)) : options;
 }
 
-function spellingOf({ source, invocation }: Step): string {
-  const end = invocation.argSpans.at(-1)?.end ?? invocation.span.end;
-  return source.slice(invocation.span.start, end) + (invocation.stdin === undefined ? "" : "<<");
+function spell({ line, invocation: { span, argSpans, stdin } }: Command): string {
+  return line.slice(span.start, argSpans.at(-1)?.end ?? span.end) + (stdin === undefined ? "" : "<<");
 }

@@ -1,17 +1,20 @@
+// Decides whether the calls after a failure hold its fix.
+
 import type { Event, Observed } from "../domain/event.ts";
 import type { Body } from "../domain/memory.ts";
-import { attemptIn, type LaterAttempt } from "./attempts.ts";
-import { broadCue, exactCue, remedyCue } from "./cues.ts";
-import { type Failure, failuresOf, isUndiagnosed } from "./failure.ts";
-import { bypassesGuard, followsRefusal } from "./guards.ts";
-import { Interlude } from "./interlude.ts";
-import { type Judgement, judge } from "./judge.ts";
-import { lessonIdentity, lessonText } from "./lesson.ts";
-import { quoteStep } from "./quote.ts";
+import { makeBroadCue, makeExactCue, makeRemedyCue } from "./cues.ts";
+import { type Failure, isUndiagnosed, listFailures } from "./failure.ts";
+import { bypassesGuard, followsRefusal, isForceful } from "./guards.ts";
+import { canPrepare, editsFile, Interlude, repeatsError } from "./interlude.ts";
+import { type Explanation, identifyLesson, writeLesson } from "./lesson.ts";
+import { quoteCommand } from "./quote.ts";
+import { isCuredByChange } from "./remedies.ts";
+import { findRetry, type Retry } from "./retry.ts";
+import { findRole, isProbe } from "./roles.ts";
 
 export interface Fix {
   fixed: Event;
-  /** The set-up steps that let it work. */
+  /** The set-up calls that let it work. */
   via: Event[];
   /** False for what would not help again, such as passing after edits. */
   reusable: boolean;
@@ -22,54 +25,109 @@ export interface Fix {
   cues: string[];
 }
 
+/** A changed command follows its failure closely. Further on, it is new work. */
+const MAX_LINES_TO_CHANGE = 6;
+const MAX_LINES_TO_SUBSTITUTE = 3;
+
 /** Both lists hold one event for each tool call of the failure's session and agent, in order. */
 export function findFix(event: Event<Observed<"error">>, following: Event[], preceding: Event[]): Fix | undefined {
-  const [likeliest, ...others] = failuresOf(event);
-  if (!likeliest) return undefined;
-  const fix = fixFor(likeliest, following, preceding);
-  // A commit that is never made again went through, and what failed came after it.
-  const committed = !fix && likeliest.step.goal === "git commit";
-  if (fix?.reusable || (isUndiagnosed(likeliest.error) && !committed)) return fix;
+  const [likeliest, ...others] = listFailures(event);
+  const fix = likeliest && findFixFor(likeliest, following, preceding);
+  if (!likeliest || fix?.reusable) return fix;
   const untilFixed = fix ? following.slice(0, following.indexOf(fix.fixed) + 1) : following;
-  const suspects = others.filter(({ step, error }) => !isUndiagnosed(error) || step.goal === "git push");
-  return suspects.map((failure) => fixFor(failure, untilFixed, preceding)).find((other) => other?.reusable) ?? fix;
+  // A commit that is never made again went through, and what failed came after it.
+  const committed = !fix && likeliest.command.goal === "git commit";
+  for (const failure of others) {
+    const other = findFixFor(failure, untilFixed, preceding);
+    // With no diagnosis, this command is only known to be the cause if changing it let the whole line pass.
+    const letLinePass = other?.fixed === fix?.fixed && other?.via.length === 0;
+    const isCause = !isUndiagnosed(failure.error) || letLinePass || (committed && failure.command.goal === "git push");
+    if (other?.reusable && isCause) return other;
+  }
+  return fix;
 }
 
-function fixFor(failure: Failure, following: Event[], preceding: Event[]): Fix | undefined {
+function findFixFor(failure: Failure, following: Event[], preceding: Event[]): Fix | undefined {
   const interlude = new Interlude(failure);
   let candidate: Fix | undefined;
   for (const [index, event] of following.entries()) {
-    const attempt = attemptIn(event, failure);
-    interlude.note(event, attempt);
-    if (!attempt || !(attempt.call.outcome === "succeeded" || attempt.call.piped)) continue;
-    if (interlude.bypassed || bypassesGuard(attempt.step)) return undefined;
-    const judgement = judge(failure, attempt, interlude, following.slice(index + 1));
-    if (!judgement) continue;
-    const before = [...preceding, ...following.slice(0, index)];
-    const steps = [attempt.step, ...judgement.preparations.map(({ step }) => step)];
-    if (steps.some((step) => followsRefusal(step, before))) return undefined;
-    const fix = fixOf(failure, attempt, judgement);
-    if (fix.reusable || attempt.repeat) return fix;
+    const retry = findRetry(event, failure);
+    interlude.add(event, retry);
+    if (!retry || !(retry.call.outcome === "succeeded" || retry.call.piped) || repeatsError(retry)) continue;
+    if (interlude.bypassed || bypassesGuard(retry.command)) return undefined;
+    const explanation = explainSuccess(retry, interlude, following.slice(index + 1));
+    if (!explanation) continue;
+    const earlier = [...preceding, ...following.slice(0, index)];
+    const runs = [retry, ...(explanation.preparations ?? [])];
+    if (runs.some(({ command }) => followsRefusal(command, earlier))) return undefined;
+    const forced = interlude.forced || (isForceful(retry.command) && !isForceful(failure.command));
+    const fix = makeFix(retry, explanation, !forced && !explanation.doubtful);
+    if (fix.reusable || retry.repeat) return fix;
     candidate ??= fix;
   }
   return candidate;
 }
 
-function fixOf(failure: Failure, attempt: LaterAttempt, { reason, reusable, preparations }: Judgement): Fix {
-  const { signature, worktree } = failure.seen;
-  const story = { failed: failure, worked: attempt, error: signature.name, reason, worktree };
-  const identity = lessonIdentity(story);
+/** Why a retry went through, if it did. `ahead` are the calls after it. */
+function explainSuccess(retry: Retry, interlude: Interlude, ahead: Event[]): Explanation | undefined {
+  const { failure, command, relation, difference, repeat } = retry;
+  const { error, command: failed } = failure;
+  const undiagnosed = isUndiagnosed(error);
+  const passed = retry.call.outcome === "succeeded" && command.invocation.provenBySuccess;
+  const proven = passed || (error.cause === "unknown" && movesOn(failure, ahead));
+
+  let preparations = (undiagnosed ? repeat : relation === "same") ? interlude.listPreparations() : [];
+  // Behind a pipe, a formatter can be trusted to have done its job. A guess at what a test needs cannot.
+  if (undiagnosed && !proven && !preparations.some(({ role }) => role === "format")) preparations = [];
+
+  if (undiagnosed && findRole(command) === "format" && findRole(failed) !== "format") {
+    // `lint --fix` passed. Where `lint` is run again, that run is the better proof.
+    const isLast = movesOn(failure, ahead) && !ahead.some((event) => findRetry(event, failure));
+    if (passed && isLast && !interlude.edited && canPrepare(failure, "format")) return { by: "change" };
+  } else if (!repeat || difference.spelling || (difference.cd && preparations.length === 0)) {
+    const soon = interlude.lines <= (relation === "substitute" ? MAX_LINES_TO_SUBSTITUTE : MAX_LINES_TO_CHANGE);
+    if (soon && isCuredByChange(retry, interlude.edited, proven)) return { by: "change" };
+  }
+  if (preparations.length > 0) return { by: "setup", preparations };
+  if (repeat && interlude.lines === 1 && isCuredByRewording(retry, interlude.edited)) return { by: "rewording" };
+
+  if (!passed || relation !== "same" || isProbe(failed) || failed.inline) return undefined;
+  if (interlude.edited || repeat) return { by: interlude.edited ? "edits" : "retry", doubtful: true };
+  return error.cause === "guard" ? undefined : { by: "change", doubtful: true };
+}
+
+/** An agent that reads a failure in piped output edits or tries again. This tells whether it did neither. */
+function movesOn(failure: Failure, ahead: Event[]): boolean {
+  const next = ahead.find((event) => event.call?.command !== undefined || editsFile(event));
+  return next !== undefined && !editsFile(next) && findRetry(next, failure) === undefined;
+}
+
+/** Whether the fault lay in some other part of the line, which was then changed. */
+function isCuredByRewording({ command, failure: { error, command: failed } }: Retry, edited: boolean): boolean {
+  if (error.cause !== "syntax") {
+    const misspelt = ["program", "usage", "path"].includes(error.cause) && !edited;
+    return misspelt && failed.blamed !== undefined && !command.line.includes(failed.blamed);
+  }
+  // For a probe, a glob that matches nothing is an answer. A line that does not parse is not.
+  const wasAnswer = isProbe(command) && error.name === "no matches found";
+  return command.line !== failed.line && !command.inline && !wasAnswer;
+}
+
+function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix {
+  const { command: failed, signature, worktree } = retry.failure;
+  const { preparations = [] } = explanation;
+  const identity = identifyLesson(retry, explanation);
   // A formatter answers whichever complaint the linter has.
-  const cue = preparations.some(({ role }) => role === "format") ? broadCue : exactCue;
-  const advised = reason.by === "setup" ? reason.steps : [attempt.step];
-  const commands = [...new Set([...advised, attempt.step])].map((step) => quoteStep(step, { worktree }).slice(1, -1));
-  const remedies = advised.map(remedyCue).filter((remedy) => remedy !== remedyCue(failure.step));
+  const makeCue = preparations.some(({ role }) => role === "format") ? makeBroadCue : makeExactCue;
+  const advised = (explanation.preparations ?? [retry]).map(({ command }) => command);
+  const commands = [...new Set([...advised, retry.command])].map((one) => quoteCommand(one, { worktree }).slice(1, -1));
+  const remedies = advised.map(makeRemedyCue).filter((remedy) => remedy !== makeRemedyCue(failed));
   return {
-    fixed: attempt.event,
-    via: [...new Set(preparations.map(({ event }) => event))].filter((event) => event !== attempt.event),
+    fixed: retry.event,
+    via: [...new Set(preparations.map(({ event }) => event))].filter((event) => event !== retry.event),
     reusable,
-    body: { kind: "fix", lesson: lessonText(story), commands },
+    body: { kind: "fix", lesson: writeLesson(retry, explanation), commands },
     identity,
-    cues: reusable ? [cue(failure.step, signature), identity, ...remedies] : [],
+    cues: reusable ? [makeCue(failed, signature), identity, ...remedies] : [],
   };
 }

@@ -1,101 +1,96 @@
+// The one-line lesson of a fix, and the identity by which the same lesson is known again.
+
 import { clip, fingerprint } from "../lib/text.ts";
-import { type Attempt, changed, type Difference, folderOf } from "./difference.ts";
-import type { FailedStep } from "./failed-step.ts";
-import { differingPart, quoteStep, quoteText } from "./quote.ts";
-import type { Step } from "./steps.ts";
+import { findFiled } from "./cues.ts";
+import { findFolder, isChanged, type Run } from "./difference.ts";
+import type { Preparation } from "./interlude.ts";
+import { findDifferingPart, quoteCommand, quoteText } from "./quote.ts";
+import type { Retry } from "./retry.ts";
 
-/** Why the later attempt worked. `rewording` is a change elsewhere in the line, which the shell had misread. */
-export type Reason =
-  { by: "change"; difference: Difference } | { by: "setup"; steps: Step[] } | { by: "rewording" | "edits" | "retry" };
-
-interface Story {
-  failed: Attempt<FailedStep>;
-  worked: Attempt;
-  /** The error's name. */
-  error: string;
-  reason: Reason;
-  worktree?: string;
+/** Why a retry worked. */
+export interface Explanation {
+  /** `rewording` is a change elsewhere in the line than in the command itself. */
+  by: "change" | "setup" | "rewording" | "edits" | "retry";
+  preparations?: Preparation[];
+  /** Nothing shows that doing the same would help again. */
+  doubtful?: true;
 }
 
 const MAX_TEXT = 300;
 
-export function lessonText(story: Story): string {
-  const [attempt, cure] = clauses(story);
-  return clip(`${attempt} (${story.error}); ${cure}.`.replaceAll("[OMITTED]", "…"), MAX_TEXT);
+export function writeLesson(retry: Retry, explanation: Explanation): string {
+  const [problem, cure] = writeClauses(retry, explanation);
+  return clip(`${problem} (${retry.failure.error.name}); ${cure}.`.replaceAll("[OMITTED]", "…"), MAX_TEXT);
 }
 
-function clauses(story: Story): [attempt: string, cure: string] {
-  const { failed, worked, reason, worktree } = story;
-  const attempt = `${quoteStep(failed.step, { counterpart: worked.step, worktree })} failed`;
-  switch (reason.by) {
+/** Leaves out what varies between two occasions, such as the branch pushed. Stored fixes hold this hash. */
+export function identifyLesson(retry: Retry, explanation: Explanation): string {
+  const { failure, difference } = retry;
+  const [error, worktree] = [failure.error.name, failure.worktree];
+  const [{ goal, launcher }, worked] = [findFiled(failure.command), findFiled(retry.command)];
+  if (explanation.by === "rewording") return fingerprint(writeLesson(retry, explanation));
+  if (explanation.by === "setup") return fingerprint(goal, error, ...quotePreparations(retry, explanation));
+  if (explanation.by !== "change") return fingerprint(goal, explanation.by);
+  if (difference.shell) return fingerprint(error, nameShell(retry));
+  if (dropsCd(retry)) return fingerprint(error, failure.command.invocation.directory ?? "");
+  if (difference.launcher) return fingerprint(launcher, error, worked.launcher);
+  if (difference.folder || difference.cd) return fingerprint(goal, error, findFolder(retry, worktree));
+  const { added, removed } = [difference.variables, difference.options].find(isChanged) ?? difference.operands;
+  return fingerprint(goal, error, worked.goal, ...added, "instead of", ...removed);
+}
+
+function writeClauses(retry: Retry, explanation: Explanation): [problem: string, cure: string] {
+  const { command: failed, worktree } = retry.failure;
+  const problem = `${quoteCommand(failed, { counterpart: retry.command, worktree })} failed`;
+  switch (explanation.by) {
     case "change":
-      return changeClauses(story, reason.difference);
+      return describeChange(retry);
     case "setup":
-      return [attempt, `it worked after ${reason.steps.map((step) => quoteStep(step, { worktree })).join(" and ")}`];
+      return [problem, `it worked after ${quotePreparations(retry, explanation).join(" and ")}`];
     case "rewording": {
-      const [before, after] = [failed.step.source, worked.step.source];
-      const part = (line: string, other: string): string => quoteText(differingPart(line, other), worktree);
-      return [`${part(before, after)} failed`, `${part(after, before)} worked`];
+      const quote = (line: string, other: string): string => quoteText(findDifferingPart(line, other), worktree);
+      return [`${quote(failed.line, retry.command.line)} failed`, `${quote(retry.command.line, failed.line)} worked`];
     }
     case "edits":
-      return [attempt, "it passed after edits"];
+      return [problem, "it passed after edits"];
     case "retry":
-      return [attempt, "it passed on a later try"];
+      return [problem, "it passed on a later try"];
   }
 }
 
-function changeClauses(story: Story, difference: Difference): [string, string] {
-  const { failed, worked, worktree } = story;
-  const { folder, cd, spelling, variables } = difference;
-  const quote = (attempt: Attempt, other: Attempt): string =>
-    quoteStep(attempt.step, { counterpart: other.step, withCd: cd, worktree });
-  const place = (attempt: Attempt): string => {
-    if (!folder || (cd && attempt.step.invocation.directory)) return "";
-    const name = folderOf(attempt, worktree);
-    return name === "." ? " in the project root" : ` in ${quoteText(name, worktree)}`;
-  };
-  const attempt = `${quote(failed, worked)} failed${place(failed)}`;
-  if (difference.shell) {
-    return [`${attempt} in ${shellOf(failed)}`, `${quote(worked, failed)} worked in ${shellOf(worked)}`];
+function describeChange(retry: Retry): [string, string] {
+  const { failure, difference } = retry;
+  const { worktree } = failure;
+  const { launcher, folder, cd, spelling, variables, options, operands } = difference;
+  const quote = ({ command }: Run, other: Run): string =>
+    quoteCommand(command, { counterpart: other.command, withCd: cd, worktree });
+  const [failed, worked] = [quote(failure, retry), quote(retry, failure)];
+  const nameFolder = (name: string): string => ` in ${name === "." ? "the project root" : quoteText(name, worktree)}`;
+  const place = (run: Run): string =>
+    !folder || (cd && run.command.invocation.directory) ? "" : nameFolder(findFolder(run, worktree));
+  if (difference.shell) return [`${failed} failed in ${nameShell(failure)}`, `${worked} worked in ${nameShell(retry)}`];
+  // A relative `cd` fails only from where the shell stood. A later session starts elsewhere, where it may be right.
+  if (failure.error.name === "no such directory") {
+    const problem = `${failed} failed${nameFolder(failure.call.directory ?? ".")}`;
+    return [problem, dropsCd(retry) ? "there, it worked without the `cd`" : `${worked} worked${place(retry)}`];
   }
-  if (dropsCd(story)) return [attempt, "it worked without the `cd`"];
-  if (onlyDropsOperands(difference)) {
-    return [attempt, `it worked without ${quoteText(difference.operands.removed.join(" "), worktree)}`];
-  }
-  const subject = spelling || cd || changed(variables) ? quote(worked, failed) : "it";
-  return [attempt, `${subject} worked${place(worked)}`];
+  const problem = `${failed} failed${place(failure)}`;
+  const onlyDrops = !(launcher || folder || cd || isChanged(variables) || isChanged(options) || operands.added.length);
+  if (onlyDrops && operands.removed.some((operand) => operand.includes("/")))
+    return [problem, `it worked without ${quoteText(operands.removed.join(" "), worktree)}`];
+  return [problem, `${spelling || cd || isChanged(variables) ? worked : "it"} worked${place(retry)}`];
 }
 
-function shellOf({ call }: Attempt): string {
+function quotePreparations({ failure: { worktree } }: Retry, { preparations = [] }: Explanation): string[] {
+  return preparations.map(({ command }) => quoteCommand(command, { worktree }));
+}
+
+function nameShell({ call }: Run): string {
   return call.powershell ? "PowerShell" : "Bash";
 }
 
-/** The shell was in that folder already. */
-function dropsCd({ failed, worked, error }: Story): boolean {
-  const sameShell = failed.call.directory === worked.call.directory;
-  return error === "no such directory" && sameShell && worked.step.invocation.directory === undefined;
-}
-
-function onlyDropsOperands({ launcher, folder, cd, variables, options, operands }: Difference): boolean {
-  const others = launcher || folder || cd || changed(variables) || changed(options);
-  return !others && operands.added.length === 0 && operands.removed.some((operand) => operand.includes("/"));
-}
-
-/** Leaves out what varies between two occasions of one lesson, such as the branch pushed or the file tested. */
-export function lessonIdentity(story: Story): string {
-  const { failed, worked, error, reason, worktree } = story;
-  const { goal, launcher } = failed.step;
-  if (reason.by === "rewording") return fingerprint(lessonText(story));
-  if (reason.by === "setup") {
-    return fingerprint(goal, error, ...reason.steps.map((step) => quoteStep(step, { worktree })));
-  }
-  if (reason.by !== "change") return fingerprint(goal, reason.by);
-  const { difference } = reason;
-  if (difference.shell) return fingerprint(error, shellOf(worked));
-  if (dropsCd(story)) return fingerprint(error, failed.step.invocation.directory ?? "");
-  if (difference.launcher) return fingerprint(launcher, error, worked.step.launcher);
-  if (difference.folder || difference.cd) return fingerprint(goal, error, folderOf(worked, worktree));
-  const { variables, options, operands } = difference;
-  const { added, removed } = [variables, options].find(changed) ?? operands;
-  return fingerprint(goal, error, worked.step.goal, ...added, "instead of", ...removed);
+/** Whether a `cd` failed and the command then worked where the shell stood. */
+function dropsCd({ failure, call, command }: Retry): boolean {
+  const stayed = failure.call.directory === call.directory && command.invocation.directory === undefined;
+  return failure.error.name === "no such directory" && stayed;
 }

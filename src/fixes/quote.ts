@@ -1,12 +1,12 @@
 // Commands as a lesson shows them: as typed, less whatever is particular to one occasion.
 
 import { listSpellings } from "../lib/paths.ts";
+import type { Command } from "../lib/shell/command.ts";
 import { clip, oneLine } from "../lib/text.ts";
-import type { Step } from "./steps.ts";
 
 interface Quoting {
-  /** The step that it is compared with. Long lists of paths that both hold are left out. */
-  counterpart?: Step;
+  /** The command that it is compared with. Long lists of paths that both hold are left out. */
+  counterpart?: Command;
   withCd?: boolean;
   worktree?: string;
 }
@@ -16,16 +16,16 @@ const MAX_ARGUMENT = 70;
 const MAX_SHARED_PATH_CHARACTERS = 40;
 const PROSE_OPTION = /^(?:-a?m|--message|--body|--title|--notes|--description)$/;
 
-export function quoteStep(step: Step, { counterpart, withCd, worktree }: Quoting): string {
-  const { words, args, directory, stdin } = step.invocation;
-  const variables = step.goal === "export" ? [] : Object.entries(step.env);
+export function quoteCommand(command: Command, { counterpart, withCd, worktree }: Quoting): string {
+  const { words, args, directory, stdin } = command.invocation;
+  const variables = command.goal === "export" ? [] : Object.entries(command.env);
   const parts = [
-    ...(withCd && directory ? [`cd ${shellWord(directory)} &&`] : []),
-    ...(step.upstream ? [`${step.upstream.invocation.words[0]} … |`] : []),
-    ...variables.map(([name, value]) => `${name}=${shellWord(value)}`),
-    ...words.slice(0, words.length - args.length).map(shellWord),
-    ...shownArguments(step, counterpart),
-    ...(stdin === undefined ? [] : [heredocOpening(step)]),
+    ...(withCd && directory ? [`cd ${quoteWord(directory)} &&`] : []),
+    ...(command.upstream ? [`${command.upstream.invocation.words[0]} … |`] : []),
+    ...variables.map(([name, value]) => `${name}=${quoteWord(value)}`),
+    ...words.slice(0, words.length - args.length).map(quoteWord),
+    ...abridgeArguments(command, counterpart),
+    ...(stdin === undefined ? [] : [quoteHeredocOpening(command)]),
   ];
   return quoteText(parts.join(" "), worktree);
 }
@@ -41,7 +41,7 @@ export function quoteText(text: string, worktree: string | undefined): string {
 }
 
 /** The part of `line` that `other` lacks, with a word of context on each side. */
-export function differingPart(line: string, other: string): string {
+export function findDifferingPart(line: string, other: string): string {
   const [words, others] = [line.split(/\s+/), other.split(/\s+/)];
   const first = words.findIndex((word, index) => word !== others[index]);
   const last = words.findLastIndex((word, index) => word !== others[index - words.length + others.length]);
@@ -51,34 +51,34 @@ export function differingPart(line: string, other: string): string {
 }
 
 /** The arguments as they were typed, quotes and all. */
-export function typedArguments({ source, invocation: { args, argSpans, span } }: Step): string[] {
-  return argSpans.map((at, index) => (at === span ? shellWord(args[index] ?? "") : source.slice(at.start, at.end)));
+export function listTypedArguments({ line, invocation: { args, argSpans, span } }: Command): string[] {
+  return argSpans.map((at, index) => (at === span ? quoteWord(args[index] ?? "") : line.slice(at.start, at.end)));
 }
 
-function shownArguments(step: Step, counterpart: Step | undefined): string[] {
-  const typed = typedArguments(step);
-  const others = new Set(counterpart ? typedArguments(counterpart) : []);
+function abridgeArguments(command: Command, counterpart: Command | undefined): string[] {
+  const typed = listTypedArguments(command);
+  const others = new Set(counterpart ? listTypedArguments(counterpart) : []);
   const shared = new Set(typed.filter((arg) => others.has(arg) && /^[\w.@/-]+$/.test(arg) && /\w[/.]/.test(arg)));
   const elided = shared.size > 1 && [...shared].join("").length > MAX_SHARED_PATH_CHARACTERS;
   const shown = typed.map((arg, index) => {
     if (arg.includes("<<")) return '"$(cat <<EOF …)"';
-    if (namesOwnBranch(step, typed, index)) return "<branch>";
-    const prose = PROSE_OPTION.test(typed[index - 1] ?? "") || step.inline;
+    if (namesOwnBranch(command, typed, index)) return "<branch>";
+    const prose = PROSE_OPTION.test(typed[index - 1] ?? "") || command.inline;
     if (prose && /^["']/.test(arg)) return `${arg[0]}…${arg[0]}`;
     return elided && shared.has(arg) && !arg.startsWith("-") ? "…" : shorten(arg);
   });
   return shown.filter((arg, index) => arg !== "…" || shown[index - 1] !== "…");
 }
 
-/** Told to push that branch, a later session might do just that. */
-function namesOwnBranch({ goal }: Step, args: string[], index: number): boolean {
+/** A lesson that named the session's own branch might lead a later session to push that branch. */
+function namesOwnBranch({ goal }: Command, args: string[], index: number): boolean {
   if (/^(?:-|(?:main|master|HEAD)$)/.test(args[index] ?? "")) return false;
   if (goal === "git push" || goal === "git pull") return args[index - 1] === "origin";
   return /^git (?:checkout|switch)$/.test(goal) && /^-[bc]$/.test(args[index - 1] ?? "");
 }
 
-function heredocOpening({ source, invocation: { span } }: Step): string {
-  return /<<-?\s*["']/.test(source.slice(span.start, span.end)) ? "<<'EOF'" : "<<EOF";
+function quoteHeredocOpening({ line, invocation: { span } }: Command): string {
+  return /<<-?\s*["']/.test(line.slice(span.start, span.end)) ? "<<'EOF'" : "<<EOF";
 }
 
 function shorten(arg: string): string {
@@ -87,6 +87,6 @@ function shorten(arg: string): string {
   return `${clip(arg, MAX_ARGUMENT)}${/["']$/.exec(arg)?.[0] ?? ""}`;
 }
 
-function shellWord(word: string): string {
+function quoteWord(word: string): string {
   return /\s/.test(word) ? `"${word}"` : word;
 }

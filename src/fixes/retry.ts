@@ -1,85 +1,149 @@
-// What can be said of a retry, whatever the cause of the failure.
-import type { ErrorKind } from "../capture/error-kinds.ts";
-import { changed, type Difference } from "./difference.ts";
-import type { FailedStep } from "./failed-step.ts";
-import { isProbe } from "./roles.ts";
-import { judgesCode, type Kinship } from "./same-goal.ts";
-import type { Step } from "./steps.ts";
-import { isRespelled, subjectOf } from "./subjects.ts";
+// Finds the later command that goes for the same goal as one that failed.
 
-/** A later attempt that went through. */
-export interface Retry {
-  error: ErrorKind;
-  failed: FailedStep;
-  worked: Step;
-  kinship: Kinship;
+import type { Event } from "../domain/event.ts";
+import { type Command, listOperands } from "../lib/shell/command.ts";
+import { nameProgram } from "../lib/shell/wrappers.ts";
+import { wordSet } from "../lib/text.ts";
+import { compareRuns, type Difference, isRepeat, type Run, sharesSubject } from "./difference.ts";
+import { type Failure, neverStarted } from "./failure.ts";
+import { checksCode, findPurpose, findRole, isProbe, listWorkingCommands, runsTask, splitGoal } from "./roles.ts";
+
+export interface Retry extends Run {
+  failure: Failure;
+  event: Event;
+  /** `wrapped`: one is the other behind a launcher that lcm does not know. `substitute`: another means to that end. */
+  relation: "same" | "wrapped" | "substitute";
   difference: Difference;
-  /** Files were changed in between. */
-  edited: boolean;
-  /** Its success was seen, and not hidden by a pipe. */
-  certain: boolean;
+  /** It is the failed command over again. */
+  repeat: boolean;
+  /** The commands of its line that ran before it. */
+  before: Command[];
 }
 
-/** These do less, forgive more or give up, so passing with them proves nothing. */
-const LENIENT_OPTIONS = [
-  /^--?(?:run|short|grep|lf|list|co|abort|quit)(?:=|$)/,
-  /^--(?:only|test|deselect|ignore|exclude|collect|dry-run)/,
-  /^--(?:disable|no-(?:fail|error|strict|lint|check)|max-warn|pass|allow|exit-zero|update|fix|write)|skip/i,
-];
-/** These mean that too, except to a subcommand such as `git revert`. */
-const SELECTING_OPTION = /^-[kmtu]$|^--filter/;
+/** Programs that stand in for one another. */
+const FAMILIES = [
+  "tree find fd ls",
+  "rg grep ag",
+  "rm find del",
+  "curl wget http",
+  "jq yq python node",
+  "sed perl awk head tail",
+  "cat od xxd hexdump sed",
+  "md5sum md5 shasum sha256sum",
+  "open xdg-open",
+  "ss netstat lsof fuser",
+  "convert magick sips",
+].map(wordSet);
 
-export function launchedDifferently({ difference, kinship }: Retry): boolean {
-  const { launcher, folder, variables } = difference;
-  return kinship === "wrapped" || launcher || folder || changed(variables);
+/** The retry in this call: the failed command's repeat if there is one, else the command that is closest to it. */
+export function findRetry(event: Event, failure: Failure): Retry | undefined {
+  const { call } = event;
+  const commands = listCommandsRun(event);
+  const retries = commands.flatMap((command, index): Retry[] => {
+    const relation = call && findRelation(failure, { command, call });
+    if (!relation || (asksForHelp(command) && !asksForHelp(failure.command))) return [];
+    const difference = compareRuns(failure, { command, call }, failure.worktree);
+    const repeat = relation === "same" && isRepeat(difference);
+    return [{ command, call, failure, event, relation, difference, repeat, before: commands.slice(0, index) }];
+  });
+  return retries.find(({ repeat }) => repeat) ?? retries.find(({ relation }) => relation === "same") ?? retries[0];
 }
 
-/** The error names an argument, or an option's value was changed, and the retry is otherwise much the same. */
-export function correctsArgument(retry: Retry): boolean {
-  const { failed, worked } = retry;
-  const { options, operands } = retry.difference;
-  const { args, blamed } = failed;
-  const dropped = [...options.removed, ...operands.removed];
-  const kept = args.filter((arg) => worked.args.includes(arg));
-  if (dropped.length === 0 || isProbe(failed) || asksLess(retry)) return false;
-  const respelled = (operand: string): boolean => operands.added.some((other) => isRespelled(operand, other));
-  if (blamed && operands.removed.includes(blamed) && operands.removed.every(respelled)) return true;
-  const isValue = (operand: string): boolean => {
-    const option = args[args.indexOf(operand) - 1] ?? "";
-    // Another input file is other work.
-    return options.removed.includes(option) || (option.startsWith("--") && !/\.[a-z]\w{0,4}$/.test(operand));
-  };
-  return kept.length >= dropped.length && operands.removed.every((operand) => operand === blamed || isValue(operand));
+export function listCommandsRun({ call }: Event): Command[] {
+  const ran = call?.command && call.outcome !== "refused" && call.outcome !== "cancelled";
+  return ran ? listWorkingCommands(call.command ?? "") : [];
 }
 
-/** The program was missing where another was to run it: `docker exec app python a.py`. */
-export function replacesBlamed({ failed, difference: { operands } }: Retry): boolean {
-  const last = failed.args.at(-1);
-  return operands.removed.length === 1 && operands.removed[0] === failed.blamed && last !== failed.blamed;
+function asksForHelp({ flags, ownArgs }: Command): boolean {
+  return flags.has("--help") || flags.has("--version") || ownArgs[0] === "help" || ownArgs.at(-1) === "-h";
 }
 
-/** Nothing that the failed step worked on was left out, though it may be quoted or located differently. */
-export function keepsOperands({ difference }: Retry): boolean {
-  const added = difference.operands.added.map((operand) => subjectOf(bare(operand)));
-  return difference.operands.removed.every((operand) => added.includes(subjectOf(bare(operand))));
+function findRelation(failure: Failure, run: Run): Retry["relation"] | undefined {
+  const [failed, other] = [failure.command, run.command];
+  if (failed.goal === other.goal) return "same";
+  if (wraps(failed, other) || (wraps(other, failed) && !onlyNames(other))) return "wrapped";
+  return isSubstitute(failure, run) ? "substitute" : undefined;
 }
 
-/** `python tools/x.py` became `python scripts/x.py`. */
-export function scriptMoved({ failed, worked }: Retry): boolean {
-  const script = ({ invocation, goal }: Step): string | undefined => invocation.args.find((arg) => arg.endsWith(goal));
-  return script(failed) !== script(worked);
+/** `docker compose exec app pytest -q` wraps `pytest -q`. */
+function wraps({ invocation: { args: words } }: Command, { invocation: { program, args } }: Command): boolean {
+  const start = words.length - args.length - 1;
+  return nameProgram(words[start] ?? "") === program && args.every((arg, index) => words[start + 1 + index] === arg);
 }
 
-export function changesOptions(retry: Retry): boolean {
-  return changed(retry.difference.options) && !asksLess(retry);
+/** `chmod +x run.sh` and `brew install tree` name the failed command without running it. */
+function onlyNames(command: Command): boolean {
+  return ["install", "shell", "edit", "search", "report"].includes(findRole(command));
 }
 
-export function asksLess({ failed, difference }: Retry): boolean {
-  const selects = judgesCode(failed) || !failed.goal.includes(" ");
-  const shapes = selects ? [...LENIENT_OPTIONS, SELECTING_OPTION] : LENIENT_OPTIONS;
-  return difference.options.added.some((option) => shapes.some((shape) => shape.test(option)));
+function isSubstitute(failure: Failure, { command: other, call }: Run): boolean {
+  const { command: failed, error } = failure;
+  // `lint:fix` for `lint`, or `e2e:local` for a missing `e2e`.
+  const isSibling =
+    runsTask(other) && other.launcher === failed.launcher && splitGoal(other)[0] === splitGoal(failed)[0];
+  if (isSibling && (findRole(other) === "format" || error.cause === "usage")) return true;
+  if (!neverStarted(error)) return error.cause !== "code" && error.cause !== "guard" && doesSameWork(failure, other);
+  // A command that never started says nothing against the work, so another program may take that over more freely.
+  if (readsSameOutput(failed, other) || (failed.inline && failed.tool === other.tool)) return true;
+  if (isSameFamily(failed, other) || failure.call.powershell !== call.powershell)
+    return mentionsSubject(failed, other) || (failed.tool === "tree" && !failed.args.join().includes("/"));
+  return error.cause === "syntax" ? doesSameWork(failure, other) : replacesRejected(failure, other);
 }
 
-export function bare(word: string): string {
-  return word.replace(/["'\\]/g, "");
+/** Whether `other` stands in for a program or subcommand that does not exist. */
+function replacesRejected({ command: failed, error }: Failure, other: Command): boolean {
+  const isSameTool = failed.tool === other.tool;
+  // What was rejected became an argument: `gh pr files 7`, then `gh pr view 7 --json files`.
+  const rejected = isSameTool ? failed.goal.split(" ").at(-1) : failed.program;
+  const takesIt = other.args.some((arg) => arg.split(/[^\w-]+/).includes(rejected ?? ""));
+  if (takesIt && (isSameTool || !onlyNames(other))) return true;
+  // What a client's own command cannot do, its raw API can.
+  if (other.goal === `${failed.tool} api`) return mentionsSubject(failed, other) || !hasOperands(failed);
+  if (isProbe(other) !== isProbe(failed) && (isProbe(other) || error.cause === "usage")) return false;
+  if (findRole(failed) === "install" || findRole(other) === "install") return installsSame(failed, other);
+  const purpose = findPurpose(failed);
+  if (purpose) return purpose === findPurpose(other);
+  return (error.cause === "program" || isSameTool || hasSameVerb(failed, other)) && mentionsSubject(failed, other);
+}
+
+/** Whether another tool of the same kind or purpose was given the same things, as `mv a b` after `git mv a b`. */
+function doesSameWork({ command: failed, error }: Failure, other: Command): boolean {
+  if (failed.inline || isProbe(failed) !== isProbe(other)) return false;
+  if (findRole(failed) === "install" && error.cause === "dependency") return installsSame(failed, other);
+  const purpose = findPurpose(failed);
+  const isSamePurpose = purpose !== undefined && purpose === findPurpose(other);
+  if (!checksCode(failed)) {
+    const isAlike = isSamePurpose || (failed.tool !== other.tool && isSameFamily(failed, other));
+    return (isAlike || hasSameVerb(failed, other)) && sharesSubject(failed, other);
+  }
+  if (!isSamePurpose || runsTask(failed) === runsTask(other)) return false;
+  // The project's own task knows its settings, though `test:unit` may check less than `test`.
+  if (runsTask(other)) return splitGoal(other).every((word) => purpose.has(word));
+  // A task that passes its arguments on badly gives way to the program behind it.
+  return error.cause === "path" && (sharesSubject(failed, other) || !hasOperands(failed));
+}
+
+function installsSame(failed: Command, other: Command): boolean {
+  const bothInstall = findRole(failed) === "install" && findRole(other) === "install";
+  return bothInstall && (sharesSubject(failed, other) || !(hasOperands(failed) || hasOperands(other)));
+}
+
+const hasOperands = ({ args }: Command): boolean => listOperands(args).length > 0;
+const hasSameVerb = (one: Command, other: Command): boolean => splitGoal(one).at(-1) === splitGoal(other).at(-1);
+const isSameFamily = (one: Command, other: Command): boolean =>
+  FAMILIES.some((family) => family.has(one.tool) && family.has(other.tool));
+
+/** A file name or a number is telling even within a longer argument, such as inline code or a URL. */
+function mentionsSubject(failed: Command, other: Command): boolean {
+  const parts = listOperands(failed.args).flatMap((operand) => operand.split("/"));
+  const names = parts.filter((part) => /\w\.[a-z]|\d{4}/.test(part));
+  return sharesSubject(failed, other) || names.some((name) => other.args.some((arg) => arg.includes(name)));
+}
+
+/** `gh api x | jq …` became `gh api x | python …`, or `gh api x --jq …`. */
+function readsSameOutput({ upstream }: Command, other: Command): boolean {
+  const source = other.upstream ?? other;
+  if (!upstream || source.goal !== upstream.goal || !sharesSubject(upstream, source)) return false;
+  if (other.upstream) return !["head", "tail"].includes(other.goal);
+  return other.invocation.pipedTo === undefined && other.args.length > upstream.args.length;
 }

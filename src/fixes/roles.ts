@@ -1,31 +1,33 @@
-import { installOf } from "../lib/shell/installs.ts";
-import { operandsOf } from "../lib/shell/options.ts";
-import type { Invocation } from "../lib/shell/parse.ts";
-import { isFilter } from "../lib/shell/status.ts";
-import { wordSet } from "../lib/text.ts";
-import { runsTask, type Step, toolOf } from "./steps.ts";
+// What each step of a command line is there for.
 
-/** A step that readies the ground for another. */
+import { type Command, listOperands, readCommands, TASK_RUNNERS } from "../lib/shell/command.ts";
+import { readInstall } from "../lib/shell/installs.ts";
+import { isFiller, isFilter } from "../lib/shell/parse.ts";
+import { wordSet } from "../lib/text.ts";
+
+/** A step that prepares for another. */
 type Setup = "install" | "format" | "sync" | "service" | "build" | "clean" | "shell";
 
 /** A `search` asks whether something is there, so failing is one of its answers. A `report` reads a state. */
 export type Role = Setup | "search" | "report" | "edit" | "work";
 
+const MAX_STEPS = 40;
+
 const SEARCHES = wordSet(`ls tree cat head tail less grep egrep rg ag find fd which whereis type command test [ stat
   file wc du diff cmp pgrep ps lsof pwd env printenv readlink realpath sed awk jq yq sort man nc ping ss netstat`);
 const REPORTING_TOOLS = wordSet("curl wget date whoami uname df");
-/** These answer with their exit status. */
+/** These subcommands answer with their exit status. */
 const ASKING_VERBS = wordSet(`status diff grep ls-files ls-remote rev-parse merge-base cat-file check-ignore describe
   checks watch inspect search why outdated audit version help doctor`);
 const READING_VERBS = wordSet("log logs show blame ls-tree rev-list reflog view list ls ps info get");
-const HELP_OPTIONS = ["--help", "--version"];
-const EDITORS = wordSet("cp mv patch touch tee rm");
-const GIT_EDITS = /^git (?:checkout|switch|restore|apply|revert|reset|cherry-pick|rm|mv|clean)$/;
+const EDITS =
+  /^(?:cp|mv|touch|rm|(?:patch|tee)\b.*|git (?:checkout|switch|restore|apply|revert|reset|cherry-pick|rm|mv|clean))$/;
 const GIT_SYNCS =
   /^git (?:pull|fetch|rebase|merge|push|config|stash(?: push)?|submodule \w+|remote (?:add|set-url)|worktree prune)$/;
-const SHELL_SETUPS = /^(?:source|export|unset|chmod|mkdir|(?:nvm|fnm|rbenv|pyenv|conda|corepack|direnv) \w+)$/;
+const SHELL_SETUPS = /^(?:source|export|unset|chmod|mkdir|ln|(?:nvm|fnm|rbenv|pyenv|conda|corepack|direnv) \w+)$/;
 const FORMATTERS = wordSet("black isort gofmt goimports gofumpt rustfmt swiftformat clang-format");
 const FIXING_OPTIONS = ["--fix", "--write", "--apply", "--autocorrect", "--auto-correct"];
+const TEMPLATE_FILE = /[.-](?:example|sample|template|dist)\b/;
 /** What can be made again: build output, caches, a stale lock, scratch files. */
 const DISPOSABLE = [
   /(?:^|\w\/)(?:node_modules|dist|_?build|target|\.next|\.turbo|\.?venv|[._\w]{0,20}cache_{0,2})\/?$/,
@@ -36,67 +38,79 @@ const DISPOSABLE = [
 /** What the words of a goal say of it, as in `db:migrate` or `docker compose up`. */
 const NAMED_SETUPS: [Setup, Set<string>][] = [
   ["format", wordSet("fmt format fix autofix")],
-  ["install", wordSet("install setup bootstrap deps tidy venv  rebuild")],
+  ["install", wordSet("install setup bootstrap deps tidy venv rebuild")],
   ["service", wordSet("up start restart serve server dev kill pkill killall")],
   ["clean", wordSet("clean")],
   ["build", wordSet("build compile generate gen codegen migrate seed prepare")],
 ];
 
-export function roleOf(step: Step): Role {
-  const { invocation, goal, args } = step;
-  const tool = toolOf(invocation);
-  if (args.some((arg) => HELP_OPTIONS.includes(arg))) return "search";
-  if (
-    tool === "rm" &&
-    operandsOf(args).length > 0 &&
-    operandsOf(args).every((path) => DISPOSABLE.some((shape) => shape.test(path)))
-  )
-    return "clean";
-  if (providesFile(tool, args)) return "shell";
-  if (editsInPlace(tool, args) || EDITORS.has(tool) || GIT_EDITS.test(goal)) return "edit";
-  if (SEARCHES.has(tool) || isFilter(invocation)) return "search";
-  if (tool === "ssh" && SEARCHES.has(args.at(-1)?.split(" ", 1)[0] ?? "")) return "search";
-  if (installOf(invocation)) return "install";
+/** Each set holds the words of goals that serve one purpose. */
+const CODE_CHECKS = [
+  "typecheck type types tsc mypy pyright",
+  "lint eslint biome ruff clippy golangci vet rubocop flake8",
+  "fmt format prettier black gofmt",
+  "test tests pytest unittest jest vitest mocha rspec phpunit",
+].map(wordSet);
+const PURPOSES = [...CODE_CHECKS, ...["build compile", "install add sync", "dev start serve"].map(wordSet)];
+
+/** The commands of a line that do something. For `bash -c "…"`, those are the ones inside. */
+export function listWorkingCommands(line: string): Command[] {
+  const isShell = ({ program, ownArgs }: Command): boolean =>
+    /^(?:ba|z)?sh$/.test(program) && ownArgs.some((arg) => /^-l?c$/.test(arg));
+  return readCommands(line)
+    .filter((command) => (isFilter(command.invocation) || !isFiller(command.invocation)) && !isShell(command))
+    .slice(0, MAX_STEPS);
+}
+
+export function findRole(command: Command): Role {
+  const { tool, goal, args, flags, invocation } = command;
+  const operands = listOperands(args);
+  const isDisposable = (path: string): boolean => DISPOSABLE.some((shape) => shape.test(path));
+  if (flags.has("--help") || flags.has("--version")) return "search";
+  if (tool === "rm" && operands.length > 0 && operands.every(isDisposable)) return "clean";
+  if (SHELL_SETUPS.test(goal) || (tool === "cp" && TEMPLATE_FILE.test(operands[0] ?? ""))) return "shell";
+  if (EDITS.test(goal) || (/^(?:sed|perl)$/.test(tool) && (flags.has("-i") || flags.has("--in-place")))) return "edit";
+  const remote = tool === "ssh" ? args.at(-1)?.split(" ", 1)[0] : undefined;
+  if (SEARCHES.has(remote ?? tool) || isFilter(invocation)) return "search";
+  if (readInstall(command)) return "install";
   if (GIT_SYNCS.test(goal)) return "sync";
-  if (SHELL_SETUPS.test(goal)) return "shell";
-  if (FORMATTERS.has(tool) || args.some((arg) => FIXING_OPTIONS.includes(arg))) return "format";
-  if (REPORTING_TOOLS.has(tool) || (!runsTask(step) && ASKING_VERBS.has(verbOf(step))) || onlyReads(step))
-    return "report";
-  const words = goalWords(step);
-  if (goal === "docker run" && args.includes("-d")) return "service";
-  const checksOnly = words.includes("check") || args.includes("--check");
-  const setup = NAMED_SETUPS.find(([, names]) => words.some((word) => names.has(word)))?.[0];
-  return setup && !checksOnly ? setup : "work";
+  if (FORMATTERS.has(tool) || FIXING_OPTIONS.some((option) => flags.has(option))) return "format";
+  if (REPORTING_TOOLS.has(tool) || hasVerb(command, ASKING_VERBS) || onlyReads(command)) return "report";
+  if (goal === "docker run" && flags.has("-d")) return "service";
+  const words = splitGoal(command);
+  if (words.includes("check") || flags.has("--check")) return "work";
+  return NAMED_SETUPS.find(([, names]) => words.some((word) => names.has(word)))?.[0] ?? "work";
 }
 
-/** A report that is expected to succeed, such as `kubectl get pods`. */
-export function onlyReads(step: Step): boolean {
-  return !runsTask(step) && step.goal.includes(" ") && READING_VERBS.has(verbOf(step));
+/** Whether it only looks at something. */
+export function isProbe(command: Command): boolean {
+  return ["search", "report"].includes(findRole(command));
 }
 
-function verbOf({ goal }: Step): string {
-  return goal.slice(goal.lastIndexOf(" ") + 1);
+/** Whether it is a report that is expected to succeed, such as `kubectl get pods`. */
+export function onlyReads(command: Command): boolean {
+  return command.goal.includes(" ") && hasVerb(command, READING_VERBS);
 }
 
-export function goalWords({ goal }: Step): string[] {
+export function runsTask({ tool }: Command): boolean {
+  return TASK_RUNNERS.has(tool);
+}
+
+/** Whether it is a test, lint or type check, which can be made to pass by asking less of it. */
+export function checksCode(command: Command): boolean {
+  const purpose = findPurpose(command);
+  return purpose !== undefined && CODE_CHECKS.includes(purpose);
+}
+
+export function findPurpose(command: Command): Set<string> | undefined {
+  const words = splitGoal(command);
+  return PURPOSES.find((purpose) => words.some((word) => purpose.has(word)));
+}
+
+export function splitGoal({ goal }: Command): string[] {
   return goal.split(/[ :._-]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
 }
 
-export function isProbe(step: Step): boolean {
-  const role = roleOf(step);
-  return role === "search" || role === "report";
-}
-
-/** It redirects into a file that may be the project's. */
-export function writesSource({ writes }: Invocation): boolean {
-  return writes.some((path) => !/^\/(?:dev|tmp)\/|\.(?:log|out)$/.test(path));
-}
-
-/** It links a file into place, or copies one from its template. */
-function providesFile(tool: string, args: string[]): boolean {
-  return tool === "ln" || (tool === "cp" && /[.-](?:example|sample|template|dist)\b/.test(operandsOf(args)[0] ?? ""));
-}
-
-function editsInPlace(tool: string, args: string[]): boolean {
-  return (tool === "sed" || tool === "perl") && args.some((arg) => /^-[a-zE]{0,3}i|^--in-place/.test(arg));
+function hasVerb(command: Command, verbs: Set<string>): boolean {
+  return !runsTask(command) && verbs.has(command.goal.split(" ").at(-1) ?? "");
 }

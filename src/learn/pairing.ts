@@ -1,7 +1,7 @@
 import { type Event, observes } from "../domain/event.ts";
 import { renderBody } from "../domain/memory.ts";
 import { type Fix, findFix } from "../fixes/find-fix.ts";
-import { type Setback, setbacksOf } from "../fixes/setbacks.ts";
+import { listSetbacks, type Setback } from "../fixes/setbacks.ts";
 import type { Period } from "../lib/clock.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
@@ -66,7 +66,7 @@ export function judgeFailures(calls: Event[], keys: Set<string>): FailureVerdict
     if (!observes(failure, "error") || !keys.has(failure.key)) return [];
     const following = calls.slice(index + 1, index + 1 + WINDOW);
     const fix = findFix(failure, following, calls.slice(Math.max(0, index - LOOK_BACK), index));
-    const setbacks = setbacksOf(failure, following);
+    const setbacks = listSetbacks(failure, following);
     const findings = [
       ...(fix ? [fix.fixed.key, fix.identity, String(fix.reusable)] : []),
       ...setbacks.map(({ cue, event }) => cue + event.key),

@@ -1,7 +1,7 @@
 // Objects to an action that breaks one of the user's rules, and counts what the agent then does.
 
 import { cuesOfRule } from "../checks/compile.ts";
-import { stepsOf } from "../checks/steps.ts";
+import { listSteps } from "../checks/steps.ts";
 import type { ToolCall } from "../domain/activity.ts";
 import type { Attempt, Reply } from "../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../domain/injected.ts";
@@ -25,7 +25,7 @@ const DENIED_CALL = "denied-call";
 
 export function breachesBy(project: Project, { actions, cwd, sessionId }: Attempt, roots: Roots): Recalled[] {
   if (!project.config.checks.enabled) return [];
-  const steps = actions.flatMap((action) => stepsOf(action, { cwd: cwd ?? roots[0], roots }));
+  const steps = actions.flatMap((action) => listSteps(action, { cwd: cwd ?? roots[0], roots }));
   return judge(project, sessionId, steps).filter(({ verdict }) => verdict === "breaks");
 }
 
@@ -62,7 +62,7 @@ export function noteObjection(project: Project, attempt: Attempt, breaches: Reca
 export function countCompliance(project: Project, call: ToolCall, roots: Roots): void {
   const { status } = call.outcome;
   if (status === "refused" || status === "cancelled") return;
-  const steps = call.actions.flatMap((action) => stepsOf(action, { cwd: call.cwd ?? roots[0], roots }, true));
+  const steps = call.actions.flatMap((action) => listSteps(action, { cwd: call.cwd ?? roots[0], roots }, true));
   // Of a line that failed, only the first command is known to have run.
   const ran = status === "failed" ? steps.filter(({ commands }) => commands[0]?.program !== "cd").slice(0, 1) : steps;
   for (const rule of judge(project, call.sessionId, ran)) {

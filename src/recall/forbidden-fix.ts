@@ -1,5 +1,5 @@
 import { cuesOfRequest } from "../checks/cues.ts";
-import { stepsOf } from "../checks/steps.ts";
+import { listSteps } from "../checks/steps.ts";
 import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../store/project/project.ts";
 import { judge, rulesUnder } from "./verdicts.ts";
@@ -13,7 +13,7 @@ export function isForbiddenFix(project: Project, { body }: Memory): boolean {
   if (rulesUnder(project, cuesOfRequest(words)).length === 0) return false;
 
   const source = command.replaceAll("<project>", ".").replaceAll("<branch>", "$BRANCH");
-  const steps = stepsOf({ type: "command", command: source }, { cwd: project.path, roots: [project.path] });
+  const steps = listSteps({ type: "command", command: source }, { cwd: project.path, roots: [project.path] });
   // A fix is for whichever branch is checked out when it is needed.
   const anywhere = steps.map((step) => ({ ...step, branch: () => undefined }));
   return judge(project, undefined, anywhere).some(({ verdict }) => verdict === "breaks");

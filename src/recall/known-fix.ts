@@ -1,6 +1,6 @@
 import { type Event, observes } from "../domain/event.ts";
 import type { Memory } from "../domain/memory.ts";
-import { failureCues } from "../fixes/cues.ts";
+import { listFailureCues } from "../fixes/cues.ts";
 import { dayOf } from "../lib/clock.ts";
 import type { Project } from "../store/project/project.ts";
 import { Envelope } from "./envelope.ts";
@@ -14,7 +14,7 @@ const CANDIDATES = 20;
 export function knownFix(project: Project, events: Event[]): Recollection | undefined {
   const failure = events.find((event) => observes(event, "error"));
   if (!failure?.call?.command) return undefined;
-  const cues = failureCues(failure.call.command, failure.observation.signature);
+  const cues = listFailureCues(failure.call.command, failure.observation.signature);
   const memory = cues.flatMap((cue) => activeFixes(project, cue)).find((fix) => !isForbiddenFix(project, fix));
   if (!memory || !isFirstReminder(project, failure, memory)) return undefined;
   const envelope = new Envelope(

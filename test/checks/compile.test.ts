@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { compileChecks, cuesOfRule } from "../../src/checks/compile.ts";
 import { cuesOfSteps } from "../../src/checks/cues.ts";
-import { stepsOf } from "../../src/checks/steps.ts";
+import { listSteps } from "../../src/checks/steps.ts";
 
 const root = mkdtempSync(join(tmpdir(), "lcm-checks-"));
 for (const folder of [".git/worktrees/side", "lib", "api", "side"]) mkdirSync(join(root, folder), { recursive: true });
@@ -18,7 +18,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 function verdicts(rule, deed) {
   const [, tool, path] = /^(Edit|Write|Read) (.+)/.exec(deed) ?? [];
   const action = tool ? { type: "file", operation: tool.toLowerCase(), path } : { type: "command", command: deed };
-  const steps = stepsOf(action, { cwd: root, roots: [root] });
+  const steps = listSteps(action, { cwd: root, roots: [root] });
   const cues = cuesOfSteps(steps);
   if (!cuesOfRule(rule).some((cue) => cues.includes(cue))) return [];
   return compileChecks(rule).flatMap((check) => steps.map((step) => check.judge(step)));

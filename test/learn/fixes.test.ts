@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { errorSignature } from "../../src/capture/error-signature.ts";
-import { failureCues } from "../../src/fixes/cues.ts";
+import { listFailureCues } from "../../src/fixes/cues.ts";
 import { findFix } from "../../src/fixes/find-fix.ts";
 import { maskCommand } from "../../src/lib/privacy/mask-command.ts";
 import { parseShell } from "../../src/lib/shell/parse.ts";
@@ -128,7 +128,7 @@ describe("a reusable lesson", () => {
   test("is found by its own failure only", () => {
     const { cues } = fixOf("python a.py", NO_MODULE, "pip install rich", "python a.py");
     const finds = (command, output) =>
-      failureCues(command, errorSignature(output, 1, command)).some((cue) => cues.includes(cue));
+      listFailureCues(command, errorSignature(output, 1, command)).some((cue) => cues.includes(cue));
     expect(finds("cd . && python a.py 2>&1", NO_MODULE)).toBe(true);
     expect(finds("python a.py", NO_MODULE.replace("rich", "httpx"))).toBe(false);
   });

@@ -2,7 +2,7 @@ import { ORIGINAL_AGENT, type Place } from "../../domain/activity.ts";
 import { NO_SESSION, type Trust } from "../../domain/fact.ts";
 import type { Kind, Origin } from "../../domain/memory.ts";
 import { bypassesGuard } from "../../fixes/guards.ts";
-import { stepsOf } from "../../fixes/steps.ts";
+import { listWorkingCommands } from "../../fixes/roles.ts";
 import { categoryTag, drawLesson, type Lesson } from "../../learn/lesson.ts";
 import { kindOf } from "../../learn/note.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
@@ -70,7 +70,7 @@ export class Judge {
       .filter(({ text, sessionId }) => text.startsWith(FAILURE) && sessionId === solution.sessionId)
       .map(({ text }) => text.slice(FAILURE.length))
       .findLast((command) => solution.text.includes(command.split(" ", 2).join(" ")));
-    const steps = stepsOf(solution.text);
+    const steps = listWorkingCommands(solution.text);
     if (steps.some(bypassesGuard) || solution.text.startsWith(FAILURE)) return [];
     const failure = failed ? `\`${quote(failed)}\` failed` : "A command failed";
     const lesson = this.lesson(

@@ -1,7 +1,7 @@
 import { findActions, hasSucceeded } from "../../domain/activity.ts";
 import type { Observation } from "../../domain/event.ts";
-import { installOf } from "../../lib/shell/installs.ts";
-import { parseShell } from "../../lib/shell/parse.ts";
+import { readInstall } from "../../lib/shell/installs.ts";
+import { listLocalCommands } from "../../lib/shell/runners.ts";
 import type { Extractor } from "../extractor.ts";
 
 const MAX_PACKAGES = 20;
@@ -14,17 +14,18 @@ const LOCAL_FILE = /\.(?:tgz|gz|whl|zip|deb|rpm|txt|toml)$/;
 export const extract: Extractor = (activity) => {
   const [action] = findActions(activity, "command");
   if (!action || !hasSucceeded(activity)) return [];
-  return parseShell(action.command).invocations.flatMap((invocation): Observation[] => {
-    const install = installOf(invocation);
+  return listLocalCommands(action.command).flatMap((command): Observation[] => {
+    const install = readInstall(command);
+    const { provenBySuccess, pipedTo } = command.invocation;
     // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
-    if (!install || !(invocation.vouched || invocation.pipedTo)) return [];
-    const names = install.packages.flatMap(packageName);
+    if (!install || !(provenBySuccess || pipedTo)) return [];
+    const names = install.packages.flatMap(readPackageName);
     if (names.length === 0 && install.packages.length > 0) return [];
     return [{ type: "env", manager: install.manager, packages: [...new Set(names)].slice(0, MAX_PACKAGES) }];
   });
 };
 
-function packageName(written: string): string[] {
+function readPackageName(written: string): string[] {
   // In `user@host:repo` the part before the @ is no package.
   if (written.length > MAX_NAME_LENGTH || /@[\w.-]+\.[a-z]+:/.test(written)) return [];
   const name = written.replace(VERSION_OR_EXTRAS, "").trim();

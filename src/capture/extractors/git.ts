@@ -1,16 +1,15 @@
 import { findActions, hasSucceeded } from "../../domain/activity.ts";
 import type { Observed } from "../../domain/event.ts";
 import { isRooted, pathWithin } from "../../lib/paths.ts";
-import { gitCommand } from "../../lib/shell/git.ts";
-import { operandsOf } from "../../lib/shell/options.ts";
-import { type Invocation, parseShell } from "../../lib/shell/parse.ts";
+import { type Command, isInert, listOperands } from "../../lib/shell/command.ts";
+import { listLocalCommands } from "../../lib/shell/runners.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { Extractor } from "../extractor.ts";
 
 type GitWork = Pick<Observed<"git">, "operation" | "branch" | "subject">;
 
 const MAX_SUBJECT_LENGTH = 120;
-const INERT_OPTIONS = ["--abort", "--quit", "--dry-run", "--help", "-h", "--show-current-patch"];
+const INERT_OPTIONS = ["--abort", "--quit", "-h", "--show-current-patch"];
 const CREATING_OPTIONS = ["-b", "-B", "-c", "-C", "--create", "--orphan"];
 const VALUED_OPTIONS = ["-m", "--message", "-F", "-s", "--strategy", "-X", "--strategy-option", "-x", "--exec"];
 const BRANCH_NAME = /^\w[\w./+@#-]{0,199}$/;
@@ -21,36 +20,35 @@ export const extract: Extractor = (activity, { worktree, project }) => {
   const [action] = findActions(activity, "command");
   if (!action || !hasSucceeded(activity)) return [];
   const landedOn = action.branch;
-  return parseShell(action.command).invocations.flatMap((invocation): Observed<"git">[] => {
-    const work = gitWork(invocation);
-    if (!work || isElsewhere(invocation, activity.cwd ?? worktree, [worktree, project])) return [];
+  return listLocalCommands(action.command).flatMap((command): Observed<"git">[] => {
+    const work = readGitWork(command);
+    if (!work || isElsewhere(command, activity.cwd ?? worktree, [worktree, project])) return [];
     // Behind a pipe a commit may have met a hook, or a merge a conflict, unless the client saw it land.
-    if (!invocation.vouched && !(work.operation === "commit" && landedOn)) return [];
+    if (!command.invocation.provenBySuccess && !(work.operation === "commit" && landedOn)) return [];
     const branch = work.operation === "commit" ? landedOn : work.branch;
     return [{ type: "git", ...work, branch, worktree }];
   });
 };
 
 /** Work in a scratch repository, as in `cd /tmp/try && git commit`, is not this project's. */
-function isElsewhere({ directory, args }: Invocation, cwd: string, roots: string[]): boolean {
-  const target = (args[0] === "-C" ? args[1] : directory) ?? ".";
+function isElsewhere({ folder: target = "." }: Command, cwd: string, roots: string[]): boolean {
   const folder = isRooted(target) ? target : cwd;
   return isRooted(folder) && roots.every((root) => pathWithin(root, folder) === undefined);
 }
 
-function gitWork(invocation: Invocation): GitWork | undefined {
-  const git = gitCommand(invocation);
-  if (!git || git.args.some((arg) => INERT_OPTIONS.includes(arg))) return undefined;
-  const { subcommand, args } = git;
+function readGitWork(command: Command): GitWork | undefined {
+  const [subcommand, ...args] = command.ownArgs;
+  if (command.program !== "git" || isInert(command) || args.some((arg) => INERT_OPTIONS.includes(arg)))
+    return undefined;
   switch (subcommand) {
     case "commit":
-      return { operation: "commit", subject: findSubject(args, invocation.stdin) };
+      return { operation: "commit", subject: findSubject(args, command.invocation.stdin) };
     case "merge":
     case "rebase":
-      return { operation: subcommand, branch: operandsOf(args, VALUED_OPTIONS).find((arg) => BRANCH_NAME.test(arg)) };
+      return { operation: subcommand, branch: listOperands(args, VALUED_OPTIONS).find((arg) => BRANCH_NAME.test(arg)) };
     case "switch":
     case "checkout": {
-      const branch = switchedTo(subcommand, args);
+      const branch = findSwitchTarget(subcommand, args);
       return branch && BRANCH_NAME.test(branch) ? { operation: "switch", branch } : undefined;
     }
     default:
@@ -58,11 +56,11 @@ function gitWork(invocation: Invocation): GitWork | undefined {
   }
 }
 
-function switchedTo(subcommand: string, args: string[]): string | undefined {
+function findSwitchTarget(subcommand: string, args: string[]): string | undefined {
   const creating = args.findIndex((arg) => CREATING_OPTIONS.includes(arg));
   if (creating >= 0) return args[creating + 1];
   if (args.some((arg) => ["--", "--ours", "--theirs", "-p", "--detach"].includes(arg))) return undefined;
-  const [target = "", ...paths] = operandsOf(args);
+  const [target = "", ...paths] = listOperands(args);
   return subcommand === "checkout" && (paths.length > 0 || NOT_A_BRANCH.test(target)) ? undefined : target;
 }
 

@@ -1,12 +1,13 @@
 // "never force push", "don't amend commits", "never skip hooks"
 
 import { memoize } from "../../lib/memoize.ts";
+import type { Command } from "../../lib/shell/command.ts";
 import { isFlag } from "../../lib/shell/programs.ts";
 import { type Clause, type Phrase, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
-import { type Command, commandNamed, isCase } from "../command.ts";
+import { matchesCommand, readNamedCommand } from "../command.ts";
 import { cueOf } from "../cues.ts";
 import type { Step } from "../steps.ts";
 import { beforeLinks, dropGitPrefix, type Order, passesFlag, spells, standsAlone } from "../wording.ts";
@@ -19,7 +20,7 @@ interface CommonAction {
   commands: string;
   /** The same work done the right way. */
   otherwise?: string;
-  alsoWhen?: (step: Step) => boolean;
+  alsoWhen?: (command: Command) => boolean;
 }
 
 const GLOBAL_INSTALLS = "npm install -g, pnpm add -g, pnpm install -g, yarn global add, bun add -g, bun install -g";
@@ -103,15 +104,16 @@ function isSaid(action: CommonAction, keys: string[]): boolean {
 }
 
 function actionCheck(action: CommonAction): Check {
-  const commandsIn = (list = ""): Command[] => list.split(", ").flatMap((text) => commandNamed(text) ?? []);
+  const commandsIn = (list = ""): Command[] => list.split(", ").flatMap((text) => readNamedCommand(text) ?? []);
   const [forbidden, proper] = [commandsIn(action.commands), commandsIn(action.otherwise)];
   const ways = splitPhrases(action.said);
   const runs = ({ commands }: Step, named: Command[]): boolean =>
-    commands.some((actual) => named.some((one) => isCase(actual, one)));
+    commands.some((actual) => named.some((one) => matchesCommand(actual, one)));
   return {
     cues: [...forbidden.map(({ operands }) => cueOf(operands[0]?.word ?? "")), ...ways.map((way) => way.at(-1) ?? "")],
     judge(step) {
-      if (runs(step, forbidden) || (runs(step, proper) && action.alsoWhen?.(step))) return "breaks";
+      if (runs(step, forbidden) || (runs(step, proper) && step.commands.some((command) => action.alsoWhen?.(command))))
+        return "breaks";
       return runs(step, proper) ? "follows" : undefined;
     },
     isAskedBy: (order) => ways.some((way) => isOrdered(way, order)) || forbidden.some((named) => spells(order, named)),
@@ -141,6 +143,6 @@ function isGitVerb(words: Token[]): boolean {
   return standsAlone(words, 0);
 }
 
-function disablesHooks({ env, settings }: Step): boolean {
+function disablesHooks({ env, settings }: Command): boolean {
   return env.HUSKY === "0" || env.LEFTHOOK === "0" || settings.includes("core.hooksPath=/dev/null");
 }

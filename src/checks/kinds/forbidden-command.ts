@@ -1,16 +1,17 @@
 // "never run `prisma db push`", "use rg instead of grep", "don't use --no-verify"
 
+import { type Command, listWords } from "../../lib/shell/command.ts";
 import { isAmbiguousProgram, isKnownProgram } from "../../lib/shell/programs.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
 import type { Check } from "../check.ts";
-import { type Command, isCase, wordsOf } from "../command.ts";
+import { matchesCommand } from "../command.ts";
 import { cueOf } from "../cues.ts";
 import { findCommandWords, readCommand } from "../spelling.ts";
 import type { Step } from "../steps.ts";
 import { passesFlag, spells, takesUp } from "../wording.ts";
 
 /** Wrappers that leave a program as bare as it was, unlike `uv run`. */
-const TRANSPARENT = ["sudo", "env", "time", "timeout", "nohup", "command", "exec"];
+const TRANSPARENT = ["sudo", "env", "time", "timeout", "nohup", "command", "exec", "rtk", "flock"];
 /** Their arguments are text to print or look for; and someone who bans `--force` is not thinking of `rm -f`. */
 const EXEMPT_FROM_FLAG_BANS = ["echo", "printf", "grep", "rg", "ag", "man", "rm"];
 
@@ -27,7 +28,7 @@ export function forbiddenCommands(clause: Clause, rule: Clause[]): Check[] {
     const named = readCommand(words, clause.verb, amongPrograms);
     if (!named) return [];
     // In "use `git push`, never `git push -f`" the offer excuses nothing.
-    const replacements = offered.filter((offer) => !isCase(named, offer));
+    const replacements = offered.filter((offer) => !matchesCommand(named, offer));
     return [commandCheck(named, replacements, bareOnly)];
   });
 }
@@ -42,15 +43,13 @@ function commandCheck(named: Command, replacements: Command[], bareOnly: boolean
   return {
     cues: [named, ...replacements].map(rarestWord).map(cueOf),
     local: isWholeTool && replacements.length > 0,
-    judge({ commands, handedOn }) {
+    judge({ commands, started }) {
       // A container has tools of its own, and `pnpm make` may be any script.
-      const inner = handedOn.filter(
-        ({ inContainer }) => !isWholeTool || (!inContainer && isKnownProgram(named.program)),
-      );
+      const inner = started.filter(({ by }) => !isWholeTool || (by !== "container" && isKnownProgram(named.program)));
       // From the outside in: `uv run pytest` follows "use uv, not pytest", but `sudo pnpm` is still sudo.
       for (const actual of [...commands, ...inner.map(({ command }) => command)]) {
-        if (replacements.some((offer) => isCase(actual, offer))) return "follows";
-        if (isCase(actual, named)) return installsAny(actual, replacements) ? undefined : "breaks";
+        if (replacements.some((offer) => matchesCommand(actual, offer))) return "follows";
+        if (matchesCommand(actual, named)) return installsAny(actual, replacements) ? undefined : "breaks";
         if (bareOnly && !TRANSPARENT.includes(actual.program)) break;
       }
       return undefined;
@@ -60,12 +59,12 @@ function commandCheck(named: Command, replacements: Command[], bareOnly: boolean
 }
 
 function rarestWord(command: Command): string {
-  return (isKnownProgram(command.program) && wordsOf(command).at(-1)) || command.program;
+  return (isKnownProgram(command.program) && listWords(command).at(-1)) || command.program;
 }
 
 /** `npm install -g pnpm` is how one comes to follow "use pnpm, never npm". */
 function installsAny(actual: Command, replacements: Command[]): boolean {
-  const [subcommand, ...packages] = wordsOf(actual);
+  const [subcommand, ...packages] = listWords(actual);
   const isReplacement = (name: string): boolean => replacements.some(({ program }) => program === name.split("@")[0]);
   return subcommand === "install" && packages.length > 0 && packages.every(isReplacement);
 }

@@ -1,10 +1,10 @@
 // "never push directly to main", "don't commit on master", "never force push to release/*"
 
+import { type Command, listWords } from "../../lib/shell/command.ts";
 import { type Clause, splitList } from "../../rules/reader/clauses.ts";
 import { isLink, isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
-import { type Command, wordsOf } from "../command.ts";
 import { cueOf, EVERY_BRANCH_CUE } from "../cues.ts";
 import { matchesGlob } from "../glob.ts";
 import type { Step } from "../steps.ts";
@@ -56,7 +56,7 @@ function branchCheck(operation: Operation, branch: string): Check {
     local: true,
     judge(step) {
       const command = step.commands.at(-1);
-      if (command?.program !== "git" || wordsOf(command)[0] !== subcommand) return undefined;
+      if (command?.program !== "git" || listWords(command)[0] !== subcommand) return undefined;
       const targets = subcommand === "push" ? pushedBranches(command, step) : changedBranches(command, step);
       if (targets.length === 0) return undefined;
       const hits = targets.some((target) => target === EVERY_BRANCH || matchesGlob(target, branch));
@@ -97,7 +97,7 @@ function destinationsIn(words: Token[], operation: Operation | undefined): strin
 const EVERY_BRANCH = "*";
 
 function pushedBranches(command: Command, step: Step): string[] {
-  const refspecs = wordsOf(command).slice(2);
+  const refspecs = listWords(command).slice(2);
   if (command.flags.has("--all") || command.flags.has("--mirror")) return [EVERY_BRANCH];
   if (refspecs.length === 0 && command.flags.has("--tags")) return [];
   return (refspecs.length > 0 ? refspecs : ["HEAD"]).flatMap((refspec) => {
@@ -109,7 +109,7 @@ function pushedBranches(command: Command, step: Step): string[] {
 
 function changedBranches(command: Command, step: Step): string[] {
   const branch = step.branch();
-  const [subcommand, source] = wordsOf(command);
+  const [subcommand, source] = listWords(command);
   // Catching up with the branch's own upstream puts nothing new on it.
   const catchesUp = subcommand === "merge" && (source === undefined || source.endsWith(`/${branch}`));
   return branch && !catchesUp ? [branch] : [];

@@ -6,24 +6,24 @@ import { keySet, toKey } from "../../rules/reader/words.ts";
 import type { Check } from "../check.ts";
 import { cueOf, SWEEP_CUE } from "../cues.ts";
 import { type PathPattern, patternsIn } from "../path-pattern.ts";
-import type { Way } from "../touches.ts";
+import type { Access } from "../touches.ts";
 import { beforeLinks, dropGitPrefix, standsAlone } from "../wording.ts";
 
-const VERBS: Record<Way, Set<string>> = {
+const VERBS: Record<Access, Set<string>> = {
   edit: keySet("edit update"),
   delete: keySet("delete"),
   stage: keySet("commit stage"),
   read: keySet("read open print"),
 };
 /** What people say when they ask for it. */
-const REQUESTS: Record<Way, Set<string>> = {
+const REQUESTS: Record<Access, Set<string>> = {
   edit: keySet("edit update fix patch add put set bump replace rename delete append insert correct tweak copy save"),
   delete: keySet("delete rm clean clear wipe move"),
   stage: keySet("commit stage add"),
   read: keySet("read open print show look check cat"),
 };
 const ANY_FILE = keySet("file generated");
-const WAYS = Object.keys(VERBS) as Way[];
+const WAYS = Object.keys(VERBS) as Access[];
 
 export function protectedPaths(clause: Clause): Check[] {
   if (clause.stance !== "forbid") return [];
@@ -33,16 +33,16 @@ export function protectedPaths(clause: Clause): Check[] {
   const firstNoun = terms.findIndex((word) => !isVerb(word));
   const verbs =
     firstNoun === 0 ? terms.slice(-1).filter(isVerb) : terms.slice(0, firstNoun < 0 ? undefined : firstNoun);
-  const ways = verbs.flatMap(waysOf);
+  const accesses = verbs.flatMap(waysOf);
   return splitList(verbs.length > 0 ? objectOf(clause, verbs) : []).flatMap((words) => {
     const patterns = patternsIn(words);
     const isLockfile = words.some(({ key }) => key === toKey("lockfile"));
     // "Never delete the data folder" lets a file in it go; "never delete files in data/" does not.
     const isWhole =
-      ways.join() === "delete" &&
+      accesses.join() === "delete" &&
       clause.phrases.length === 0 &&
       !words.some(({ text }) => /^(files|under)$|\*/i.test(text));
-    return patterns.length > 0 ? pathCheck(isWhole ? patterns.map(onlyItself) : patterns, ways, isLockfile) : [];
+    return patterns.length > 0 ? pathCheck(isWhole ? patterns.map(onlyItself) : patterns, accesses, isLockfile) : [];
   });
 }
 
@@ -50,10 +50,10 @@ function onlyItself(pattern: PathPattern): PathPattern {
   return { ...pattern, covers: (file) => pattern.covers(file) && [pattern.cue, "*"].includes(cueOf(file.absolute)) };
 }
 
-function waysOf({ key, text }: Token): Way[] {
+function waysOf({ key, text }: Token): Access[] {
   // To edit a file is not to delete it: `rm -rf dist` comes before many a build.
   if (/touch|mess/i.test(text)) return ["edit", "delete"];
-  return WAYS.filter((way) => VERBS[way].has(key));
+  return WAYS.filter((access) => VERBS[access].has(key));
 }
 
 /** The words that name the files; none when the clause has any other scope. */
@@ -75,34 +75,38 @@ function isRepository(words: Token[]): boolean {
   );
 }
 
-function pathCheck(patterns: PathPattern[], ways: Way[], isLockfile: boolean): Check {
+function pathCheck(patterns: PathPattern[], accesses: Access[], isLockfile: boolean): Check {
   const alias = isLockfile ? [toKey("lockfile")] : [];
-  const barsStaging = ways.includes("stage");
+  const barsStaging = accesses.includes("stage");
   const isPathNamed = ({ text, key }: Token): boolean =>
     alias.includes(key) || patterns.some((pattern) => pattern.mayCover(text));
   return {
     cues: [...patterns.map(({ cue }) => cue), ...alias, ...(barsStaging ? [SWEEP_CUE] : [])],
     judge({ files: named, swept }) {
       const files = barsStaging && swept ? [...named, ...swept()] : named;
-      const breaks = files.some((file) => ways.includes(file.way) && patterns.some((pattern) => pattern.covers(file)));
+      const breaks = files.some(
+        (file) => accesses.includes(file.access) && patterns.some((pattern) => pattern.covers(file)),
+      );
       return breaks ? "breaks" : undefined;
     },
     isAskedBy(order) {
       const words = dropGitPrefix(order);
       // "dist/ may be edited"
       const verb = words.find(({ text }) => text.startsWith("be ")) ?? words[0];
-      const asked = ways.filter((way) => REQUESTS[way].has(verb?.key ?? ""));
+      const asked = accesses.filter((access) => REQUESTS[access].has(verb?.key ?? ""));
       const isNamed = (word: Token, index: number): boolean =>
         isPathNamed(word) && (standsAlone(words, index) || words[index + 1] === verb);
-      return asked.some((way) => words.some((word, index) => isNamed(word, index) && isActedOn(words, index, way)));
+      return asked.some((access) =>
+        words.some((word, index) => isNamed(word, index) && isActedOn(words, index, access)),
+      );
     },
   };
 }
 
 /** "Add .env to .gitignore" does nothing to .env, and "add a key to .env" edits it without staging it. */
-function isActedOn(words: Token[], index: number, way: Way): boolean {
+function isActedOn(words: Token[], index: number, access: Access): boolean {
   const object = beforeLinks(words);
-  if (index >= object.length) return way !== "stage" || words[0]?.key === "commit";
+  if (index >= object.length) return access !== "stage" || words[0]?.key === "commit";
   const isMoved = /^(move|rename)$/i.test(words[0]?.text ?? "");
   return isMoved || !words.slice(object.length).some(({ text }) => /\.[a-z]|ignore$|^(readme|docs)$/i.test(text));
 }

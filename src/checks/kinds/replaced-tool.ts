@@ -1,9 +1,9 @@
 // "always use pnpm", "install packages with uv, not pip": the other package managers may not change the dependencies.
 
+import { type Command, listWords, NODE_MANAGERS } from "../../lib/shell/command.ts";
 import { findGist } from "../../rules/meaning/gist.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
 import type { Check } from "../check.ts";
-import { type Command, NODE_MANAGERS, wordsOf } from "../command.ts";
 import { cueOf } from "../cues.ts";
 import { takesUp } from "../wording.ts";
 
@@ -45,7 +45,7 @@ function rivalCheck(rival: string, chosen: string[]): Check {
 }
 
 function changesDependencies(command: Command, chosen: string[]): boolean {
-  const [subcommand = command.program === "yarn" ? "install" : "", ...packages] = wordsOf(command);
+  const [subcommand = command.program === "yarn" ? "install" : "", ...packages] = listWords(command);
   const isForTheMachine = command.flags.has("--global") || packages.some((name) => chosen.includes(name));
   return CHANGES_DEPENDENCIES.includes(subcommand) && !isForTheMachine;
 }

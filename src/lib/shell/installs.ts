@@ -1,6 +1,5 @@
 import { wordList } from "../text.ts";
-import { operandsOf } from "./options.ts";
-import type { Invocation } from "./script.ts";
+import { type Command, listOperands } from "./command.ts";
 
 interface Install {
   manager: string;
@@ -54,13 +53,12 @@ const VALUED_OPTIONS =
   --token --password --otp`);
 const INERT_OPTIONS = ["--help", "-h", "--dry-run"];
 
-export function installOf({ program, args }: Invocation): Install | undefined {
-  const manager = program.replace(/^pip[\d.]+$/, "pip");
+export function readInstall({ tool: manager, invocation: { args } }: Command): Install | undefined {
   const subcommands = INSTALLERS.get(manager);
   if (!subcommands || args.some((arg) => INERT_OPTIONS.includes(arg))) return undefined;
   if (manager === "yarn" && args.length === 0) return { manager, packages: [] };
   // npm's -w names a workspace; pnpm's stands alone.
-  const operands = operandsOf(args, manager === "npm" ? [...VALUED_OPTIONS, "-w"] : VALUED_OPTIONS);
+  const operands = listOperands(args, manager === "npm" ? [...VALUED_OPTIONS, "-w"] : VALUED_OPTIONS);
   const words = subcommands
     .map((subcommand) => subcommand.split(" "))
     .find((parts) => parts.every((part, index) => operands[index] === part));

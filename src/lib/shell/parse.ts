@@ -2,12 +2,50 @@
 import { posix } from "node:path";
 import type { AndOr, Command, CommandArgument, Pipeline, Redirection, Statement, SyntaxNode, WordPart } from "unbash";
 import { forEachChild, parse } from "unbash";
-import type { Span } from "../text.ts";
-import type { Invocation, Script } from "./script.ts";
-import { hidesStatus } from "./status.ts";
-import { programName, unwrap } from "./wrappers.ts";
+import { type Span, wordSet } from "../text.ts";
+import { unwrap } from "./wrappers.ts";
 
-export type { Invocation, Script } from "./script.ts";
+/** A command line, flattened to the programs that it runs. Results are shared, so treat them as read-only. */
+export interface Script {
+  /** In execution order. */
+  invocations: Invocation[];
+  /** Heredoc bodies at any depth, in order and without overlaps. */
+  heredocs: Span[];
+  /** The exit status is not the main command's: `| tail`, `|| true`, `; echo`, `&`. */
+  statusHidden: boolean;
+  /** It has a syntax error, or is too big to read to its end. */
+  broken?: boolean;
+}
+
+/** One simple command, as the shell sees it. `readCommands` adds what its words mean to the program. */
+export interface Invocation {
+  /** A base name, after looking through wrappers. Empty for a bare assignment or redirection. */
+  program: string;
+  /** Unquoted. `"$(cat <<'EOF' … EOF)"` gives the heredoc's text; other expansions stay as written. */
+  args: string[];
+  /** Where each wrapper, such as `sudo` or `uv run`, starts in `words`. The outermost comes first. */
+  wrapperIndexes: number[];
+  /** The whole simple command, wrappers included. */
+  words: string[];
+  env: Record<string, string>;
+  /** Where earlier `cd`s in this line led. */
+  directory?: string;
+  /** The targets of `>` and `>>`. */
+  writes: string[];
+  /** A heredoc or here-string. */
+  stdin?: string;
+  /** The next program in the pipe. */
+  pipedTo?: string;
+  /** The previous program in the pipe. */
+  pipedFrom?: string;
+  /** If the whole line succeeded, this ran and succeeded. */
+  provenBySuccess: boolean;
+  /** It runs inside `$(…)` or `<(…)`, to give another command a value. */
+  substituted: boolean;
+  /** Inside `bash -c "…"`, this and `argSpans` are the span of that whole argument. */
+  span: Span;
+  argSpans: Span[];
+}
 
 const MAX_DEPTH = 100;
 const MAX_NESTED_SHELLS = 4;
@@ -17,12 +55,16 @@ const MAX_DIRECTORY_LENGTH = 1024;
 const MAX_SCANNED_CHARACTERS = 2_000_000;
 /** unbash takes seconds over thousands of heredocs opened on one line, or of `$(` never closed. */
 const MAX_LEFT_OPEN = 100;
-const REMEMBERED_SCRIPTS = 64;
-const MAX_REMEMBERED_LENGTH = 100_000;
+const MAX_CACHED_SCRIPTS = 64;
+const MAX_CACHED_LENGTH = 100_000;
 const SHELLS = ["bash", "sh", "zsh", "dash"];
 /** A word without these holds no substitution, so it is not taken apart. */
 const MAY_RUN_COMMAND = /[$`(]/;
 const WRITING = [">", ">>", ">|", "&>", "&>>"];
+const FILTERS =
+  wordSet(`tail head grep egrep fgrep rg sed awk tee cat sort uniq wc cut tr jq yq less more column fold nl tac strings
+   xcpretty xcbeautify`);
+const FILLERS = new Set(["", ":", "true", "echo", "printf", "sleep", "cd", "pushd", "popd", "set", "exit", "wait"]);
 
 /** What a subshell inherits, and cannot change for its parent. */
 interface Shell {
@@ -35,7 +77,7 @@ interface Scope {
   script: Script;
   budget: { characters: number };
   shell: Shell;
-  vouched: boolean;
+  provenBySuccess: boolean;
   substituted: boolean;
   depth: number;
   nestedShells: number;
@@ -43,38 +85,62 @@ interface Scope {
   within?: Span;
 }
 
-const remembered = new Map<string, Script>();
+const cache = new Map<string, Script>();
 
 /** Never throws: of broken, huge or absurdly nested input it gives what it could read. */
 export function parseShell(source: string): Script {
-  const known = remembered.get(source);
+  const known = cache.get(source);
   if (known) return known;
   const script = read(source);
   // One hook asks about a huge command several times, but it must not stay in memory for long.
-  for (const old of remembered.keys()) if (old.length > MAX_REMEMBERED_LENGTH) remembered.delete(old);
-  remembered.set(source, script);
-  if (remembered.size > REMEMBERED_SCRIPTS) remembered.delete(remembered.keys().next().value ?? "");
+  for (const old of cache.keys()) if (old.length > MAX_CACHED_LENGTH) cache.delete(old);
+  cache.set(source, script);
+  if (cache.size > MAX_CACHED_SCRIPTS) cache.delete(cache.keys().next().value ?? "");
   return script;
+}
+
+/** Whether it only pads the line, as `echo done` does, or gives another command a value. */
+export function isFiller({ program, substituted }: Invocation): boolean {
+  return substituted || FILLERS.has(program);
+}
+
+/** Whether it trims another command's output, as `| tail -5` does. */
+export function isFilter({ program, pipedFrom }: Invocation): boolean {
+  return pipedFrom !== undefined && FILTERS.has(program);
+}
+
+/** Where a `cd` or `-C` to `target` leads from `folder`. Either may be relative, or start with `~` or a variable. */
+export function enterFolder(folder: string | undefined, target: string): string {
+  return /^(?:[/~$]|[A-Za-z]:)/.test(target) ? target : posix.join(folder ?? ".", target);
 }
 
 function read(source: string): Script {
   const script: Script = { invocations: [], heredocs: [], statusHidden: false };
   try {
     const budget = { characters: MAX_SCANNED_CHARACTERS };
-    visitSource(source, { script, budget, shell: {}, vouched: true, substituted: false, depth: 0, nestedShells: 0 });
-    script.statusHidden = hidesStatus(script.invocations);
+    visitSource(source, {
+      script,
+      budget,
+      shell: {},
+      provenBySuccess: true,
+      substituted: false,
+      depth: 0,
+      nestedShells: 0,
+    });
+    const main = script.invocations.findLast((invocation) => !isFiller(invocation) && !isFilter(invocation));
+    script.statusHidden = main?.provenBySuccess === false;
   } catch {
     // The rest is unread, so anything after a `<<` may be a file's contents.
     script.heredocs.push({ start: 0, end: source.length });
     script.statusHidden = true;
     script.broken = true;
   }
-  script.heredocs = heredocBodies(source, script.heredocs);
+  script.heredocs = mergeHeredocs(source, script.heredocs);
   return script;
 }
 
 /** Merges the spans found. One that only encloses a heredoc is narrowed to what follows the line of its `<<`. */
-function heredocBodies(source: string, found: Span[]): Span[] {
+function mergeHeredocs(source: string, found: Span[]): Span[] {
   const bodies: Span[] = [];
   for (const span of found.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     if (span.end <= (bodies.at(-1)?.end ?? 0)) continue;
@@ -118,13 +184,13 @@ function visit(node: SyntaxNode, outer: Scope): void {
   else if (node.type === "Pipeline") visitPipeline(node, scope);
   else if (node.type === "Command") visitCommand(node, scope);
   else {
-    if (node.type === "HereDocBody") scope.script.heredocs.push(spanOf(node, scope));
-    const inner = scopeInside(node, scope);
+    if (node.type === "HereDocBody") scope.script.heredocs.push(locate(node, scope));
+    const inner = enterScope(node, scope);
     forEachChild(node, (child) => visit(child, inner));
   }
 }
 
-function scopeInside(node: SyntaxNode, scope: Scope): Scope {
+function enterScope(node: SyntaxNode, scope: Scope): Scope {
   switch (node.type) {
     case "Subshell":
       return { ...scope, shell: { ...scope.shell } };
@@ -135,18 +201,18 @@ function scopeInside(node: SyntaxNode, scope: Scope): Scope {
     case "ArithmeticCommandExpansion":
     case "ProcessSubstitution": {
       spend(node.end - node.pos, scope);
-      const within = node.script?.source === undefined ? scope.within : spanOf(node, scope);
-      return { ...scope, shell: { ...scope.shell }, vouched: false, substituted: true, within };
+      const within = node.script?.source === undefined ? scope.within : locate(node, scope);
+      return { ...scope, shell: { ...scope.shell }, provenBySuccess: false, substituted: true, within };
     }
     default:
-      return { ...scope, vouched: false };
+      return { ...scope, provenBySuccess: false };
   }
 }
 
 function visitList(statements: readonly Statement[], scope: Scope): void {
   for (const statement of statements) {
     const decisive = statement === statements.at(-1) || scope.shell.errexit === true;
-    visit(statement.command, { ...scope, vouched: scope.vouched && decisive && !statement.background });
+    visit(statement.command, { ...scope, provenBySuccess: scope.provenBySuccess && decisive && !statement.background });
   }
 }
 
@@ -154,18 +220,18 @@ function visitAndOr({ commands, operators }: AndOr, scope: Scope): void {
   // In `a || b && c`, success says nothing of a or b.
   const lastOr = operators.lastIndexOf("||");
   for (const [index, command] of commands.entries()) {
-    visit(command, { ...scope, vouched: scope.vouched && (lastOr < 0 || index > lastOr + 1) });
+    visit(command, { ...scope, provenBySuccess: scope.provenBySuccess && (lastOr < 0 || index > lastOr + 1) });
   }
 }
 
 function visitPipeline({ commands, prefixes }: Pipeline, scope: Scope): void {
   const { invocations } = scope.script;
-  const vouched = scope.vouched && !prefixes.some((prefix) => prefix.type === "Negation");
+  const provenBySuccess = scope.provenBySuccess && !prefixes.some((prefix) => prefix.type === "Negation");
   let previous: Invocation | undefined;
   for (const command of commands) {
     const from = invocations.length;
     const decisive = command === commands.at(-1) || scope.shell.pipefail === true;
-    visit(command, { ...scope, vouched: vouched && decisive });
+    visit(command, { ...scope, provenBySuccess: provenBySuccess && decisive });
     const stage = invocations.slice(from).filter(({ substituted }) => substituted === scope.substituted);
     if (previous && stage[0]) {
       previous.pipedTo = stage[0].program;
@@ -178,24 +244,24 @@ function visitPipeline({ commands, prefixes }: Pipeline, scope: Scope): void {
 function visitCommand(node: Command, scope: Scope): void {
   forEachChild(node, (child) => visit(child, scope));
   const wordNodes = node.name ? [node.name, ...node.args] : [];
-  const words = wordNodes.map(argumentValue);
-  const { index, wrappers, env } = unwrap(words);
+  const words = wordNodes.map(readArgument);
+  const { index, program, wrapperIndexes, env } = unwrap(words);
   for (const item of node.prefix) {
-    if (item.type === "Assignment") env[item.name] ??= assignedValue(item);
+    if (item.type === "Assignment") env[item.name] ??= readAssignment(item);
   }
   const invocation: Invocation = {
-    program: programName(words[index] ?? "", wrappers),
+    program,
     args: words.slice(index + 1),
-    wrappers,
+    wrapperIndexes,
     words,
     env,
     directory: scope.shell.directory,
-    writes: node.redirects.flatMap(writtenPath),
-    stdin: stdinOf(node),
-    vouched: scope.vouched,
+    writes: node.redirects.flatMap(listWrittenPaths),
+    stdin: readStdin(node),
+    provenBySuccess: scope.provenBySuccess,
     substituted: scope.substituted,
-    span: spanOf(node, scope),
-    argSpans: wordNodes.slice(index + 1).map((word) => spanOf(word, scope)),
+    span: locate(node, scope),
+    argSpans: wordNodes.slice(index + 1).map((word) => locate(word, scope)),
   };
   scope.script.invocations.push(invocation);
   applyBuiltin(invocation, scope.shell);
@@ -211,9 +277,7 @@ function applyBuiltin({ program, args }: Invocation, shell: Shell): void {
     shell.directory = undefined;
   } else if (program === "cd" || program === "pushd") {
     const target = args.find((arg) => !arg.startsWith("-")) ?? "~";
-    const rooted = /^(?:[/~$]|[A-Za-z]:)/.test(target);
-    const directory = rooted ? target : posix.join(shell.directory ?? ".", target);
-    shell.directory = directory.slice(0, MAX_DIRECTORY_LENGTH);
+    shell.directory = enterFolder(shell.directory, target).slice(0, MAX_DIRECTORY_LENGTH);
   }
 }
 
@@ -225,36 +289,36 @@ function visitNestedShell({ args, argSpans, stdin }: Invocation, node: Command, 
   const heredoc = node.redirects.find((redirect) => redirect.type === "HereDoc");
   if (flag >= 0) visitSource(args[flag + 1] ?? "", { ...inner, within: argSpans[flag + 1] });
   else if (heredoc && args.every((arg) => arg.startsWith("-"))) {
-    visitSource(stdin ?? "", { ...inner, within: spanOf(heredoc.body, scope) });
+    visitSource(stdin ?? "", { ...inner, within: locate(heredoc.body, scope) });
   }
 }
 
-function spanOf(node: { pos: number; end: number }, scope: Scope): Span {
+function locate(node: { pos: number; end: number }, scope: Scope): Span {
   return scope.within ?? { start: node.pos, end: node.end };
 }
 
-function writtenPath(redirect: Redirection): string[] {
+function listWrittenPaths(redirect: Redirection): string[] {
   if (redirect.type !== "Redirect" || !redirect.target) return [];
   return WRITING.includes(redirect.operator) ? [redirect.target.value] : [];
 }
 
-function stdinOf({ redirects }: Command): string | undefined {
+function readStdin({ redirects }: Command): string | undefined {
   const input = redirects.findLast((redirect) => redirect.type !== "Redirect");
   return input?.type === "HereDoc" ? input.body.text : input?.target?.value;
 }
 
-function assignedValue({ value, text }: Extract<CommandArgument, { type: "Assignment" }>): string {
-  return value.type === "Word" ? argumentValue(value) : text.slice(text.indexOf("=") + 1);
+function readAssignment({ value, text }: Extract<CommandArgument, { type: "Assignment" }>): string {
+  return value.type === "Word" ? readArgument(value) : text.slice(text.indexOf("=") + 1);
 }
 
-function argumentValue(word: CommandArgument): string {
-  if (word.type === "Assignment") return word.text.slice(0, word.text.indexOf("=") + 1) + assignedValue(word);
-  return word.text.includes("<<") && word.parts ? word.parts.map(partValue).join("") : word.value;
+function readArgument(word: CommandArgument): string {
+  if (word.type === "Assignment") return word.text.slice(0, word.text.indexOf("=") + 1) + readAssignment(word);
+  return word.text.includes("<<") && word.parts ? word.parts.map(readPart).join("") : word.value;
 }
 
-function partValue(part: WordPart): string {
-  if (part.type === "DoubleQuoted") return part.parts.map(partValue).join("");
+function readPart(part: WordPart): string {
+  if (part.type === "DoubleQuoted") return part.parts.map(readPart).join("");
   const command = part.type === "CommandExpansion" ? part.script?.commands[0]?.command : undefined;
-  const text = command?.type === "Command" && command.name?.value === "cat" ? stdinOf(command) : undefined;
+  const text = command?.type === "Command" && command.name?.value === "cat" ? readStdin(command) : undefined;
   return text?.trimEnd() ?? ("value" in part ? part.value : part.text);
 }

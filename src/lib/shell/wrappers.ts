@@ -1,3 +1,5 @@
+// Wrappers are programs whose only work is to run the rest of their arguments as a command.
+
 interface Wrapper {
   /** Its options that take the next word as a value. */
   valued?: string;
@@ -15,78 +17,53 @@ const UV: Wrapper = {
     --group --only-group --no-group --env-file --index --index-url`,
 };
 const CONDA: Wrapper = { valued: "-n --name -p --prefix --cwd" };
-const SEPARATED: Wrapper = { separated: true };
+
+const alike = (names: string, wrapper: Wrapper) => names.split(/,\s+/).map((name) => [name, wrapper] as const);
 
 const WRAPPERS = new Map<string, Wrapper>([
+  ...alike(
+    `cross-env, dotenv run, asdf exec, rbenv exec, pyenv exec, rtk, rtk proxy, rtk err, rtk test, rtk summary, nohup,
+    setsid, builtin, pnpm exec, yarn exec, poetry run, pipenv run, pdm run, rye run, bundle exec, python -m`,
+    {},
+  ),
+  ...alike("dotenvx run, mise exec, mise x, op run, doppler run, infisical run, aws-vault exec", { separated: true }),
+  ...alike("npx, pnpx, bunx, bun x, npm exec, npm x, pnpm dlx, yarn dlx", NPX),
+  ...alike("uv run, uvx", UV),
+  ...alike("conda run, mamba run, micromamba run", CONDA),
   ["sudo", { valued: "-u --user -g --group -h -p -C -D -R -T -U", inert: "-l -v -e" }],
   ["doas", { valued: "-u -C" }],
   ["env", { valued: "-u --unset -C --chdir" }],
-  ["cross-env", {}],
   ["dotenv", { valued: "-e -f -v -c", inert: "-p list get set unset" }],
-  ["dotenv run", {}],
-  ["dotenvx run", SEPARATED],
   ["env-cmd", { valued: "-f --file -e --environments -r --rc-file" }],
   ["direnv exec", { operands: 1 }],
-  ["mise exec", SEPARATED],
-  ["mise x", SEPARATED],
-  ["asdf exec", {}],
-  ["rbenv exec", {}],
-  ["pyenv exec", {}],
-  ["op run", SEPARATED],
-  ["doppler run", SEPARATED],
-  ["infisical run", SEPARATED],
-  ["aws-vault exec", SEPARATED],
   ["railway run", { valued: "-s --service -e --environment" }],
   ["time", { valued: "-f -o" }],
-  ["timeout", { valued: "-s --signal -k --kill-after", operands: 1 }],
-  ["gtimeout", { valued: "-s --signal -k --kill-after", operands: 1 }],
-  ["nohup", {}],
-  ["setsid", {}],
+  ...alike("timeout, gtimeout", { valued: "-s --signal -k --kill-after", operands: 1 }),
+  ["flock", { valued: "-w --wait --timeout -E --conflict-exit-code", inert: "-c --command", operands: 1 }],
   ["nice", { valued: "-n" }],
   ["stdbuf", { valued: "-i -o -e" }],
   ["caffeinate", { valued: "-t -w" }],
   ["xvfb-run", { valued: "-s -n -e -f" }],
   ["command", { inert: "-v -V" }],
-  ["builtin", {}],
   ["exec", { valued: "-a" }],
   ["xargs", { valued: "-I -n -P -L -d -s -E -a" }],
-  ["npx", NPX],
-  ["pnpx", NPX],
-  ["bunx", NPX],
-  ["bun x", NPX],
-  ["npm exec", NPX],
-  ["npm x", NPX],
-  ["pnpm exec", {}],
-  ["pnpm dlx", NPX],
-  ["yarn exec", {}],
-  ["yarn dlx", NPX],
-  ["uv run", UV],
-  ["uvx", UV],
-  ["poetry run", {}],
-  ["pipenv run", {}],
-  ["pdm run", {}],
-  ["rye run", {}],
   ["pipx run", { valued: "--spec --python" }],
-  ["conda run", CONDA],
-  ["mamba run", CONDA],
-  ["micromamba run", CONDA],
-  ["bundle exec", {}],
-  ["python -m", {}],
 ]);
 
 const PYTHON = /^(?:python[\d.]*|py)$/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
 
 interface Unwrapped {
-  /** The index of the word that names the real program. */
+  program: string;
+  /** The index of the word that names the program. */
   index: number;
-  wrappers: string[];
+  wrapperIndexes: number[];
   /** Assignments given to a wrapper, as in `env A=1 …`. */
   env: Record<string, string>;
 }
 
 /** The program that a word runs: `bin/npm` and, on Windows, `npm.cmd` are `npm`. */
-export function programIn(word: string): string {
+export function nameProgram(word: string): string {
   return baseName(word).replace(/(?<=.)\.(?:exe|cmd)$/i, "");
 }
 
@@ -96,21 +73,21 @@ export function baseName(word: string): string {
 
 /** Looks through `sudo`, `npx`, `uv run` and their like. A wrapper that wraps nothing is the program itself. */
 export function unwrap(words: string[]): Unwrapped {
-  const found: Unwrapped = { index: 0, wrappers: [], env: {} };
+  const found: Unwrapped = { program: "", index: 0, wrapperIndexes: [], env: {} };
   for (;;) {
-    const first = programIn(words[found.index] ?? "");
-    const second = words[found.index + 1];
-    const pair = WRAPPERS.get(`${PYTHON.test(first) ? "python" : first} ${second}`);
-    const wrapper = pair ?? WRAPPERS.get(first);
-    if (!wrapper) return found;
-    const index = wrappedIndex(words, found.index + (pair ? 2 : 1), wrapper, found.env);
+    const name = nameProgram(words[found.index] ?? "");
+    // `npx prisma@5` runs `prisma`.
+    found.program = found.index > 0 ? name.replace(/(?<=.)@.*/s, "") : name;
+    const pair = WRAPPERS.get(`${PYTHON.test(name) ? "python" : name} ${words[found.index + 1]}`);
+    const wrapper = pair ?? WRAPPERS.get(name);
+    const index = wrapper && findWrapped(words, found.index + (pair ? 2 : 1), wrapper, found.env);
     if (index === undefined) return found;
-    found.wrappers.push(pair ? `${first} ${second}` : first);
+    found.wrapperIndexes.push(found.index);
     found.index = index;
   }
 }
 
-function wrappedIndex(words: string[], from: number, wrapper: Wrapper, env: Unwrapped["env"]): number | undefined {
+function findWrapped(words: string[], from: number, wrapper: Wrapper, env: Unwrapped["env"]): number | undefined {
   if (wrapper.separated) {
     const start = words.indexOf("--", from) + 1;
     return start > 0 && start < words.length ? start : undefined;
@@ -127,11 +104,4 @@ function wrappedIndex(words: string[], from: number, wrapper: Wrapper, env: Unwr
     else if (!word.startsWith("-") && operands-- === 0) return index;
   }
   return undefined;
-}
-
-/** `npx prisma@5` runs `prisma`. */
-export function programName(word: string, wrappers: string[]): string {
-  const name = programIn(word);
-  const version = name.indexOf("@", 1);
-  return wrappers.length > 0 && version > 0 ? name.slice(0, version) : name;
 }

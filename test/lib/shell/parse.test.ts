@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gitCommand } from "../../../src/lib/shell/git.ts";
+import { readCommands } from "../../../src/lib/shell/command.ts";
 import { parseShell } from "../../../src/lib/shell/parse.ts";
 
 const programs = (source) => parseShell(source).invocations.map(({ program }) => program);
@@ -22,16 +22,21 @@ test.each([
 test.each([
   ["sudo -u app env A=1 timeout -k 2 30 /usr/bin/make all", "make", ["all"], ["sudo", "env", "timeout"]],
   ["npx -y prisma@5 db push", "prisma", ["db", "push"], ["npx"]],
-  ["uv run --with rich python3 -m pytest -q", "pytest", ["-q"], ["uv run", "python3 -m"]],
+  ["uv run --with rich python3 -m pytest -q", "pytest", ["-q"], ["uv", "python3"]],
   ["ls | xargs -n 1 rm", "rm", [], ["xargs"]],
 ])("looks through the wrappers of %j", (source, program, args, wrappers) => {
-  expect(last(source)).toMatchObject({ program, args, wrappers });
+  expect(last(source)).toMatchObject({ program, args });
+  expect(
+    readCommands(source)
+      .at(-1)
+      .wrappers.map((wrapper) => wrapper.program),
+  ).toEqual(wrappers);
 });
 
 test("a commit through a heredoc has its message, folder and environment", () => {
   const source = `cd api && cd src && FOO=1 git -c a=b commit -m "$(cat <<'EOF'\nDon't (ever) stall\n\nWhy.\nEOF\n)" >log`;
   expect(last(source)).toMatchObject({ directory: "api/src", env: { FOO: "1" }, writes: ["log"] });
-  expect(gitCommand(last(source))).toEqual({ subcommand: "commit", args: ["-m", "Don't (ever) stall\n\nWhy."] });
+  expect(readCommands(source).at(-1).ownArgs).toEqual(["commit", "-m", "Don't (ever) stall\n\nWhy."]);
   expect(bodies(source)).toEqual(["Don't (ever) stall\n\nWhy.\n"]);
 });
 
