@@ -57,12 +57,12 @@ for (const [name, measure] of chosen) {
     const rows = await measure(size);
     removeScratchHomes();
     console.log(`\n${name}, ${size.name} (took ${Math.round((performance.now() - started) / 1000)} s)`);
-    for (const row of rows) console.log(lineOf(row));
+    for (const row of rows) console.log(formatLine(row));
     if (rows.some(({ target }) => target?.isMet === false)) process.exitCode = 1;
   }
 }
 
-function lineOf({ label, figures, target }: Row): string {
+function formatLine({ label, figures, target }: Row): string {
   const verdict = target ? `  [${target.text}: ${target.isMet ? "met" : "MISSED"}]` : "";
   return `  ${label.padEnd(36)}${figures}${verdict}`;
 }

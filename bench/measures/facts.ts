@@ -4,7 +4,7 @@ import type { Event } from "../../src/domain/event.ts";
 import { promote } from "../../src/learn/promote.ts";
 import { rebuildIndex } from "../../src/learn/rebuild.ts";
 import { NO_DEADLINE } from "../../src/lib/clock.ts";
-import type { Project } from "../../src/store/project/project.ts";
+import type { Project } from "../../src/project/project.ts";
 import { type Measure, ms, type Row } from "../measure.ts";
 import { Scratch } from "../rig/scratch.ts";
 import { fillWithMemories } from "../world/memories.ts";

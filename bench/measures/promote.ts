@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DEFAULT_AGENT } from "../../src/agents/index.ts";
 import { capture } from "../../src/capture/capture.ts";
 import type { Event } from "../../src/domain/event.ts";
-import type { Project } from "../../src/store/project/project.ts";
+import type { Project } from "../../src/project/project.ts";
 import { type Measure, ratioRow } from "../measure.ts";
 import { Payloads } from "../rig/payloads.ts";
 import { Scratch } from "../rig/scratch.ts";

@@ -17,7 +17,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { openProject } from "../../src/app/import/open-project.ts";
 import { Home } from "../../src/lib/home.ts";
-import type { Project } from "../../src/store/project/project.ts";
+import type { Project } from "../../src/project/project.ts";
 
 /** The benchmark runs from its bundle, in dist/bench/. */
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));

@@ -4,7 +4,7 @@ import { deduplicateAndInsert } from "../../src/learn/deduplicate.ts";
 import { drawLesson, type Lesson } from "../../src/learn/lesson.ts";
 import { writeMemories } from "../../src/learn/writer.ts";
 import { DAY_MS } from "../../src/lib/clock.ts";
-import type { Project } from "../../src/store/project/project.ts";
+import type { Project } from "../../src/project/project.ts";
 import { fill, question, remarks, styleRule } from "./prose.ts";
 import type { Random } from "./random.ts";
 

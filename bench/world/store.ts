@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { compileChecks } from "../../src/checks/compile.ts";
 import { KINDS } from "../../src/domain/memory.ts";
 import { storeNote } from "../../src/learn/note.ts";
-import { MAIN_MIGRATIONS } from "../../src/store/project/main-schema.ts";
+import { MAIN_MIGRATIONS } from "../../src/project/main-schema.ts";
 import { SIDECAR_MIGRATIONS } from "../../src/store/queue/schema.ts";
 import type { Size } from "../measure.ts";
 import { Scratch } from "../rig/scratch.ts";

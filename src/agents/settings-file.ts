@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type JSONPath, type Node, type ParseOptions, parse } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
-import { LcmError, messageOf } from "../lib/errors.ts";
+import { errorMessage, LcmError } from "../lib/errors.ts";
 import { makePrivateFolder, readJsonObject, writePrivateFile } from "../lib/files.ts";
 import type { Home } from "../lib/home.ts";
 import { isObject, type JsonObject } from "../lib/json.ts";
@@ -145,7 +145,7 @@ export class SettingsFile {
     try {
       return action();
     } catch (error) {
-      throw this.refusal(`cannot be ${verb} (${messageOf(error)})`);
+      throw this.refusal(`cannot be ${verb} (${errorMessage(error)})`);
     }
   }
 }

@@ -5,10 +5,10 @@ import { spawn } from "node:child_process";
 import { parse } from "node:path";
 import { syncBackup } from "../archive/maintain.ts";
 import { rebuildIndex } from "../learn/rebuild.ts";
-import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
+import { type Deadline, NO_DEADLINE, startDeadline } from "../lib/clock.ts";
 import { launcherPath } from "../lib/installation.ts";
-import type { Project } from "../store/project/project.ts";
-import { expireSessionSecrets } from "../store/project/session-secrets.ts";
+import type { Project } from "../project/project.ts";
+import { expireSessionSecrets } from "../project/session-secrets.ts";
 import { scrubOutdated } from "./curation/scrub-outdated.ts";
 import { takeOver } from "./take-over/take-over.ts";
 
@@ -34,7 +34,7 @@ export function runUpkeep(project: Project, expired: Deadline = NO_DEADLINE): bo
 
 /** Does a hook's share of the upkeep, and starts `lcm promote` in the background if that was not all. */
 export function startUpkeep(project: Project): void {
-  if (runUpkeep(project, deadlineIn(HOOK_SHARE_MS))) return;
+  if (runUpkeep(project, startDeadline(HOOK_SHARE_MS))) return;
   const { root } = project.home;
   const child = spawn(process.execPath, [launcherPath(), "promote", "--project", project.path], {
     cwd: parse(root).root,

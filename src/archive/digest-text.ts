@@ -1,5 +1,5 @@
 // A digest is stored as the labelled lines that people read, and is read back from them to be condensed.
-import { sentencesOf } from "../lib/language/sentences.ts";
+import { splitSentences } from "../lib/language/sentences.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import type { Digest, Exchange } from "./digest.ts";
 
@@ -96,7 +96,7 @@ export function readDigest(text: string): Digest {
   const digest: Digest = { exchanges: [], files: [], open: [] };
   for (const line of text === NO_SUMMARY ? [] : text.split("\n")) {
     const [, label = "Reply", rest = line] = LABELLED.exec(line) ?? [];
-    const sentences = sentencesOf(rest);
+    const sentences = splitSentences(rest);
     const delegated = label === "Delegated" || label === "Subagent";
     if (label === "Files") digest.files = rest.split(", ").filter((file) => file !== "…");
     else if (label === "Open") digest.open = sentences;

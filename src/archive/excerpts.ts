@@ -1,5 +1,5 @@
 // Picks the sentences of a message that are worth quoting. Only its ends are read, so size costs nothing.
-import { sentencesOf } from "../lib/language/sentences.ts";
+import { splitSentences } from "../lib/language/sentences.ts";
 import { ownLines } from "../rules/reader/own-words.ts";
 import { anyOf, pattern } from "../rules/reader/patterns.ts";
 
@@ -78,7 +78,7 @@ function quotable(lines: string[], isWanted: (sentence: string) => boolean = () 
   const quoted: string[] = [];
   let length = 0;
   for (const line of lines) {
-    for (const sentence of sentencesOf(plain(line))) {
+    for (const sentence of splitSentences(plain(line))) {
       const lowered = sentence.toLowerCase();
       if (!/[a-z\u00c0-\uffff]/.test(lowered) || FILLER.test(lowered) || !isWanted(lowered)) continue;
       // Lines are joined, so each needs its own ending.

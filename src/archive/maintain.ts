@@ -2,12 +2,12 @@
 import { rmSync } from "node:fs";
 import { type Deadline, NO_DEADLINE } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
+import type { Project } from "../project/project.ts";
 import type { ArchivedMessage, Stretch } from "../store/archive/archive.ts";
 import { Backup, type Frame, readFrames } from "../store/archive/backup.ts";
 import { Inherited } from "../store/archive/inherited.ts";
 import { sessionAt } from "../store/archive/passages.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
-import type { Project } from "../store/project/project.ts";
 import { growSummaries } from "./grow.ts";
 import { summariseAfresh } from "./local.ts";
 

@@ -1,12 +1,12 @@
 // Messages and summaries as `describe` and `expand` show them: as data, and as text for people and models.
 import { type ActionType, type Role, renderMessage } from "../domain/message.ts";
-import { dayOf, isoOf } from "../lib/clock.ts";
+import { formatDay, formatIso } from "../lib/clock.ts";
 import { LcmError } from "../lib/errors.ts";
-import { clip, counted, oneLine } from "../lib/text.ts";
+import { clip, oneLine, pluralize } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
 import type { Archive, ArchivedMessage } from "../store/archive/archive.ts";
 import { sessionAt } from "../store/archive/passages.ts";
 import { PREDECESSOR, type Summary, SummaryStore } from "../store/archive/summaries.ts";
-import type { Project } from "../store/project/project.ts";
 
 export interface MessageNode {
   id: string;
@@ -76,11 +76,11 @@ export class Vertex {
     const { row, sessionId } = this;
     if (!("kind" in row)) {
       const { id, role, subagentId, action, isAbandoned } = row;
-      const [at, text] = [isoOf(row.at), renderMessage(row)];
+      const [at, text] = [formatIso(row.at), renderMessage(row)];
       return { id, kind: "message", sessionId, role, subagentId, at, action, isAbandoned, text };
     }
     const { id, kind, depth, author, messages, text } = row;
-    const times = { startedAt: isoOf(row.startedAt), endedAt: isoOf(row.endedAt) };
+    const times = { startedAt: formatIso(row.startedAt), endedAt: formatIso(row.endedAt) };
     return { id, kind, sessionId, depth, author, messages, ...times, text };
   }
 
@@ -136,10 +136,10 @@ function findRows(archive: Archive, given: string): (Summary | ArchivedMessage)[
 
 export function renderHeading(node: ArchiveNode): string {
   if (node.kind === "message") {
-    return `[${node.id}] ${node.role}${node.subagentId ? " (subagent)" : ""}${node.isAbandoned ? " (rewound)" : ""}, ${dayOf(Date.parse(node.at))}`;
+    return `[${node.id}] ${node.role}${node.subagentId ? " (subagent)" : ""}${node.isAbandoned ? " (rewound)" : ""}, ${formatDay(Date.parse(node.at))}`;
   }
-  const days = new Set([node.startedAt, node.endedAt].map((at) => dayOf(Date.parse(at))));
-  return `[${node.id}] ${KINDS[node.kind]} of ${counted(node.messages, "message")}, ${[...days].join(" to ")}`;
+  const days = new Set([node.startedAt, node.endedAt].map((at) => formatDay(Date.parse(at))));
+  return `[${node.id}] ${KINDS[node.kind]} of ${pluralize(node.messages, "message")}, ${[...days].join(" to ")}`;
 }
 
 export function renderDescription(description: Description): string {
@@ -148,7 +148,7 @@ export function renderDescription(description: Description): string {
   const facts = [
     `Session: ${sessionId}`,
     description.kind === "message"
-      ? `Length: ${counted(description.characters, "character")}`
+      ? `Length: ${pluralize(description.characters, "character")}`
       : `Depth: ${description.depth}, written by: ${description.author}`,
     parents.length && `Under: ${parents.join(" ")}`,
     sources.length && `Sources: ${sources.slice(0, SOURCES_NAMED).join(" ")}${unnamed}`,

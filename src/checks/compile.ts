@@ -31,7 +31,7 @@ export function checksOfClause(clause: Clause, rule: Clause[]): Check[] {
 }
 
 /** The index keys of a rule's checks; none when it has no check. */
-export function cuesOfRule(rule: string): string[] {
+export function listRuleCues(rule: string): string[] {
   return [...new Set(compileChecks(rule).flatMap((check) => check.cues))];
 }
 

@@ -10,7 +10,7 @@ import type { Step } from "./steps.ts";
 /** The key under which rules are filed that call for what has this cue. */
 export const exceptionCue = (cue: string): string => `calls-for:${cue}`;
 
-export function exceptionCuesOf(rule: string): string[] {
+export function listExceptionCues(rule: string): string[] {
   const cues = findWishes(rule)
     .flatMap(opposites)
     .flatMap((check) => check.cues);

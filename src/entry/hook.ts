@@ -2,7 +2,7 @@ import { readSync, writeSync } from "node:fs";
 import { getAgentFromArguments } from "../agents/index.ts";
 import { handOverDone } from "../app/hooks/hand-over.ts";
 import { HookRunner } from "../app/hooks/hook-runner.ts";
-import { codeOf } from "../lib/errors.ts";
+import { errorCode } from "../lib/errors.ts";
 import { Home } from "../lib/home.ts";
 import { parseJson } from "../lib/json.ts";
 import { MAX_PAYLOAD_BYTES, payloadTooLarge } from "../lib/limits.ts";
@@ -36,7 +36,7 @@ async function readInput(head: Buffer): Promise<Buffer | undefined> {
       size += length;
       if (size <= MAX_PAYLOAD_BYTES) chunks.push(chunk.subarray(0, length));
     } catch (error) {
-      if (codeOf(error) !== "EAGAIN") break;
+      if (errorCode(error) !== "EAGAIN") break;
       await new Promise((resolve) => setTimeout(resolve, 1));
     }
   }

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import type { Check } from "../app/doctor/check.ts";
 import { type Diagnosis, diagnose } from "../app/doctor/doctor.ts";
-import { type Stats, statsOf } from "../app/doctor/stats.ts";
+import { collectStats, type Stats } from "../app/doctor/stats.ts";
 import { openProject } from "../app/import/open-project.ts";
 import type { Description, Expansion } from "../archive/nodes.ts";
 import { findNode } from "../archive/nodes.ts";
 import { storeNote } from "../learn/note.ts";
 import { Home } from "../lib/home.ts";
+import type { Project } from "../project/project.ts";
 import type { SearchOptions } from "../search/options.ts";
 import { type Found, grep, search } from "../search/search.ts";
 import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
-import type { Project } from "../store/project/project.ts";
 
 export { LcmError } from "../lib/errors.ts";
 export type { Check, Description, Diagnosis, Expansion, Found, MemoryReport, SearchOptions, Stats };
@@ -57,7 +57,7 @@ export function openMemory(folder: string = process.cwd(), options: { home?: str
     describe: (nodeId) => findNode(current(), nodeId).describe(),
     expand: (nodeId, { depth = 1 } = {}) => findNode(current(), nodeId).expand(depth),
     store: (text, { tags } = {}) => reportMemory(storeNote(current(), { text, tags, origin: "model" }).memory, project),
-    stats: () => statsOf([current()]),
+    stats: () => collectStats([current()]),
     doctor: () => diagnose(project.home, project.path),
     close: () => project.close(),
   };

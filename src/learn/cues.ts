@@ -1,10 +1,10 @@
 // The keys by which memories are looked up: their wording, their topic, a program to check, a file that they name.
-import { cuesOfRule } from "../checks/compile.ts";
-import { exceptionCuesOf } from "../checks/exceptions.ts";
+import { listRuleCues } from "../checks/compile.ts";
+import { listExceptionCues } from "../checks/exceptions.ts";
 import type { Observation } from "../domain/event.ts";
 import { type Fact, hashCue, isSource } from "../domain/fact.ts";
 import { type Body, type Memory, renderBody } from "../domain/memory.ts";
-import { topicsOf } from "../rules/meaning/relate.ts";
+import { findTopics } from "../rules/meaning/relate.ts";
 import { normalised } from "./compare.ts";
 import { findLastEdit } from "./derive.ts";
 
@@ -23,7 +23,7 @@ export function listCues(memory: Memory, facts: Fact[]): Set<string> {
   const editedAt = findLastEdit(facts)?.clock ?? 0;
   const wordings = sources.filter(({ clock }) => clock > editedAt).map(({ content }) => content.body);
   const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
-  if (kind === "rule") cues.push(...topicCues(text), ...cuesOfRule(text), ...exceptionCuesOf(text));
+  if (kind === "rule") cues.push(...topicCues(text), ...listRuleCues(text), ...listExceptionCues(text));
   return new Set([...cues.map(hashCue), ...sources.flatMap(({ content }) => content.cues ?? [])]);
 }
 
@@ -34,7 +34,7 @@ export function identityCue(body: Body, identity = normalised(renderBody(body)))
 
 /** Rules that could contradict a text without sharing a rare word with it are filed under these. */
 export function topicCues(text: string): string[] {
-  return topicsOf(text).map((topic) => `topic:${topic}`);
+  return findTopics(text).map((topic) => `topic:${topic}`);
 }
 
 export function worktreeCue(worktree: string): string {

@@ -4,7 +4,7 @@ import { type Fact, isSource, type Ruled, type Source } from "../domain/fact.ts"
 import { mapBodyText } from "../domain/memory.ts";
 import type { Period } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
-import type { Project } from "../store/project/project.ts";
+import type { Project } from "../project/project.ts";
 import { deleteEvents } from "../store/queue/retention.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 

@@ -1,7 +1,7 @@
 // Takes in facts that were recorded in another store, which knew nothing of this one's memories.
 import { type Fact, isSource } from "../domain/fact.ts";
-import { deadlineIn, pause } from "../lib/clock.ts";
-import type { Project } from "../store/project/project.ts";
+import { sleepSync, startDeadline } from "../lib/clock.ts";
+import type { Project } from "../project/project.ts";
 import { identityCue } from "./cues.ts";
 import { findRelatives } from "./deduplicate.ts";
 import { BATCH_MS, PAUSE_MS } from "./rebuild.ts";
@@ -9,9 +9,9 @@ import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** Adds the facts that are new, and links each new memory to those that it repeats or contradicts. It can be repeated. */
 export function addForeignFacts(project: Project, facts: Fact[]): void {
-  for (let next = 0; next < facts.length; pause(PAUSE_MS)) {
+  for (let next = 0; next < facts.length; sleepSync(PAUSE_MS)) {
     writeMemories(project, (writer) => {
-      const isBatchFull = deadlineIn(BATCH_MS);
+      const isBatchFull = startDeadline(BATCH_MS);
       do addAndLink(writer, facts[next++] as Fact);
       while (next < facts.length && !isBatchFull());
     });

@@ -5,8 +5,8 @@ import type { Kind, Memory } from "../domain/memory.ts";
 import { LcmError } from "../lib/errors.ts";
 import { MAX_NOTE_CHARACTERS, MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
 import { printable } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
 import { findStatements } from "../rules/statements/index.ts";
-import type { Project } from "../store/project/project.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { categoryTag } from "./lesson.ts";
 import { type Change, writeMemories } from "./writer.ts";
@@ -28,7 +28,7 @@ export function storeNote(project: Project, note: Note): { memory: Memory; chang
   const text = cleanNote(project, note.text);
   if (given.length > MAX_TAGS) throw new LcmError(`A note takes at most ${MAX_TAGS} tags. Give fewer.`);
   for (const tag of given) requireText("tag", tag, MAX_QUERY_CHARACTERS);
-  const kind = origin === "user" ? (note.kind ?? kindOf(text)) : "note";
+  const kind = origin === "user" ? (note.kind ?? guessKind(text)) : "note";
   const tags = [`source:${origin}`, categoryTag(kind), ...given.map((tag) => cleanNote(project, tag))];
   const lesson = {
     body: { kind, text },
@@ -52,7 +52,7 @@ export function cleanNote(project: Project, text: string): string {
 }
 
 /** What a text that is meant as a memory reads as. */
-export function kindOf(text: string): Kind {
+export function guessKind(text: string): Kind {
   const statements = findStatements(text);
   if (statements.some(({ kind }) => kind === "rule") || compileChecks(text).length) return "rule";
   return statements.length ? "role" : "note";

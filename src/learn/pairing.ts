@@ -4,9 +4,9 @@ import { type Fix, findFix } from "../fixes/find-fix.ts";
 import { listSetbacks, type Setback } from "../fixes/setbacks.ts";
 import type { Period } from "../lib/clock.ts";
 import { fingerprint } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
-import type { Project } from "../store/project/project.ts";
-import { laneOf } from "../store/queue/event-queue.ts";
+import { getLane } from "../store/queue/event-queue.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { drawFixLesson } from "./lesson.ts";
 import type { MemoryWriter } from "./writer.ts";
@@ -106,8 +106,8 @@ function findPeriods(events: Event[]): Map<string, Period> {
   const periods = new Map<string, Period>();
   for (const event of events) {
     if (!event.call) continue;
-    const { from, to } = periods.get(laneOf(event)) ?? { from: event.at, to: event.at };
-    periods.set(laneOf(event), { from: Math.min(from, event.at), to: Math.max(to, event.at) });
+    const { from, to } = periods.get(getLane(event)) ?? { from: event.at, to: event.at };
+    periods.set(getLane(event), { from: Math.min(from, event.at), to: Math.max(to, event.at) });
   }
   return periods;
 }

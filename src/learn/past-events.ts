@@ -3,8 +3,8 @@
 
 import { type Event, isRoutine, observes } from "../domain/event.ts";
 import { NO_DEADLINE } from "../lib/clock.ts";
-import type { Project } from "../store/project/project.ts";
-import { laneOf } from "../store/queue/event-queue.ts";
+import type { Project } from "../project/project.ts";
+import { getLane } from "../store/queue/event-queue.ts";
 import { type FailureVerdict, isNew, judgeFailures, LOOK_BACK, type Pairing, WINDOW } from "./pairing.ts";
 import { Promoter, type Promotion } from "./promote.ts";
 
@@ -56,7 +56,7 @@ function groupByLane(events: Event[]): Map<string, CallEvents[]> {
   for (const event of events) {
     if (!event.call || keys.has(event.key)) continue;
     keys.add(event.key);
-    const lane = laneOf(event);
+    const lane = getLane(event);
     const calls = lanes.get(lane) ?? [];
     const last = calls.at(-1);
     if (last?.[0].call?.id === event.call.id) last.push(event);

@@ -1,10 +1,10 @@
 // Promotion turns queued events into facts.
 import { type Event, isRoutine, PRIORITY } from "../domain/event.ts";
-import { type Deadline, deadlineIn, NO_DEADLINE } from "../lib/clock.ts";
+import { type Deadline, NO_DEADLINE, startDeadline } from "../lib/clock.ts";
 import { fingerprint } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
+import { safeLogError } from "../project/safe-log-error.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
-import type { Project } from "../store/project/project.ts";
-import { safeLogError } from "../store/project/safe-log-error.ts";
 import { drainSpool } from "../store/queue/spool.ts";
 import { findUsedNames } from "./cues.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
@@ -73,7 +73,7 @@ export class Promoter {
       // Judging first keeps that work outside the lock, which is taken only for something to write.
       if (judge(events).length === 0 && events.length === 0) return;
       do {
-        const learned = this.learn(events.slice(done), judge, deadlineIn(BATCH_MS));
+        const learned = this.learn(events.slice(done), judge, startDeadline(BATCH_MS));
         // A kill before this line only means that the batch changes nothing next time.
         if (learned.length) this.project.sidecar.events.markProcessed(learned);
         done += learned.length;

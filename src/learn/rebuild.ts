@@ -1,6 +1,6 @@
 // Keeps the index in line with the facts: after an upgrade that derives more from them, and after a database was lost.
-import { type Deadline, deadlineIn, pause } from "../lib/clock.ts";
-import type { Project } from "../store/project/project.ts";
+import { type Deadline, sleepSync, startDeadline } from "../lib/clock.ts";
+import type { Project } from "../project/project.ts";
 import { writeMemories } from "./writer.ts";
 
 /** Raise it whenever the same facts should give other memories or cues, as when a new kind of check is added. */
@@ -16,7 +16,7 @@ export function rebuildIndex(project: Project, expired: Deadline): boolean {
   const { index, copy } = project.memories;
   while (index.isStale(INDEX_VERSION) || !copy.isInStep()) {
     writeMemories(project, (writer) => {
-      const isBatchFull = deadlineIn(BATCH_MS);
+      const isBatchFull = startDeadline(BATCH_MS);
       for (
         let id = index.takeStale(INDEX_VERSION);
         id;
@@ -27,7 +27,7 @@ export function rebuildIndex(project: Project, expired: Deadline): boolean {
     });
     if (!index.isStale(INDEX_VERSION)) break;
     if (expired()) return false;
-    pause(PAUSE_MS);
+    sleepSync(PAUSE_MS);
   }
   return true;
 }

@@ -1,8 +1,8 @@
 // The one way to change memories: record facts, and derive again the memories that they are about.
 import { type Fact, isSource, type NewFact, type Ruled, type Said } from "../domain/fact.ts";
 import type { Memory, Status } from "../domain/memory.ts";
+import type { Project } from "../project/project.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
-import type { Project } from "../store/project/project.ts";
 import { findMentionedNames, listCues } from "./cues.ts";
 import { deriveConfidence, deriveMemory, findConflictIds } from "./derive.ts";
 

@@ -1,12 +1,12 @@
 export const DAY_MS = 86_400_000;
 
 /** The local date as `YYYY-MM-DD`, for people and the model. */
-export function dayOf(at: number): string {
+export function formatDay(at: number): string {
   return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
 /** A time as reports give it: ISO 8601, in UTC. */
-export function isoOf(at: number): string {
+export function formatIso(at: number): string {
   return new Date(at).toISOString();
 }
 
@@ -15,7 +15,7 @@ export type Deadline = () => boolean;
 
 export const NO_DEADLINE: Deadline = () => false;
 
-export function deadlineIn(ms: number): Deadline {
+export function startDeadline(ms: number): Deadline {
   // Not `performance`, whose first use costs a hook a millisecond.
   const end = process.uptime() + ms / 1000;
   return () => process.uptime() >= end;
@@ -28,6 +28,6 @@ export interface Period {
 }
 
 /** Blocks the thread. */
-export function pause(ms: number): void {
+export function sleepSync(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

@@ -1,5 +1,5 @@
 import { visit } from "jsonc-parser";
-import { messageOf } from "./errors.ts";
+import { errorMessage } from "./errors.ts";
 import { readUserText } from "./files.ts";
 import { asObject, isObject } from "./json.ts";
 import { parseJsonc } from "./jsonc.ts";
@@ -74,7 +74,7 @@ export function loadConfig(file: string): LoadedConfig {
   try {
     text = readUserText(file) ?? "";
   } catch (error) {
-    unreadable = messageOf(error);
+    unreadable = errorMessage(error);
   }
   const { value, fault } = text ? parseJsonc(text, { allowEmptyContent: true }) : { value: undefined };
   if (fault) {

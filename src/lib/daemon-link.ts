@@ -32,11 +32,11 @@ export async function runningDaemon(home: Home, timeoutMs: number): Promise<Daem
   if (!daemon) return undefined;
   const challenge = randomUUID();
   const answer = await exchange(daemon.port, `/health?challenge=${challenge}`, timeoutMs);
-  return typeof answer === "object" && answer.body.proof === proofOf(daemon, challenge) ? daemon : undefined;
+  return typeof answer === "object" && answer.body.proof === signChallenge(daemon, challenge) ? daemon : undefined;
 }
 
 /** It covers the port, so that a stranger cannot pass on the answer of a real daemon elsewhere. */
-export function proofOf({ pid, port, token }: Daemon, challenge: string): string {
+export function signChallenge({ pid, port, token }: Daemon, challenge: string): string {
   return createHmac("sha256", token).update(`${pid}:${port}:${challenge}`).digest("hex");
 }
 

@@ -15,7 +15,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { threadId } from "node:worker_threads";
-import { codeOf, LcmError } from "./errors.ts";
+import { errorCode, LcmError } from "./errors.ts";
 import { asObject, type JsonObject, parseJson } from "./json.ts";
 
 export function makePrivateFolder(folder: string): void {
@@ -25,7 +25,7 @@ export function makePrivateFolder(folder: string): void {
   try {
     mkdirSync(folder, { mode: 0o700 });
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
+    if (errorCode(error) !== "EEXIST") throw error;
   }
 }
 
@@ -59,7 +59,7 @@ export function createPrivateFile(file: string, content: string): boolean {
     throughDraft(file, content, linkSync);
     return true;
   } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
+    if (errorCode(error) === "EEXIST") return false;
     throw error;
   }
 }
@@ -97,7 +97,7 @@ export function readJsonObject(file: string): JsonObject {
 }
 
 /** The names in a folder; none when it does not exist. */
-export function namesIn(folder: string): string[] {
+export function listFolder(folder: string): string[] {
   return ifPresent(folder, () => readdirSync(folder)) ?? [];
 }
 
@@ -107,13 +107,13 @@ export function ifPresent<T>(path: string, use: () => T): T | undefined {
     // Hooks look for many files that are not there, and an exception costs ten times a look.
     return existsSync(path) ? use() : undefined;
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
+    if (errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
 }
 
 /** Wraps `load` so that a long-lived process runs it again only when one of `files` has changed. */
-export function reloading<T>(files: () => string[], load: () => T): () => T {
+export function cacheUntilChanged<T>(files: () => string[], load: () => T): () => T {
   let loaded: { stamp: string; value: T } | undefined;
   return () => {
     const stamp = files().map(stampOf).join();

@@ -43,7 +43,7 @@ export class Home {
     return new Home(process.env.LCM_HOME || join(homedir(), ".lossless-claude"));
   }
 
-  filesOf(projectId: string, sidecarName = projectId): ProjectFiles {
+  getFiles(projectId: string, sidecarName = projectId): ProjectFiles {
     const folder = inside(this.projects, projectId);
     return {
       folder,

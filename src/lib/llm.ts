@@ -88,7 +88,7 @@ export async function connectModel(settings: Settings): Promise<Model> {
         return { text: text && removeThinking(text), usage };
       } catch (error) {
         const cause = signal.aborted ? `gave no answer within ${timeoutMs} ms (llm.timeoutMs)` : describeFailure(error);
-        const Failure = [400, 413, 422].includes(statusOf(error) ?? 0) ? RequestRejected : LcmError;
+        const Failure = [400, 413, 422].includes(readStatus(error) ?? 0) ? RequestRejected : LcmError;
         throw new Failure(`The ${settings.provider} provider ${cause}.`);
       }
     },
@@ -101,7 +101,7 @@ function removeThinking(text: string): string | undefined {
   return /<(?:think|thinking|thought)>|\[THINK\]/i.test(answer) ? undefined : answer.trim();
 }
 
-function statusOf(error: unknown): number | undefined {
+function readStatus(error: unknown): number | undefined {
   return (error as { status?: number }).status;
 }
 
@@ -110,7 +110,7 @@ function describeFailure(error: unknown): string {
   if (error instanceof TypeError || error instanceof SyntaxError) {
     return "sent an answer that makes no sense (check llm.baseURL)";
   }
-  const status = statusOf(error);
+  const status = readStatus(error);
   if (status === undefined) return "could not be reached (check llm.baseURL and the network)";
   if (status === 429) return "is limiting the rate of requests (HTTP 429)";
   if (status === 401 || status === 403)

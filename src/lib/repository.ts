@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { ifPresent, namesIn, readText } from "./files.ts";
+import { ifPresent, listFolder, readText } from "./files.ts";
 import { isRooted, slashed } from "./paths.ts";
 import { sha256 } from "./text.ts";
 
@@ -76,7 +76,7 @@ export function findWorktreeOwner(folder: string, knownBranch?: string): string 
   const isOwner = (root: string): boolean => {
     const git = existsSync(join(root, ".git")) && findGitFolder(root);
     if (!git || findRepository(root)?.root !== root) return false;
-    const links = namesIn(join(git, "worktrees")).map((entry) => join(git, "worktrees", entry));
+    const links = listFolder(join(git, "worktrees")).map((entry) => join(git, "worktrees", entry));
     if (links.some((link) => resolve(link, readText(join(link, "gitdir"))?.trim() ?? "") === join(folder, ".git")))
       return true;
 
@@ -93,7 +93,7 @@ export function findWorktreeOwner(folder: string, knownBranch?: string): string 
     );
   };
   try {
-    const owners = namesIn(dirname(folder))
+    const owners = listFolder(dirname(folder))
       .map((sibling) => join(dirname(folder), sibling))
       .filter(isOwner);
     return owners.length === 1 ? realpathSync.native(owners[0] as string) : undefined;

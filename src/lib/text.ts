@@ -30,7 +30,7 @@ export function oneLine(text: string): string {
 }
 
 /** `1,234 events`, `1 memory`. */
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
+export function pluralize(count: number, singular: string, plural = `${singular}s`): string {
   return `${grouped(count)} ${count === 1 ? singular : plural}`;
 }
 

@@ -1,15 +1,15 @@
 // Objects to an action that breaks one of the user's rules, and counts what the agent then does.
 
-import { cuesOfRule } from "../checks/compile.ts";
+import { listRuleCues } from "../checks/compile.ts";
 import { listSteps } from "../checks/steps.ts";
 import type { ToolCall } from "../domain/activity.ts";
 import type { Attempt, Reply } from "../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../domain/injected.ts";
 import { type Memory, shortId } from "../domain/memory.ts";
-import { dayOf } from "../lib/clock.ts";
-import { sentencesOf } from "../lib/language/sentences.ts";
+import { formatDay } from "../lib/clock.ts";
+import { splitSentences } from "../lib/language/sentences.ts";
 import { clip } from "../lib/text.ts";
-import type { Project } from "../store/project/project.ts";
+import type { Project } from "../project/project.ts";
 import { inert } from "./envelope.ts";
 import { countOutcome, type Recalled } from "./recalled.ts";
 import { judge } from "./verdicts.ts";
@@ -39,7 +39,7 @@ export function objectionTo(
   const untold = firstUntold(project, attempt, breaches);
   const memory = (untold ?? breaches[0])?.memory;
   if (!memory) return undefined;
-  const day = dayOf(memory.lastAt);
+  const day = formatDay(memory.lastAt);
   if (untold || !canAsk) {
     const wayOut = canAsk ? "repeat it and the user will be asked" : "ask the user";
     const advice = `Follow that rule. If the task cannot be done without this, ${wayOut}.`;
@@ -80,6 +80,7 @@ function firstUntold(project: Project, attempt: Attempt, breaches: Recalled[]): 
 function quoting({ text }: Memory, lead: string, closing: string): string {
   const around = (words: string): string => `${NOTICE_PREFIX}${lead} "${words}" ${closing}`;
   const room = BUDGET - around("").length;
-  const checked = text.length > room ? sentencesOf(text).filter((sentence) => cuesOfRule(sentence).length > 0) : [];
+  const checked =
+    text.length > room ? splitSentences(text).filter((sentence) => listRuleCues(sentence).length > 0) : [];
   return around(clip(inert(checked.join(" ") || text), room));
 }

@@ -24,14 +24,14 @@ export class Envelope {
   }
 
   fits(...lines: string[]): boolean {
-    return sizeOf(lines.map(inert)) <= this.room;
+    return measureLines(lines.map(inert)) <= this.room;
   }
 
   /** Adds all of the lines, or none when they do not fit. */
   add(...lines: string[]): boolean {
     const safe = lines.map(inert);
-    if (sizeOf(safe) > this.room) return false;
-    this.room -= sizeOf(safe);
+    if (measureLines(safe) > this.room) return false;
+    this.room -= measureLines(safe);
     this.lines.push(...safe);
     return true;
   }
@@ -46,6 +46,6 @@ export class Envelope {
   }
 }
 
-function sizeOf(lines: string[]): number {
+function measureLines(lines: string[]): number {
   return lines.reduce((sum, line) => sum + line.length + 1, 0);
 }

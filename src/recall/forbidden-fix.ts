@@ -1,7 +1,7 @@
 import { cuesOfRequest } from "../checks/cues.ts";
 import { listSteps } from "../checks/steps.ts";
 import type { Memory } from "../domain/memory.ts";
-import type { Project } from "../store/project/project.ts";
+import type { Project } from "../project/project.ts";
 import { judge, rulesUnder } from "./verdicts.ts";
 
 /** Whether a memory is a fix that one of the user's active rules forbids. */

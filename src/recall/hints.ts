@@ -1,8 +1,8 @@
 import type { Prompt } from "../domain/activity.ts";
 import type { Kind, Memory } from "../domain/memory.ts";
-import { dayOf } from "../lib/clock.ts";
+import { formatDay } from "../lib/clock.ts";
 import { clip } from "../lib/text.ts";
-import type { Project } from "../store/project/project.ts";
+import type { Project } from "../project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
 import { toldAlready } from "./instructions.ts";
@@ -47,14 +47,14 @@ export function hints(project: Project, prompt: Prompt, readInstructions: () => 
   for (const item of relevant) {
     if (shown.length === MAX_HINTS) break;
     const isNews = !wasShown(project, prompt, item.memory) && !isTold(item.memory);
-    if (isNews && !isForbiddenFix(project, item.memory) && envelope.add(lineOf(item.memory))) shown.push(item);
+    if (isNews && !isForbiddenFix(project, item.memory) && envelope.add(formatLine(item.memory))) shown.push(item);
   }
   const text = envelope.seal();
   return text === undefined ? undefined : { text, shown };
 }
 
-function lineOf({ kind, origin, lastAt, text }: Memory): string {
+function formatLine({ kind, origin, lastAt, text }: Memory): string {
   const label = origin === "model" ? "An agent's note" : LABELS[kind as keyof typeof LABELS];
   const isLong = kind === "note" && text.length > MAX_NOTE_LENGTH;
-  return `- ${label}, ${dayOf(lastAt)}: ${isLong ? `${clip(text, MAX_NOTE_LENGTH)} (lcm_search has the rest)` : text}`;
+  return `- ${label}, ${formatDay(lastAt)}: ${isLong ? `${clip(text, MAX_NOTE_LENGTH)} (lcm_search has the rest)` : text}`;
 }

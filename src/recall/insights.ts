@@ -1,7 +1,7 @@
 import type { Kind, Memory } from "../domain/memory.ts";
 import { worktreeCue } from "../learn/cues.ts";
-import { DAY_MS, dayOf } from "../lib/clock.ts";
-import type { Project } from "../store/project/project.ts";
+import { DAY_MS, formatDay } from "../lib/clock.ts";
+import type { Project } from "../project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
 import { withToldAlready } from "./instructions.ts";
@@ -34,10 +34,10 @@ const SECTIONS: Section[] = [
 
 /** The `<learned-insights>` block for a session in a worktree; nothing when there is nothing to say. */
 export function insights(project: Project, worktree: string, readInstructions = () => ""): Recollection | undefined {
-  return withToldAlready(project, readInstructions, (isTold) => blockOf(project, worktree, isTold));
+  return withToldAlready(project, readInstructions, (isTold) => buildBlock(project, worktree, isTold));
 }
 
-function blockOf(project: Project, worktree: string, isTold: (memory: Memory) => boolean): Recollection | undefined {
+function buildBlock(project: Project, worktree: string, isTold: (memory: Memory) => boolean): Recollection | undefined {
   const since = Date.now() - project.config.compaction.promotionThresholds.insightsMaxAgeDays * DAY_MS;
   const envelope = new Envelope("learned-insights", PREFACE, BUDGET);
   const shown: Recalled[] = [];
@@ -50,7 +50,7 @@ function blockOf(project: Project, worktree: string, isTold: (memory: Memory) =>
     for (const item of items) {
       if (count >= limit) return;
       if (item.memory.text.length > envelope.room) continue;
-      const line = `- ${dated ? `${dayOf(item.memory.lastAt)}: ` : ""}${item.memory.text}`;
+      const line = `- ${dated ? `${formatDay(item.memory.lastAt)}: ` : ""}${item.memory.text}`;
       const lines = count ? [line] : [heading, line];
       if (!envelope.fits(...lines) || isTold(item.memory) || isForbiddenFix(project, item.memory)) continue;
       envelope.add(...lines);

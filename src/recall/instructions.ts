@@ -1,9 +1,9 @@
 import type { Memory } from "../domain/memory.ts";
 import { VERSION } from "../lib/installation.ts";
 import { fingerprint } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
 import { alreadySays } from "../rules/meaning/document.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
-import type { Project } from "../store/project/project.ts";
 
 /** Marks under a name that no session has: the hash of a text with the instructions, and then the answer. */
 const ANSWERS = ["instructions", "told"] as const;

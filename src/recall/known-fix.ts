@@ -1,8 +1,8 @@
 import { type Event, observes } from "../domain/event.ts";
 import type { Memory } from "../domain/memory.ts";
 import { listFailureCues } from "../fixes/cues.ts";
-import { dayOf } from "../lib/clock.ts";
-import type { Project } from "../store/project/project.ts";
+import { formatDay } from "../lib/clock.ts";
+import type { Project } from "../project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
 import { isFirstReminder, type Recollection } from "./recalled.ts";
@@ -19,7 +19,7 @@ export function knownFix(project: Project, events: Event[]): Recollection | unde
   if (!memory || !isFirstReminder(project, failure, memory)) return undefined;
   const envelope = new Envelope(
     "lcm-recall",
-    `This failure was fixed before, last on ${dayOf(memory.lastAt)}:`,
+    `This failure was fixed before, last on ${formatDay(memory.lastAt)}:`,
     BUDGET,
   );
   envelope.add(memory.text);

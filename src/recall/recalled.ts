@@ -6,7 +6,7 @@ import { mayOverrule } from "../learn/compare.ts";
 import { findRelatives } from "../learn/deduplicate.ts";
 import { type Change, writeMemories } from "../learn/writer.ts";
 import { fingerprint } from "../lib/text.ts";
-import type { Project } from "../store/project/project.ts";
+import type { Project } from "../project/project.ts";
 
 /** A memory, with the store that holds it: the project's own or the global one. */
 export interface Recalled {

@@ -1,14 +1,14 @@
 import { type Digest, digestTurns, REMARKS_READ } from "../archive/digest.ts";
 import { writeDigest } from "../archive/digest-text.ts";
-import { dayOf } from "../lib/clock.ts";
-import { sentencesOf } from "../lib/language/sentences.ts";
+import { formatDay } from "../lib/clock.ts";
+import { splitSentences } from "../lib/language/sentences.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
-import { clip, counted } from "../lib/text.ts";
+import { clip, pluralize } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
 import { findLatestSessions, readOutline } from "../store/archive/outline.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
 import type { Turn } from "../store/archive/turns.ts";
-import type { Project } from "../store/project/project.ts";
 import { Envelope, inert } from "./envelope.ts";
 import { Settled } from "./settled.ts";
 
@@ -30,7 +30,7 @@ export function lastSessionSummary(
     if (!session) continue;
     const recap = buildRecap(project, session);
     if (recap && !recap.isScript && describesWork(recap)) {
-      const preface = `An earlier session here, on ${dayOf(session.endedAt)}. ${HISTORY} For details: lcm_expand ${recap.id}`;
+      const preface = `An earlier session here, on ${formatDay(session.endedAt)}. ${HISTORY} For details: lcm_expand ${recap.id}`;
       const open = recap.isCutShort ? [NO_REPLY] : recap.digest.open;
       return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, open } });
     }
@@ -49,9 +49,9 @@ export function compactedSummary(project: Project, sessionId: string): string | 
     return { ...exchange, id: id === recap.id ? undefined : id };
   });
   const preface =
-    `This session before its compaction, ${dayOf(session.endedAt)}. It is history, not a new task. ` +
+    `This session before its compaction, ${formatDay(session.endedAt)}. It is history, not a new task. ` +
     "Every message is kept word for word: lcm_search finds one, and lcm_expand opens it or any id here.";
-  const whole = `All ${counted(session.messages, "message")}: ${recap.id}`;
+  const whole = `All ${pluralize(session.messages, "message")}: ${recap.id}`;
   return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, exchanges } }, [whole]);
 }
 
@@ -83,7 +83,7 @@ function buildRecap(project: Project, session: ArchivedSession): Recap | undefin
   // A model may have put a rule in other words, and those cannot be found.
   const isSafe = root.author !== LOCAL && isWhole && settled.isEmpty;
   const withoutEchoes = (line: string): string =>
-    sentencesOf(line)
+    splitSentences(line)
       .filter((sentence) => !settled.isEchoedBy(sentence))
       .join(" ");
   return {

@@ -4,7 +4,7 @@
 import type { Digest } from "../archive/digest.ts";
 import type { Memory } from "../domain/memory.ts";
 import { queryTerms } from "../lib/language/search-terms.ts";
-import { sentencesOf } from "../lib/language/sentences.ts";
+import { splitSentences } from "../lib/language/sentences.ts";
 import { stem } from "../lib/language/stem.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { anyOf, pattern } from "../rules/reader/patterns.ts";
@@ -80,7 +80,7 @@ function repeats(sentence: string, keywordSets: string[][]): boolean {
 
 /** What could each be repeated alone: a plan's title and its sentences, or what a fix says worked. */
 function splitMemory({ kind, text }: Memory): string[] {
-  if (kind === "plan") return text.split(": ").flatMap((part) => sentencesOf(part));
+  if (kind === "plan") return text.split(": ").flatMap((part) => splitSentences(part));
   const cure = text.slice(text.lastIndexOf("); ") + 1);
   return cure.match(/`[^`]+`/g) ?? [text];
 }

@@ -8,7 +8,7 @@ import { requestIn, wordsOfCommand } from "../checks/request.ts";
 import type { Step } from "../checks/steps.ts";
 import type { Activity } from "../domain/activity.ts";
 import type { Memory } from "../domain/memory.ts";
-import type { Project } from "../store/project/project.ts";
+import type { Project } from "../project/project.ts";
 import { isOverridden, type Recalled } from "./recalled.ts";
 
 interface Judged extends Recalled {

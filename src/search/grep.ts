@@ -1,7 +1,7 @@
 import { renderMessage } from "../domain/message.ts";
-import { isoOf } from "../lib/clock.ts";
+import { formatIso } from "../lib/clock.ts";
 import type { Matcher, Span } from "../lib/language/matcher.ts";
-import { snippetOf } from "../lib/language/snippet.ts";
+import { makeSnippet } from "../lib/language/snippet.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
 import { type Filter, type Hit, overlaps } from "./hit.ts";
 
@@ -22,8 +22,8 @@ export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter):
           id,
           sessionId: session.id,
           role,
-          at: isoOf(at),
-          ...snippetOf(text, [span]),
+          at: formatIso(at),
+          ...makeSnippet(text, [span]),
           score: 1,
           isAbandoned,
         });

@@ -1,7 +1,7 @@
 import type { Memory } from "../domain/memory.ts";
 import { rarity } from "../lib/language/bm25.ts";
 import { createMatcher, type Matcher, type Span } from "../lib/language/matcher.ts";
-import { expressionOf, lookUp, phraseOf, termFinder, termsOf } from "../lib/language/query.ts";
+import { lookUp, parsePhrase, parseQuery, termFinder, toFtsExpression } from "../lib/language/query.ts";
 import { memoize } from "../lib/memoize.ts";
 import type { MemoryFilter, MemoryFinder } from "../store/memory/memory-finder.ts";
 
@@ -23,7 +23,7 @@ const MATCH_BUDGET = 2000;
  * are a sentence or two, so repeats and length say little.
  */
 export function searchMemories(find: MemoryFinder, query: string, filter: Filter): MemoryMatch[] {
-  const asked = termsOf(query);
+  const asked = parseQuery(query);
   if (asked.length === 0) return grepMemories(find, createMatcher(query.trim()), filter);
 
   const limit = Math.ceil(MATCH_BUDGET / asked.length);
@@ -34,7 +34,7 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
   const whole = terms.reduce((sum, { emphasis, matches }) => sum + emphasis * rarity(matches.length, total), 0);
   // A common term was read only in part, so the memories that have every term are asked for by themselves.
   const complete = terms.some(({ matches }) => matches.length === limit)
-    ? holding(terms.map(expressionOf).join(" AND "))
+    ? holding(terms.map(toFtsExpression).join(" AND "))
     : [];
 
   const scores = new Map<number, number>();
@@ -46,11 +46,11 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
       if (emphasis === mostEmphasis || scores.has(ref)) scores.set(ref, (scores.get(ref) ?? 0) + share);
     }
   }
-  const phrase = phraseOf(query);
-  for (const ref of phrase ? holding(expressionOf(phrase)) : []) scores.set(ref, (scores.get(ref) ?? 0) + 1);
+  const phrase = parsePhrase(query);
+  for (const ref of phrase ? holding(toFtsExpression(phrase)) : []) scores.set(ref, (scores.get(ref) ?? 0) + 1);
 
   const occurrencesIn = termFinder(terms);
-  return find.bestOf(scores, filter.limit).map(({ memory, score }) => ({
+  return find.pickBest(scores, filter.limit).map(({ memory, score }) => ({
     memory,
     score,
     highlights: occurrencesIn(memory.text).map(({ span }) => span),

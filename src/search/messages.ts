@@ -1,11 +1,11 @@
 // Ranked search in two steps: the index picks a shortlist, and reading its text decides the order.
 
 import { renderMessage } from "../domain/message.ts";
-import { isoOf } from "../lib/clock.ts";
+import { formatIso } from "../lib/clock.ts";
 import { createMatcher } from "../lib/language/matcher.ts";
-import { periodsIn } from "../lib/language/periods.ts";
+import { findPeriodsInText } from "../lib/language/periods.ts";
 import { queryTerms } from "../lib/language/search-terms.ts";
-import { snippetOf } from "../lib/language/snippet.ts";
+import { makeSnippet } from "../lib/language/snippet.ts";
 import type { Archive } from "../store/archive/archive.ts";
 import { grepArchive } from "./grep.ts";
 import type { Filter, Hit } from "./hit.ts";
@@ -46,7 +46,7 @@ function* scoreInRounds(
 ): Generator<Scored[]> {
   const collection = Collection.of(db, filter);
   const evidence = gatherEvidence(collection, query);
-  const sessionScores = scoreSessions(collection, evidence.terms, periodsIn(query, Date.now()));
+  const sessionScores = scoreSessions(collection, evidence.terms, findPeriodsInText(query, Date.now()));
   const sessions = filter.scope === "summaries" ? [] : estimatePassages(evidence, sessionScores);
   const summaries = filter.scope === "messages" ? [] : shortlistSummaries(collection, evidence);
   const read = createScorer(query, evidence, collection.characters / collection.passages || 1);
@@ -92,5 +92,5 @@ function withoutCutMatch(archive: Archive, hit: Scored): Scored {
 function toHit(archive: Archive, { id, session, role, at, isAbandoned, text, spans, score }: Scored): Hit {
   const sessionId = archive.findSessionId(session) ?? "";
   const rounded = Number(score.toPrecision(4));
-  return { id, sessionId, role, at: isoOf(at), ...snippetOf(text, spans), score: rounded, isAbandoned };
+  return { id, sessionId, role, at: formatIso(at), ...makeSnippet(text, spans), score: rounded, isAbandoned };
 }

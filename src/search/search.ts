@@ -1,8 +1,8 @@
 import { createMatcher, type Span } from "../lib/language/matcher.ts";
 import { MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
 import { clip, oneLine } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
 import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
-import type { Project } from "../store/project/project.ts";
 import { grepArchive } from "./grep.ts";
 import type { Filter, Hit } from "./hit.ts";
 import { grepMemories, type MemoryMatch, searchMemories } from "./memories.ts";

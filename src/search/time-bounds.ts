@@ -1,6 +1,6 @@
 import { DAY_MS } from "../lib/clock.ts";
 import { LcmError } from "../lib/errors.ts";
-import { periodsIn } from "../lib/language/periods.ts";
+import { findPeriodsInText } from "../lib/language/periods.ts";
 import { clip, oneLine } from "../lib/text.ts";
 
 const AGE = /^(\d{1,6}) ?([hdw])$/;
@@ -25,7 +25,7 @@ function parse(text: string, edge: "start" | "end"): number {
   const isDay = day ? exists(day) : text === "today" || text === "yesterday";
   if (!isDay) return Number.NaN;
   if (time) return Date.parse(`${day}T${time.slice(1).toUpperCase()}`);
-  const [from, to] = day ? localDay(day) : (periodsIn(text, Date.now())[0] ?? [Number.NaN, Number.NaN]);
+  const [from, to] = day ? localDay(day) : (findPeriodsInText(text, Date.now())[0] ?? [Number.NaN, Number.NaN]);
   return edge === "start" ? from : to - 1;
 }
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { marked, scratchArchive } from "./support.ts";
 
-const sessionsOf = (hits) => hits.map(({ sessionId }) => sessionId);
+const listSessions = (hits) => hits.map(({ sessionId }) => sessionId);
 const times = (count, text) => Array.from({ length: count }, (_, index) => text.replace("#", `${index}`));
 
 describe("what is found", () => {
@@ -83,7 +83,7 @@ describe("what comes first", () => {
     for (const word of ["build", "cache", "failed"]) say(word, times(10_500, `${word} #`));
     expect(search("build cache failed")[0].sessionId).toBe("old");
     expect(search("failed cache build")[0].sessionId).toBe("old");
-    expect(sessionsOf(search("build", { sessionId: "ol" }))).toEqual(["old"]);
+    expect(listSessions(search("build", { sessionId: "ol" }))).toEqual(["old"]);
   });
 
   test("a session that has the other terms too", () => {
@@ -97,7 +97,7 @@ describe("what comes first", () => {
   test("each session's best, before one session's equals", () => {
     const { say, search } = scratchArchive();
     for (const id of ["a", "b", "c"]) say(id, times(20, "Webhook retry #"));
-    expect(sessionsOf(search("webhook")).slice(0, 3)).toEqual(["c", "b", "a"]);
+    expect(listSessions(search("webhook")).slice(0, 3)).toEqual(["c", "b", "a"]);
   });
 
   test("the subject, not the words that frame a question", () => {

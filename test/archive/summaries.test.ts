@@ -5,8 +5,8 @@ import { summariseMessages, summariseSummaries } from "../../src/archive/local.t
 import { Vertex } from "../../src/archive/nodes.ts";
 import { renderMessage } from "../../src/domain/message.ts";
 import { Home } from "../../src/lib/home.ts";
+import { Project } from "../../src/project/project.ts";
 import { ROLES } from "../../src/store/archive/passages.ts";
-import { Project } from "../../src/store/project/project.ts";
 import { query, sandbox } from "../support/sandbox.ts";
 import { transcript } from "../support/transcripts.ts";
 

@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
+import { MAIN_MIGRATIONS } from "../../src/project/main-schema.ts";
 import { searchArchive } from "../../src/search/messages.ts";
 import { Archive } from "../../src/store/archive/archive.ts";
 import { Database } from "../../src/store/database/database.ts";
-import { MAIN_MIGRATIONS } from "../../src/store/project/main-schema.ts";
 
 /** An empty archive in memory. Its `say` adds a batch of texts to a session, a second apart. */
 export function scratchArchive() {

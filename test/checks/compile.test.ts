@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { compileChecks, cuesOfRule } from "../../src/checks/compile.ts";
+import { compileChecks, listRuleCues } from "../../src/checks/compile.ts";
 import { cuesOfSteps } from "../../src/checks/cues.ts";
 import { listSteps } from "../../src/checks/steps.ts";
 
@@ -20,7 +20,7 @@ function verdicts(rule, deed) {
   const action = tool ? { type: "file", operation: tool.toLowerCase(), path } : { type: "command", command: deed };
   const steps = listSteps(action, { cwd: root, roots: [root] });
   const cues = cuesOfSteps(steps);
-  if (!cuesOfRule(rule).some((cue) => cues.includes(cue))) return [];
+  if (!listRuleCues(rule).some((cue) => cues.includes(cue))) return [];
   return compileChecks(rule).flatMap((check) => steps.map((step) => check.judge(step)));
 }
 
@@ -341,7 +341,7 @@ test.each([
   "you don't need to run `npm test`",
   "always run `npm test`",
 ])("%s has no check", (rule) => {
-  expect(cuesOfRule(rule)).toEqual([]);
+  expect(listRuleCues(rule)).toEqual([]);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compileChecks, cuesOfRule } from "../../src/checks/compile.ts";
+import { compileChecks, listRuleCues } from "../../src/checks/compile.ts";
 import { requestIn } from "../../src/checks/request.ts";
 
 describe.each([
@@ -246,7 +246,7 @@ describe.each([
   test("asks for the action only when it says so", () => {
     const asked = [...asking, ...other].filter((prompt) => {
       const request = requestIn(prompt);
-      return cuesOfRule(rule).some((cue) => request.cues.includes(cue)) && compileChecks(rule).some(request.asksFor);
+      return listRuleCues(rule).some((cue) => request.cues.includes(cue)) && compileChecks(rule).some(request.asksFor);
     });
     expect(asked).toEqual(asking);
   });

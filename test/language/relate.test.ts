@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { overturns, relate, topicsOf } from "../../src/rules/meaning/relate.ts";
+import { findTopics, overturns, relate } from "../../src/rules/meaning/relate.ts";
 
 const pairs = (table) =>
   table
@@ -365,7 +365,7 @@ describe.each([
 });
 
 test.each([...SAME, ...CONFLICT])("%s shares a topic with %s", (a, b) => {
-  expect(topicsOf(a).filter((topic) => topicsOf(b).includes(topic))).not.toEqual([]);
+  expect(findTopics(a).filter((topic) => findTopics(b).includes(topic))).not.toEqual([]);
 });
 
 test("a rule that says more overturns a shorter one, but is not overturned by it", () => {

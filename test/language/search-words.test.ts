@@ -1,10 +1,10 @@
 import { DatabaseSync } from "@photostructure/sqlite";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { dayOf } from "../../src/lib/clock.ts";
-import { periodsIn } from "../../src/lib/language/periods.ts";
-import { FTS_TOKENIZER, searchable, wordsIn } from "../../src/lib/language/search-terms.ts";
-import { snippetOf } from "../../src/lib/language/snippet.ts";
+import { formatDay } from "../../src/lib/clock.ts";
+import { findPeriodsInText } from "../../src/lib/language/periods.ts";
+import { FTS_TOKENIZER, searchable, splitWords } from "../../src/lib/language/search-terms.ts";
+import { makeSnippet } from "../../src/lib/language/snippet.ts";
 import { stem } from "../../src/lib/language/stem.ts";
 
 function indexed(text) {
@@ -24,7 +24,7 @@ test("code sees the words and stems that the index holds", () => {
   );
   const text = `${roots.flatMap((root) => endings.map((ending) => root + ending)).join(" ")}
     loadHTMLPage v2Beta max_age src/a.ts c++ F# 先跑lint检查𠮷 캐시를 it's`;
-  expect(wordsIn(text).map((word) => stem(word.text))).toEqual(indexed(text));
+  expect(splitWords(text).map((word) => stem(word.text))).toEqual(indexed(text));
 });
 
 test.each([
@@ -39,12 +39,12 @@ test.each([
   ["last Wednesday", "2025-06-04", "2025-06-04"],
   ["two weeks ago", "2025-05-25", "2025-05-31"],
 ])("%s runs from %s to %s", (text, first, last) => {
-  const [[from, to]] = periodsIn(text, Date.parse("2025-06-11T15:00"));
-  expect([dayOf(from), dayOf(to - 1)]).toEqual([first, last]);
+  const [[from, to]] = findPeriodsInText(text, Date.parse("2025-06-11T15:00"));
+  expect([formatDay(from), formatDay(to - 1)]).toEqual([first, last]);
 });
 
 test.each(["it may fail", "port 2020", "the last test"])("%s names no date", (text) => {
-  expect(periodsIn(text, Date.now())).toEqual([]);
+  expect(findPeriodsInText(text, Date.now())).toEqual([]);
 });
 
 test("a snippet is one short, harmless line that marks its match", () => {
@@ -54,7 +54,7 @@ test("a snippet is one short, harmless line that marks its match", () => {
   });
   const property = fc.property(around, around, (before, after) => {
     const start = before.join("").length;
-    const { snippet, highlights } = snippetOf(`${before.join("")}NEEDLE${after.join("")}`, [[start, start + 6]]);
+    const { snippet, highlights } = makeSnippet(`${before.join("")}NEEDLE${after.join("")}`, [[start, start + 6]]);
     expect(highlights.map((span) => snippet.slice(...span))).toEqual(["NEEDLE"]);
     expect(snippet).not.toMatch(/[\p{Cc}\p{Cs}\ufffd\u202e]/u);
     expect(snippet.length).toBeLessThan(350);

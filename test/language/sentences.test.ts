@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sentencesOf } from "../../src/lib/language/sentences.ts";
+import { splitSentences } from "../../src/lib/language/sentences.ts";
 
 test.each([
   ["One. Two!  Three?! four", ["One.", "Two!", "Three?!", "four"]],
@@ -7,7 +7,7 @@ test.each([
   ['He said "stop." Then left.', ['He said "stop."', "Then left."]],
   ["用中文。不要提交！好", ["用中文。", "不要提交！", "好"]],
   [" \n ", []],
-])("%j splits", (text, sentences) => expect(sentencesOf(text)).toEqual(sentences));
+])("%j splits", (text, sentences) => expect(splitSentences(text)).toEqual(sentences));
 
 test.each([
   "Keep .env and src/a.ts at v1.2 please.",
@@ -16,4 +16,4 @@ test.each([
   "Run `echo a. B` first.",
   "never run git add . here",
   "logs, dumps etc. stay out",
-])("%j stays whole", (text) => expect(sentencesOf(text)).toEqual([text]));
+])("%j stays whole", (text) => expect(splitSentences(text)).toEqual([text]));

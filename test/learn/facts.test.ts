@@ -9,8 +9,8 @@ import { purgeSessionMemories } from "../../src/learn/erase.ts";
 import { writeMemories } from "../../src/learn/writer.ts";
 import { LcmError } from "../../src/lib/errors.ts";
 import { Home } from "../../src/lib/home.ts";
+import { Project } from "../../src/project/project.ts";
 import { reportMemory } from "../../src/store/memory/report.ts";
-import { Project } from "../../src/store/project/project.ts";
 import { session } from "../support/payloads.ts";
 import { contextOf, query, sandbox } from "../support/sandbox.ts";
 

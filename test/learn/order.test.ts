@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { capture } from "../../src/capture/capture.ts";
 import { promote } from "../../src/learn/promote.ts";
 import { Home } from "../../src/lib/home.ts";
+import { Project } from "../../src/project/project.ts";
 import { reportMemory } from "../../src/store/memory/report.ts";
-import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const says = (text, headless = false) => ({ kind: "prompt", text, headless });

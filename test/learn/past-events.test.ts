@@ -6,8 +6,8 @@ import { Pairing } from "../../src/learn/pairing.ts";
 import { promoteOrQueue } from "../../src/learn/past-events.ts";
 import { promote } from "../../src/learn/promote.ts";
 import { Home } from "../../src/lib/home.ts";
+import { Project } from "../../src/project/project.ts";
 import { reportMemory } from "../../src/store/memory/report.ts";
-import { Project } from "../../src/store/project/project.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const does = (action, outcome = { status: "succeeded" }) => ({ kind: "tool", actions: [action], outcome });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { expect, onTestFinished, test } from "vitest";
-import { namesIn, readText } from "../../src/lib/files.ts";
+import { listFolder, readText } from "../../src/lib/files.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const COME_AND_GO = `
@@ -24,7 +24,7 @@ test("a file or folder that another process removes while it is read counts as m
 
   const seen = new Set();
   for (let look = 0; look < 20_000 || seen.size < 4; look++) {
-    seen.add(`text: ${readText(join(folder, "record"))}`).add(`names: ${namesIn(folder)}`);
+    seen.add(`text: ${readText(join(folder, "record"))}`).add(`names: ${listFolder(folder)}`);
   }
   expect([...seen].sort()).toEqual(["names: ", "names: record", "text: undefined", "text: whole"]);
 });

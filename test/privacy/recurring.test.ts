@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Home } from "../../src/lib/home.ts";
 import { createRedactor } from "../../src/lib/privacy/redact.ts";
-import { createSessionRedactor } from "../../src/store/project/session-secrets.ts";
+import { createSessionRedactor } from "../../src/project/session-secrets.ts";
 import { recordedSession } from "../recovery/support.ts";
 import { query, sandbox } from "../support/sandbox.ts";
 

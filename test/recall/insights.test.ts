@@ -3,14 +3,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { storeNote } from "../../src/learn/note.ts";
 import { Home } from "../../src/lib/home.ts";
+import { Project } from "../../src/project/project.ts";
 import { insights } from "../../src/recall/insights.ts";
-import { Project } from "../../src/store/project/project.ts";
 import { hooksInProcess } from "../support/in-process.ts";
 import { session } from "../support/payloads.ts";
 import { contextOf, sandbox } from "../support/sandbox.ts";
 import { transcript } from "../support/transcripts.ts";
 
-const blockOf = (box, options = {}) =>
+const buildBlock = (box, options = {}) =>
   /<learned-insights>.*<\/learned-insights>/s.exec(contextOf(box.hook(session().start(), options)))?.[0] ?? "";
 
 test("with nothing to say, lcm prints nothing", () => {
@@ -32,7 +32,7 @@ test("the block has its order, at most three plans and the latest git work, for 
     s.stop(),
   );
 
-  const block = blockOf(box);
+  const block = buildBlock(box);
   expect(block.replaceAll(/\d{4}-\d\d-\d\d/g, "DATE")).toMatchInlineSnapshot(`
     "<learned-insights>
     From earlier sessions in this project. What the user says now comes first.
@@ -64,26 +64,26 @@ test("old memories leave the block unless pinned, as `insightsMaxAgeDays` says, 
     "import",
     transcript(box.folder("inbox"), { cwd: box.project, daysAgo: 100 }).user("Always use tabs.").file,
   ]);
-  expect(blockOf(box)).toBe("");
+  expect(buildBlock(box)).toBe("");
   const [memory] = box.json(["search", "tabs"]).promoted;
   box.configure({ compaction: { promotionThresholds: { insightsMaxAgeDays: 101 } } });
-  expect(blockOf(box)).toContain("Always use tabs.");
+  expect(buildBlock(box)).toContain("Always use tabs.");
   box.configure({});
   box.run(["pin", memory.id]);
-  expect(blockOf(box)).toContain("Always use tabs.");
+  expect(buildBlock(box)).toContain("Always use tabs.");
   box.run(["unpin", memory.id]);
-  expect(blockOf(box)).toBe("");
+  expect(buildBlock(box)).toBe("");
 });
 
 test.each(["CLAUDE.md", "AGENTS.md"])("what %s says is left out", (name) => {
   const box = sandbox();
   box.hook(session().prompt("Always use tabs. Never push to main."));
   box.write(join(box.project, name), "\ufeff# Rules\r\n\r\n- **always use tabs**\r\n");
-  expect(blockOf(box)).toContain("Never push to main.");
-  expect(blockOf(box)).not.toContain("tabs");
+  expect(buildBlock(box)).toContain("Never push to main.");
+  expect(buildBlock(box)).not.toContain("tabs");
   box.write(join(box.project, name), "Never push to main.");
-  expect(blockOf(box)).toContain("Always use tabs.");
-  expect(blockOf(box)).not.toContain("push");
+  expect(buildBlock(box)).toContain("Always use tabs.");
+  expect(buildBlock(box)).not.toContain("push");
 });
 
 test("an AGENTS.md that the client does not load keeps nothing out", () => {
@@ -91,11 +91,11 @@ test("an AGENTS.md that the client does not load keeps nothing out", () => {
   box.hook(session().prompt("Always use tabs."));
   box.run(["export", "--agents-md"]);
   box.write(join(box.env.CLAUDE_CONFIG_DIR, "CLAUDE.md"), "Be kind.");
-  expect(blockOf(box)).toBe("");
+  expect(buildBlock(box)).toBe("");
   box.write(join(box.home, "CLAUDE.md"), "These are my projects.");
-  expect(blockOf(box)).toContain("Always use tabs.");
+  expect(buildBlock(box)).toContain("Always use tabs.");
   box.write(join(box.project, "CLAUDE.md"), "@AGENTS.md");
-  expect(blockOf(box)).toBe("");
+  expect(buildBlock(box)).toBe("");
 });
 
 test("the user's notes are in the block, and the model's are not", async () => {
@@ -103,16 +103,16 @@ test("the user's notes are in the block, and the model's are not", async () => {
   box.run(["store", "Staging is on port 5433"]);
   await (await box.mcp()).call("lcm_store", { text: "Always use tabs." });
   expect(box.memories().map(({ kind }) => kind)).toEqual(["note", "note"]);
-  expect(blockOf(box)).toContain("Staging is on port 5433");
-  expect(blockOf(box)).not.toContain("tabs");
+  expect(buildBlock(box)).toContain("Staging is on port 5433");
+  expect(buildBlock(box)).not.toContain("tabs");
 });
 
 test("a global rule holds everywhere, unless the project says otherwise", () => {
   const box = sandbox();
   box.run(["store", "--global", "Always use tabs."]);
   box.hook(session().prompt("Always use spaces."));
-  expect(blockOf(box)).not.toContain("tabs");
-  expect(blockOf(box, { cwd: box.folder("other") })).toContain("Always use tabs.");
+  expect(buildBlock(box)).not.toContain("tabs");
+  expect(buildBlock(box, { cwd: box.folder("other") })).toContain("Always use tabs.");
 });
 
 test("with 5,000 memories the block is within budget, with whole items", () => {
@@ -123,7 +123,7 @@ test("with 5,000 memories the block is within budget, with whole items", () => {
     text: `Step ${n} of the work 🚀 ends.`,
   }));
   box.run(["import-knowledge", box.write(join(box.home, "many.json"), { version: 2, memories })]);
-  const block = blockOf(box);
+  const block = buildBlock(box);
   expect(block.length).toBeLessThanOrEqual(4000);
   expect(block.length).toBeGreaterThan(3900);
   for (const item of block.match(/^- .*/gm)) expect(item).toMatch(/🚀 ends\.$/);

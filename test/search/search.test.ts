@@ -15,7 +15,7 @@ function withHistory() {
   return lcm;
 }
 
-const sessionsOf = ({ episodic }) => [...new Set(episodic.map(({ sessionId }) => sessionId))].sort();
+const listSessions = ({ episodic }) => [...new Set(episodic.map(({ sessionId }) => sessionId))].sort();
 
 describe.each(["search", "grep"])("lcm %s", (command) => {
   test("covers memories, messages and summaries, and filters them", () => {
@@ -25,12 +25,12 @@ describe.each(["search", "grep"])("lcm %s", (command) => {
     const all = found();
     expect(all.promoted).toMatchObject([{ text: "The ledger is append-only", highlights: [[4, 10]] }]);
     expect(new Set(all.episodic.map(({ role }) => role))).toEqual(new Set(["user", "tool", "summary"]));
-    expect(sessionsOf(all)).toEqual(["aaaa-old", "bbbb-new"]);
+    expect(listSessions(all)).toEqual(["aaaa-old", "bbbb-new"]);
 
-    expect(sessionsOf(found("--session", "aaaa"))).toEqual(["aaaa-old"]);
-    expect(sessionsOf(found("--since", "1w"))).toEqual(["bbbb-new"]);
+    expect(listSessions(found("--session", "aaaa"))).toEqual(["aaaa-old"]);
+    expect(listSessions(found("--since", "1w"))).toEqual(["bbbb-new"]);
     const day = all.episodic.find(({ sessionId }) => sessionId === "aaaa-old").at.slice(0, 10);
-    expect(sessionsOf(found("--since", day, "--until", day))).toEqual(["aaaa-old"]);
+    expect(listSessions(found("--since", day, "--until", day))).toEqual(["aaaa-old"]);
     expect(found("--tag", "money")).toMatchObject({ promoted: [{}], episodic: [] });
     expect(found("--scope", "summaries")).toMatchObject({
       promoted: [],
@@ -108,7 +108,7 @@ test.each(["lcm_search", "lcm_grep"])("%s gives bounded pages that together hold
 test("a running server finds what another process archives", async () => {
   const lcm = withHistory();
   const { call } = await lcm.mcp();
-  const found = async () => sessionsOf((await call("lcm_search", { query: "ledger" })).structuredContent);
+  const found = async () => listSessions((await call("lcm_search", { query: "ledger" })).structuredContent);
   expect(await found()).toEqual(["aaaa-old", "bbbb-new"]);
   lcm.run(["import", transcript(lcm.folder("later"), { cwd: lcm.project, id: "dddd" }).user("Ledger again").file]);
   expect(await found()).toEqual(["aaaa-old", "bbbb-new", "dddd"]);

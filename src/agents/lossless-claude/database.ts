@@ -1,7 +1,7 @@
 import { linkSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { threadId } from "node:worker_threads";
-import { makePrivateFolder, namesIn } from "../../lib/files.ts";
+import { listFolder, makePrivateFolder } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { asArray, parseJson } from "../../lib/json.ts";
 import { isAlive } from "../../lib/processes.ts";
@@ -171,7 +171,7 @@ export class OldDatabase {
 
 /** The links of a process that was killed would keep a file's contents after the user has deleted it. */
 export function dropStaleLinks(home: Home): void {
-  for (const name of namesIn(home.scratch)) {
+  for (const name of listFolder(home.scratch)) {
     const pid = SCRATCH_NAME.exec(name)?.[1];
     if (pid && !isAlive(Number(pid))) rmSync(join(home.scratch, name), { recursive: true, force: true });
   }

@@ -4,7 +4,7 @@ import type { Kind, Origin } from "../../domain/memory.ts";
 import { bypassesGuard } from "../../fixes/guards.ts";
 import { listWorkingCommands } from "../../fixes/roles.ts";
 import { categoryTag, drawLesson, type Lesson } from "../../learn/lesson.ts";
-import { kindOf } from "../../learn/note.ts";
+import { guessKind } from "../../learn/note.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { clip, fingerprint, oneLine, printable } from "../../lib/text.ts";
@@ -55,7 +55,7 @@ export class Judge {
     const hasSummaryTags = tags.length > 0 && tags.every((tag) => SUMMARY_SIGNS.includes(tag));
     const isSummary = !byHand && (sessionId !== undefined || (hasSummaryTags && confidence <= 0.5));
     // Its `lcm_store` was the model's too, so what was stored there is a note, and never a check.
-    const [kind, origin] = byHand ? (["note", "user"] as const) : ([kindOf(text), "imported"] as const);
+    const [kind, origin] = byHand ? (["note", "user"] as const) : ([guessKind(text), "imported"] as const);
     const lesson = isSummary
       ? this.lesson(memory, "note", text, "model", "passing")
       : this.lesson({ ...memory, sessionId: NO_SESSION }, kind, text, origin, "firm");

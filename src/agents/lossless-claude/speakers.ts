@@ -1,7 +1,7 @@
 // The predecessor filed a tool's result under the user, with nothing to mark it, and kept no tool calls. So who spoke
 // is told from a message's shape and from the message before it. docs/moving-over.md gives the rate of error.
 import type { Entry } from "../agent.ts";
-import { userTurnOf } from "../claude-code/transcript/user-turn.ts";
+import { readUserTurn } from "../claude-code/transcript/user-turn.ts";
 import type { OldMessage } from "./database.ts";
 
 type Speech = Pick<Entry["message"], "role" | "text"> & Pick<Entry, "action">;
@@ -65,7 +65,7 @@ export function* guessSpeakers(messages: OldMessage[]): Generator<[OldMessage, S
 function guessSpeaker({ role, text }: OldMessage, previous: Speech | undefined): Speech | undefined {
   if (role === "system") return text.startsWith("LCM compaction") ? undefined : { role, text };
   if (role === "assistant") return { role, text };
-  const turn = userTurnOf(text, {});
+  const turn = readUserTurn(text, {});
   const isOutput =
     role !== "user" || RESULT_OPENING.test(turn.text) || (turn.isPrompt && isResult(turn.text, previous));
   if (!isOutput) return turn;

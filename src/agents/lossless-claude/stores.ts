@@ -2,19 +2,19 @@
 // `db.sqlite` is not lcm's to erase, so a purge records that what is in there must never be read again.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn } from "../../lib/files.ts";
+import { listFolder } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { withAncestors } from "../../lib/paths.ts";
-import { Database } from "../../store/database/database.ts";
 import {
   type FormerProject,
-  formerProjectsOf,
+  listFormerProjects,
   noteFormerProject,
   placeFormerProject,
   unrecordedIds,
-} from "../../store/project/former-projects.ts";
-import { blankOutPast } from "../../store/project/pauses.ts";
-import { Project } from "../../store/project/project.ts";
+} from "../../project/former-projects.ts";
+import { blankOutPast } from "../../project/pauses.ts";
+import { Project } from "../../project/project.ts";
+import { Database } from "../../store/database/database.ts";
 import { dropStaleLinks, OldDatabase } from "./database.ts";
 import { OLD_FILE_CLASS, OldQueue } from "./events.ts";
 
@@ -29,10 +29,10 @@ export interface OldStore extends FormerProject {
 
 /** The stores for a project's folder, subfolders and worktrees that have a database or a sidecar. */
 export function findOldStores(project: Project): OldStore[] {
-  return formerProjectsOf(project)
+  return listFormerProjects(project)
     .map((former) => {
       const isRoot = former.id === project.id;
-      return { ...former, isRoot, files: isRoot ? project.files : project.home.filesOf(former.id) };
+      return { ...former, isRoot, files: isRoot ? project.files : project.home.getFiles(former.id) };
     })
     .filter(({ files }) => hasData(files));
 }
@@ -40,7 +40,7 @@ export function findOldStores(project: Project): OldStore[] {
 /** Makes each of the predecessor's projects known as one of ours. Returns the ids of those whose folder is unknown. */
 export function claimFormerProjects(home: Home): string[] {
   const unplaced: string[] = [];
-  for (const id of unrecordedIds(home).filter((id) => hasData(home.filesOf(id)))) {
+  for (const id of unrecordedIds(home).filter((id) => hasData(home.getFiles(id)))) {
     const former = placeFormerProject(home, id, []) ?? placeFormerProject(home, id, guessFolders(home, id));
     if (!former) unplaced.push(id);
     else {
@@ -88,7 +88,7 @@ export function formerSessions(project: Project): string[] {
 /** Every `db.sqlite` of some projects, or with none given, all that there are. */
 export function formerDatabases(home: Home, projects?: Project[]): string[] {
   const files = projects?.flatMap(findOldStores).map((store) => store.files);
-  return (files ?? namesIn(home.projects).map((id) => home.filesOf(id)))
+  return (files ?? listFolder(home.projects).map((id) => home.getFiles(id)))
     .map(({ formerDatabase }) => formerDatabase)
     .filter((file) => existsSync(file));
 }
@@ -100,7 +100,7 @@ function hasData({ sidecar, formerDatabase }: ProjectFiles): boolean {
 /** A sidecar does not record its folder, but the files that were read and edited mostly lie in it. */
 function guessFolders(home: Home, id: string): string[] {
   const query = `data AS value FROM events WHERE category = 'file' LIMIT ${PATHS_TRIED}`;
-  const paths = readValues(home, home.filesOf(id).sidecar, query);
+  const paths = readValues(home, home.getFiles(id).sidecar, query);
   return [...new Set(paths.flatMap((path) => withAncestors(path.replace(OLD_FILE_CLASS, ""))))];
 }
 
@@ -117,8 +117,8 @@ function readValues(home: Home, file: string, query: string): string[] {
 }
 
 function deleteSidecar(home: Home, id: string): void {
-  rmSync(join(home.filesOf(id).folder, "sidecar.made"), { force: true });
-  for (const name of namesIn(home.events)) {
+  rmSync(join(home.getFiles(id).folder, "sidecar.made"), { force: true });
+  for (const name of listFolder(home.events)) {
     if (name.startsWith(id)) rmSync(join(home.events, name), { force: true, recursive: true });
   }
 }

@@ -3,10 +3,10 @@ import { normalised } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
 import { storeNote } from "../../learn/note.ts";
 import { LcmError } from "../../lib/errors.ts";
+import type { Project } from "../../project/project.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import { relate, topicsOf } from "../../rules/meaning/relate.ts";
-import type { Project } from "../../store/project/project.ts";
-import { GLOBAL } from "../../store/project/registry.ts";
+import { findTopics, relate } from "../../rules/meaning/relate.ts";
 import { everyProject } from "../import/open-project.ts";
 import { requireStatus } from "./lookup.ts";
 import { rule } from "./rulings.ts";
@@ -45,7 +45,7 @@ export function findGlobalDuplicates({ memory, store }: Recalled): Memory[] {
 export function liftSuggestions(project: Project): { memory: Memory; projects: number }[] {
   const rulesOf = ({ memories }: Project): Memory[] =>
     memories.find.all({ kinds: ["rule"], statuses: ["active"], origin: "user", limit: RULES_COMPARED });
-  const keysOf = (text: string): string[] => [normalised(text), ...topicsOf(text)];
+  const keysOf = (text: string): string[] => [normalised(text), ...findTopics(text)];
   const own = (project.exists ? rulesOf(project) : []).map((memory) => ({ memory, projects: 1 }));
   const byKey = new Map<string, typeof own>();
   for (const rule of own) for (const key of keysOf(rule.memory.text)) byKey.set(key, [...(byKey.get(key) ?? []), rule]);

@@ -1,9 +1,9 @@
 import { type Memory, shortId } from "../../domain/memory.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { Project } from "../../project/project.ts";
+import { knownProjects } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import { Project } from "../../store/project/project.ts";
-import { knownProjects } from "../../store/project/registry.ts";
 
 const MAX_NEAR_MATCHES = 8;
 

@@ -4,14 +4,14 @@ import { basename, join } from "node:path";
 import { syncBackup } from "../../archive/maintain.ts";
 import { addForeignFacts } from "../../learn/foreign-facts.ts";
 import { LcmError } from "../../lib/errors.ts";
-import { makePrivateFolder, namesIn } from "../../lib/files.ts";
+import { listFolder, makePrivateFolder } from "../../lib/files.ts";
 import { appendPattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
 import { oneLine } from "../../lib/text.ts";
-import { identify } from "../../store/project/identity.ts";
-import { folderNamed, locate } from "../../store/project/locate.ts";
-import { copyPauses } from "../../store/project/pauses.ts";
-import { Project } from "../../store/project/project.ts";
-import { notePurged } from "../../store/project/purges.ts";
+import { identify } from "../../project/identity.ts";
+import { locate, resolveFolder } from "../../project/locate.ts";
+import { copyPauses } from "../../project/pauses.ts";
+import { Project } from "../../project/project.ts";
+import { notePurged } from "../../project/purges.ts";
 import {
   followMerges,
   GLOBAL,
@@ -19,16 +19,16 @@ import {
   readRecord,
   readRecords,
   writeRecord,
-} from "../../store/project/registry.ts";
-import { addTombstones, readTombstones } from "../../store/project/tombstones.ts";
+} from "../../project/registry.ts";
+import { addTombstones, readTombstones } from "../../project/tombstones.ts";
 import { sweep } from "../import/sweep.ts";
-import { purge, sessionsOf } from "./purge.ts";
+import { listSessions, purge } from "./purge.ts";
 
 /** The store that the user means by a folder, or by the start of an id. */
 export function findStore({ home }: Project, typed: string): ProjectRecord {
   const records = readRecords(home);
   const byId = records.filter(({ id }) => typed.length >= 4 && id.startsWith(typed.toLowerCase()));
-  const folder = folderNamed(home, typed);
+  const folder = resolveFolder(home, typed);
   const byPath = records.filter(({ path }) => path === folder);
   const [found, ...others] = byId.length ? byId : byPath;
   const record = found ?? (existsSync(folder) && readRecord(home, identify(home, locate(home, folder).project).id));
@@ -85,7 +85,7 @@ function copyStore(source: Project, target: Project): void {
 /** A session that is in both stores and was purged from one is purged from the other too. */
 function copyPurges(from: Project, to: Project): void {
   const fresh = [...from.purges].filter(([id, at]) => at > (to.purges.get(id) ?? 0));
-  const held = new Set(sessionsOf(to));
+  const held = new Set(listSessions(to));
   for (const [id] of fresh) if (held.has(id) && !to.purges.has(id)) purge(to, id);
   const barred = new Set(readTombstones(to.files.purgedMessages));
   const messages = readTombstones(from.files.purgedMessages).filter((id) => !barred.has(id));
@@ -104,14 +104,14 @@ function copyMessages(source: Project, target: Project): void {
   const [from, to] = [source.files.archiveBackup, target.files.archiveBackup];
   makePrivateFolder(to);
   // The archive takes in any file of its backup that it does not know.
-  for (const name of namesIn(from)) copyFileSync(join(from, name), join(to, `merged-${name}`));
+  for (const name of listFolder(from)) copyFileSync(join(from, name), join(to, `merged-${name}`));
   syncBackup(target);
 }
 
 /** Only the record stays, to lead to the other store. The predecessor's files are not lcm's to delete. */
 function deleteData({ home, files }: Project): void {
-  const own = namesIn(files.folder).map((name) => join(files.folder, name));
-  const sidecar = namesIn(home.events).filter((name) => name.startsWith(basename(files.sidecar, ".db")));
+  const own = listFolder(files.folder).map((name) => join(files.folder, name));
+  const sidecar = listFolder(home.events).filter((name) => name.startsWith(basename(files.sidecar, ".db")));
   const isKept = (file: string): boolean =>
     [files.record, files.formerDatabase, files.formerMeta].some((kept) => file.startsWith(kept));
   // The database goes last, because a merge counts as unfinished while it exists.

@@ -1,14 +1,14 @@
 import { findNodeAtOffset, type JSONPath } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { findConfiguredPatterns, loadConfig } from "../../lib/config.ts";
-import { LcmError, messageOf } from "../../lib/errors.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { makePrivateFolder, readText } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { append, nodeAt, remove } from "../../lib/json-edits.ts";
 import { MAX_QUERY_CHARACTERS, requireText } from "../../lib/limits.ts";
 import { compilePattern } from "../../lib/privacy/compile-pattern.ts";
 import { appendPattern, asLine, deletePattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
-import type { Project } from "../../store/project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 export type Scope = "project" | "global";
 
@@ -73,7 +73,7 @@ function described(pattern: string, scope: Scope): UserPattern {
     compilePattern(pattern);
     return { pattern, scope };
   } catch (error) {
-    return { pattern, scope, problem: messageOf(error) };
+    return { pattern, scope, problem: errorMessage(error) };
   }
 }
 

@@ -1,11 +1,11 @@
 import { getAgent } from "../../agents/index.ts";
 import { eraseOpening } from "../../archive/maintain.ts";
 import { purgeSessionMemories } from "../../learn/erase.ts";
+import type { Project } from "../../project/project.ts";
+import { notePurged } from "../../project/purges.ts";
+import { addTombstones } from "../../project/tombstones.ts";
 import { listForks } from "../../store/archive/forks.ts";
 import { messageId } from "../../store/archive/message-id.ts";
-import type { Project } from "../../store/project/project.ts";
-import { notePurged } from "../../store/project/purges.ts";
-import { addTombstones } from "../../store/project/tombstones.ts";
 import { deleteEvents } from "../../store/queue/retention.ts";
 import { noteForksReadFirst } from "../import/forks.ts";
 import { planImport } from "../import/import.ts";

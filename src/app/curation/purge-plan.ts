@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { claimFormerProjects, disownAll, findOldStores } from "../../agents/lossless-claude/stores.ts";
 import { restoreBackup } from "../../archive/maintain.ts";
-import { LcmError, messageOf } from "../../lib/errors.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { oneLine } from "../../lib/text.ts";
+import type { Project } from "../../project/project.ts";
 import { listForks } from "../../store/archive/forks.ts";
-import type { Project } from "../../store/project/project.ts";
 import { planImport } from "../import/import.ts";
 import { recoverMissedSessions } from "../import/missed-sessions.ts";
 import { everyProject } from "../import/open-project.ts";
-import { purge, sessionsOf } from "./purge.ts";
+import { listSessions, purge } from "./purge.ts";
 
 interface PurgePlan {
   home: Home;
@@ -42,20 +42,20 @@ export function requireNamed(project: Project, folder: string): void {
   );
 }
 
-export function storesIn({ projects, unplaced = [] }: PurgePlan): number {
+export function countStores({ projects, unplaced = [] }: PurgePlan): number {
   return projects.length + unplaced.length;
 }
 
 /** One locked store does not keep the others from being erased. */
 export function carryOut(plan: PurgePlan): void {
-  if (plan.unplaced && storesIn(plan)) disownAll(plan.home, plan.unplaced);
+  if (plan.unplaced && countStores(plan)) disownAll(plan.home, plan.unplaced);
   const failures: string[] = [];
   for (const project of plan.projects) {
     try {
       recoverMissedSessions(project);
       purge(project, plan.sessionId);
     } catch (error) {
-      failures.push(messageOf(error));
+      failures.push(errorMessage(error));
     } finally {
       project.close();
     }
@@ -83,5 +83,5 @@ function sessionToPurge(project: Project, typed: string): string {
 function listPurgeableSessions(project: Project): string[] {
   const transcripts = planImport(project.home).transcripts.filter((each) => each.project === project.path);
   const parents = listForks(project.archive).map(({ parent }) => parent);
-  return [...new Set([...sessionsOf(project), ...transcripts.map(({ sessionId }) => sessionId), ...parents])];
+  return [...new Set([...listSessions(project), ...transcripts.map(({ sessionId }) => sessionId), ...parents])];
 }

@@ -5,17 +5,17 @@ import { disown, formerDatabases, formerSessions } from "../../agents/lossless-c
 import { restoreBackup } from "../../archive/maintain.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { purgeAllMemories, purgeSessionMemories } from "../../learn/erase.ts";
-import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
+import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
+import { listFormerProjects } from "../../project/former-projects.ts";
+import { blankOutPast } from "../../project/pauses.ts";
+import type { Project } from "../../project/project.ts";
+import { notePurged } from "../../project/purges.ts";
+import { forgetSessionSecrets } from "../../project/session-secrets.ts";
+import { addTombstones } from "../../project/tombstones.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { formerProjectsOf } from "../../store/project/former-projects.ts";
-import { blankOutPast } from "../../store/project/pauses.ts";
-import type { Project } from "../../store/project/project.ts";
-import { notePurged } from "../../store/project/purges.ts";
-import { forgetSessionSecrets } from "../../store/project/session-secrets.ts";
-import { addTombstones } from "../../store/project/tombstones.ts";
 import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/retention.ts";
 import { drainSpool } from "../../store/queue/spool.ts";
 import { purgeFromForks } from "./purge-forks.ts";
@@ -36,17 +36,17 @@ export function purge(project: Project, sessionId?: string): void {
     purge(project);
   }
   // These cannot be edited, and may hold any session.
-  for (const copy of copiesOf(project)) rmSync(copy, { force: true, recursive: true });
+  for (const copy of listCopies(project)) rmSync(copy, { force: true, recursive: true });
 }
 
 /** Backups and databases that were set aside. Any purge deletes them whole. */
-export function copiesOf(project: Project): string[] {
+export function listCopies(project: Project): string[] {
   const { home, files } = project;
-  const sidecars = formerProjectsOf(project)
+  const sidecars = listFormerProjects(project)
     .slice(1)
-    .map(({ id }) => home.filesOf(id).sidecar);
+    .map(({ id }) => home.getFiles(id).sidecar);
   return [files.database, files.sidecar, ...sidecars].flatMap((file) =>
-    namesIn(dirname(file))
+    listFolder(dirname(file))
       .filter((name) => name.startsWith(`${basename(file)}.`))
       .map((name) => join(dirname(file), name)),
   );
@@ -66,7 +66,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
   // The purge must also cover the sessions that a lost database left only in the backup.
   restoreBackup(project);
   drainSpool(project.files.spool, sidecar.events);
-  const sessionIds = sessionId ? [sessionId] : sessionsOf(project);
+  const sessionIds = sessionId ? [sessionId] : listSessions(project);
   if (sessionId) purgeFromForks(project, sessionId);
   for (const id of sessionIds) forgetSessionSecrets(project.home, id);
   disown(project, sessionId);
@@ -85,7 +85,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
 }
 
 /** Every session that has left something in a project. */
-export function sessionsOf(project: Project): string[] {
+export function listSessions(project: Project): string[] {
   const { archive, memories, sidecar } = project;
   const ids = [
     ...archive.sessions().map(({ id }) => id),

@@ -1,7 +1,7 @@
 import { compileChecks } from "../../checks/compile.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
+import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import type { Project } from "../../store/project/project.ts";
 import { liftSuggestions } from "./lift.ts";
 
 /** Something that waits for the user's word. */

@@ -6,8 +6,8 @@ import { compare } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
 import { cleanNote, storeNote } from "../../learn/note.ts";
 import { type Change, findConflicts, type MemoryWriter, writeMemories } from "../../learn/writer.ts";
+import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import type { Project } from "../../store/project/project.ts";
 import { requireStatus } from "./lookup.ts";
 
 export interface Ruled {

@@ -4,9 +4,9 @@ import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { readText, writePrivateFile } from "../../lib/files.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
+import type { Project } from "../../project/project.ts";
+import { createStoreRedactor } from "../../project/session-secrets.ts";
 import { readTextColumns } from "../../store/database/erase.ts";
-import type { Project } from "../../store/project/project.ts";
-import { createStoreRedactor } from "../../store/project/session-secrets.ts";
 import { redactJson } from "../../store/queue/scrub.ts";
 import { scrub } from "./scrub.ts";
 

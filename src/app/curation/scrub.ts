@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { scrubArchive } from "../../archive/maintain.ts";
 import { scrubMemories } from "../../learn/erase.ts";
-import { messageOf } from "../../lib/errors.ts";
-import { namesIn } from "../../lib/files.ts";
+import { errorMessage } from "../../lib/errors.ts";
+import { listFolder } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
+import { listFormerProjects } from "../../project/former-projects.ts";
+import type { Project } from "../../project/project.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { formerProjectsOf } from "../../store/project/former-projects.ts";
-import type { Project } from "../../store/project/project.ts";
 import { scrubLines, scrubSidecar, scrubSpool } from "../../store/queue/scrub.ts";
 
 interface Scrubbed {
@@ -30,7 +30,7 @@ export function scrub(projects: Iterable<Project>, redact?: Redact): Scrubbed {
       try {
         step(project, redact ?? project.redact, result);
       } catch (error) {
-        result.failures.push(messageOf(error));
+        result.failures.push(errorMessage(error));
       }
     }
     result.untouched.push(...findForeignFiles(project));
@@ -69,15 +69,15 @@ function scrubStores(project: Project, redact: Redact, result: Scrubbed): void {
 /** Databases that were set aside as damaged, and the predecessor's. */
 function findForeignFiles(project: Project): string[] {
   const { home, files } = project;
-  return formerProjectsOf(project).flatMap(({ id }) =>
-    listForeignFiles(home, id === project.id ? files : home.filesOf(id)),
+  return listFormerProjects(project).flatMap(({ id }) =>
+    listForeignFiles(home, id === project.id ? files : home.getFiles(id)),
   );
 }
 
 function listForeignFiles(home: Home, files: ProjectFiles): string[] {
   const all = [
-    ...namesIn(files.folder).map((name) => join(files.folder, name)),
-    ...namesIn(home.events)
+    ...listFolder(files.folder).map((name) => join(files.folder, name)),
+    ...listFolder(home.events)
       .filter((name) => name.startsWith(basename(files.sidecar, ".db")))
       .map((name) => join(home.events, name)),
   ];

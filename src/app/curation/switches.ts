@@ -1,8 +1,8 @@
-import { LcmError, messageOf } from "../../lib/errors.ts";
-import { namesIn } from "../../lib/files.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
+import { listFolder } from "../../lib/files.ts";
+import { pauseInForce, setPaused } from "../../project/pauses.ts";
+import type { Project } from "../../project/project.ts";
 import { explainFault } from "../../store/database/database-fault.ts";
-import { pauseInForce, setPaused } from "../../store/project/pauses.ts";
-import type { Project } from "../../store/project/project.ts";
 
 /** Stops capture and recall, here or everywhere. False when they were stopped already. */
 export function pause(project: Project, { all }: { all?: boolean }): boolean {
@@ -11,7 +11,7 @@ export function pause(project: Project, { all }: { all?: boolean }): boolean {
     if (!all) project.claim();
     return setPaused(all ? project.home.pauses : project.files.pauses, true);
   } catch (error) {
-    throw new LcmError(`lcm is not paused: ${messageOf(explainFault(project.home.root, error))}`);
+    throw new LcmError(`lcm is not paused: ${errorMessage(explainFault(project.home.root, error))}`);
   }
 }
 
@@ -20,6 +20,6 @@ export function resume({ home, id, files }: Project, { all }: { all?: boolean })
   if (!all && pauseInForce(home, id) === "everywhere") {
     throw new LcmError("lcm is paused in every project. `lcm resume --all` starts it again.");
   }
-  const everywhere = [home.pauses, ...namesIn(home.projects).map((name) => home.filesOf(name).pauses)];
+  const everywhere = [home.pauses, ...listFolder(home.projects).map((name) => home.getFiles(name).pauses)];
   return (all ? everywhere : [files.pauses]).map((file) => setPaused(file, false)).includes(true);
 }

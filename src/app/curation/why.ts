@@ -3,10 +3,10 @@ import type { Fact, MemoryOutcome, Ruled } from "../../domain/fact.ts";
 import { type Memory, renderBody } from "../../domain/memory.ts";
 import { type DerivedMemory, deriveMemory } from "../../learn/derive.ts";
 import { findConflicts } from "../../learn/writer.ts";
-import { isoOf } from "../../lib/clock.ts";
+import { formatIso } from "../../lib/clock.ts";
+import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { type MemoryReport, reportMemory, reportSource, type SourceReport } from "../../store/memory/report.ts";
-import type { Project } from "../../store/project/project.ts";
 
 /** Why a memory is there: the words as they were said, what has happened to it, and what came of it. */
 export interface Provenance extends MemoryReport {
@@ -67,7 +67,7 @@ function traceHistory(store: Project, id: string, conflicts: Memory[]): Provenan
     const soFar = (facts: Fact[]): Fact[] => facts.filter(({ clock }) => clock <= fact.clock);
     const then = others.flatMap((other) => deriveMemory(other.id, soFar(other.facts), before ? [before] : []) ?? []);
     const after = deriveMemory(id, soFar(own), then);
-    const at = isoOf(fact.at);
+    const at = formatIso(fact.at);
     const change = fact.type === "ruled" && own.includes(fact) && RULING_WORDS[fact.ruling];
     if (change) history.push({ at, change, detail: change === "edited" ? before?.text : undefined });
     if (after && after.status !== before?.status)

@@ -21,7 +21,7 @@ export const warn = (message: string, next?: string): Finding => ({ status: "war
 export const fail = (message: string, next?: string): Finding => ({ status: "fail", message, next });
 
 /** Each finding becomes a check under its name. A name may have none, or several. */
-export function checksOf(category: Category, findings: Record<string, Finding | Finding[]>): Check[] {
+export function nameChecks(category: Category, findings: Record<string, Finding | Finding[]>): Check[] {
   return Object.entries(findings).flatMap(([name, found]) =>
     [found].flat().map((finding) => ({ category, name, ...finding })),
   );

@@ -1,12 +1,12 @@
 import { AGENTS, DEFAULT_AGENT } from "../../agents/index.ts";
 import { DAY_MS } from "../../lib/clock.ts";
-import { messageOf } from "../../lib/errors.ts";
+import { errorMessage } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { createRedactor, type Redact } from "../../lib/privacy/redact.ts";
-import { counted, oneLine } from "../../lib/text.ts";
-import { fallbackErrors } from "../../store/project/safe-log-error.ts";
-import { loadSettings } from "../../store/project/settings.ts";
-import { type Category, type Check, checksOf, fail, type Status } from "./check.ts";
+import { oneLine, pluralize } from "../../lib/text.ts";
+import { fallbackErrors } from "../../project/safe-log-error.ts";
+import { loadSettings } from "../../project/settings.ts";
+import { type Category, type Check, fail, nameChecks, type Status } from "./check.ts";
 import { checkAgent } from "./checks/agents.ts";
 import { learningChecks } from "./checks/learning.ts";
 import { settingsChecks } from "./checks/settings.ts";
@@ -35,7 +35,7 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
   });
   const hooksRanLately = stores.some(({ lastHookAt = 0 }) => Date.now() - lastHookAt < DAY_MS);
   const agents = await checkAgents([...new Set([here, folder])], hooksRanLately);
-  const patternFiles = stores.map(({ id }) => home.filesOf(id).patterns);
+  const patternFiles = stores.map(({ id }) => home.getFiles(id).patterns);
   const { mask } = loadSettings(home.config, patternFiles);
   const checks = [
     ...agents.checks,
@@ -71,7 +71,7 @@ async function attempt(category: Category, check: () => Check[] | Promise<Check[
     return await check();
   } catch (error) {
     const next = "Check that file's owner and permissions, or run `lcm doctor --fix`.";
-    return checksOf(category, { access: fail(`This could not be checked: ${messageOf(error)}.`, next) });
+    return nameChecks(category, { access: fail(`This could not be checked: ${errorMessage(error)}.`, next) });
   }
 }
 
@@ -97,6 +97,6 @@ export function diagnosisLines(
     lines.push("");
   }
   const count = (status: Status): number => checks.filter((check) => check.status === status).length;
-  const tally = `${counted(count("fail"), "failure")}, ${counted(count("warn"), "warning")}.`;
+  const tally = `${pluralize(count("fail"), "failure")}, ${pluralize(count("warn"), "warning")}.`;
   return [...lines, count("pass") === checks.length ? "All is well." : tally];
 }

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf } from "../../lib/errors.ts";
-import { namesIn } from "../../lib/files.ts";
+import { errorCode } from "../../lib/errors.ts";
+import { listFolder } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 
 interface WrongMode {
@@ -25,9 +25,9 @@ function* wrongModesAt(path: string, isDeep: boolean): Generator<WrongMode> {
     if (stats.isSymbolicLink()) return;
     const [mode, expected] = [stats.mode & 0o777, stats.isDirectory() ? 0o700 : 0o600];
     if (mode !== expected) yield { path, mode, expected };
-    if (isDeep && stats.isDirectory()) for (const name of namesIn(path)) yield* wrongModesAt(join(path, name), true);
+    if (isDeep && stats.isDirectory()) for (const name of listFolder(path)) yield* wrongModesAt(join(path, name), true);
   } catch (error) {
     // It is gone, or lies in a folder whose mode has just been reported.
-    if (codeOf(error) !== "ENOENT" && codeOf(error) !== "EACCES") throw error;
+    if (errorCode(error) !== "ENOENT" && errorCode(error) !== "EACCES") throw error;
   }
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Program } from "../../agents/program.ts";
 import type { Installed } from "../../agents/setup.ts";
-import { messageOf } from "../../lib/errors.ts";
+import { errorMessage } from "../../lib/errors.ts";
 import { HOOK_TOOL } from "../../lib/installation.ts";
 import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
@@ -71,7 +71,7 @@ async function onScratchStore(
     const env = { ...process.env, ...installed.buildEnvironment(project), LCM_HOME: join(scratch, "data") };
     return await rehearse((program, messages) => runProgram(program, messages, project, env));
   } catch (error) {
-    return messageOf(error);
+    return errorMessage(error);
   } finally {
     if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }

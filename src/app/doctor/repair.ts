@@ -1,10 +1,10 @@
 import { chmodSync } from "node:fs";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { counted } from "../../lib/text.ts";
+import { pluralize } from "../../lib/text.ts";
+import { Project } from "../../project/project.ts";
+import { readRecord } from "../../project/registry.ts";
 import { isRecovered, markRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
-import { Project } from "../../store/project/project.ts";
-import { readRecord } from "../../store/project/registry.ts";
 import { importTranscripts, planImport } from "../import/import.ts";
 import { sweep } from "../import/sweep.ts";
 import { runUpkeep } from "../upkeep.ts";
@@ -36,7 +36,7 @@ function mendModes(home: Home): string[] {
     chmodSync(path, expected);
     count++;
   }
-  return count ? [`Made ${counted(count, "file or folder", "files or folders")} private.`] : [];
+  return count ? [`Made ${pluralize(count, "file or folder", "files or folders")} private.`] : [];
 }
 
 function* repairStore(project: Project, store: StoreSurvey): Generator<string> {
@@ -49,11 +49,11 @@ function* repairStore(project: Project, store: StoreSurvey): Generator<string> {
     // Memories and messages come back from their second copies. Events that were still queued are in the transcripts.
     project.backlog.rewind();
     runUpkeep(project);
-    yield `recovered what it held, and read ${counted(rereadTranscripts(project), "transcript")} again.`;
+    yield `recovered what it held, and read ${pluralize(rereadTranscripts(project), "transcript")} again.`;
     pending.forEach(markRecovered);
   }
   const { promoted, skipped } = sweep([project]);
-  if (promoted + skipped) yield `promoted ${counted(promoted + skipped, "waiting event")}.`;
+  if (promoted + skipped) yield `promoted ${pluralize(promoted + skipped, "waiting event")}.`;
 }
 
 /** Those written since lcm came to this project. Earlier ones are the user's to import. */

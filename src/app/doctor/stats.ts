@@ -1,8 +1,8 @@
 import { KINDS, type Kind } from "../../domain/memory.ts";
 import { grouped, oneLine } from "../../lib/text.ts";
+import type { Project } from "../../project/project.ts";
+import { fallbackErrors } from "../../project/safe-log-error.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import type { Project } from "../../store/project/project.ts";
-import { fallbackErrors } from "../../store/project/safe-log-error.ts";
 import { spooledEvents } from "../../store/queue/spool.ts";
 
 export interface Stats {
@@ -23,7 +23,7 @@ export interface Stats {
 const LABEL_WIDTH = 16;
 
 /** The counts of some projects, added up. */
-export function statsOf(projects: Iterable<Project>): Stats {
+export function collectStats(projects: Iterable<Project>): Stats {
   const stats: Stats = {
     projects: [],
     memories: { active: 0, candidate: 0, superseded: 0 },

@@ -1,15 +1,15 @@
-import { namesIn } from "../../lib/files.ts";
+import { listFolder } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
+import { identify } from "../../project/identity.ts";
+import { MAIN_MIGRATIONS } from "../../project/main-schema.ts";
+import { knownProjects, readRecords } from "../../project/registry.ts";
 import { Archive } from "../../store/archive/archive.ts";
 import type { Database, Migration } from "../../store/database/database.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import { type DatabaseFile, databaseFilesOf } from "../../store/database/database-file.ts";
+import { type DatabaseFile, getDatabaseFiles } from "../../store/database/database-file.ts";
 import { inspect } from "../../store/database/inspect.ts";
 import { isRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
-import { latestOf } from "../../store/database/stored-database.ts";
-import { identify } from "../../store/project/identity.ts";
-import { MAIN_MIGRATIONS } from "../../store/project/main-schema.ts";
-import { knownProjects, readRecords } from "../../store/project/registry.ts";
+import { getLatestVersion } from "../../store/database/stored-database.ts";
 import type { LoggedError } from "../../store/queue/error-log.ts";
 import type { QueueCounts } from "../../store/queue/event-queue.ts";
 import { SIDECAR_MIGRATIONS } from "../../store/queue/schema.ts";
@@ -39,18 +39,18 @@ export interface StoreSurvey extends Capture {
 
 /** `here` is the current project's path, by which even a store without a record can be named. */
 export function surveyStores(home: Home, here: string): StoreSurvey[] {
-  const sidecars = namesIn(home.events).flatMap((name) => /^([0-9a-f]{64})\.db$/.exec(name)?.[1] ?? []);
+  const sidecars = listFolder(home.events).flatMap((name) => /^([0-9a-f]{64})\.db$/.exec(name)?.[1] ?? []);
   const current = identify(home, here);
   const taken = new Set(readRecords(home).map(({ sidecar }) => sidecar));
   const unrecorded = sidecars.filter((id) => !taken.has(id)).map((id) => ({ id, sidecar: id, path: undefined }));
   return [...knownProjects(home), ...unrecorded].map(({ id, sidecar, path }) => ({
     path: id === current.id ? current.path : path,
-    ...surveyStore(id, home.filesOf(id, sidecar)),
+    ...surveyStore(id, home.getFiles(id, sidecar)),
   }));
 }
 
 function surveyStore(id: string, files: ProjectFiles): StoreSurvey {
-  const { sidecar, main } = databaseFilesOf(files);
+  const { sidecar, main } = getDatabaseFiles(files);
   const faults: DatabaseFault[] = [];
   function read<T>(
     file: DatabaseFile,
@@ -58,7 +58,7 @@ function surveyStore(id: string, files: ProjectFiles): StoreSurvey {
     look: (db: Database, version: number) => T,
   ): T | undefined {
     try {
-      return inspect(file, latestOf(migrations), (db, version) => (version ? look(db, version) : undefined));
+      return inspect(file, getLatestVersion(migrations), (db, version) => (version ? look(db, version) : undefined));
     } catch (error) {
       if (!(error instanceof DatabaseFault)) throw error;
       faults.push(error);

@@ -5,7 +5,7 @@ import { type Memory, renderBody } from "../../domain/memory.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { pathWithin, withAncestors } from "../../lib/paths.ts";
 import { oneLine } from "../../lib/text.ts";
-import type { Project } from "../../store/project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 export const BEGIN = "<!-- lcm:begin -->";
 const END = "<!-- lcm:end -->";

@@ -1,5 +1,5 @@
+import type { Project } from "../../project/project.ts";
 import { type MemoryReport, reportMemory } from "../../store/memory/report.ts";
-import type { Project } from "../../store/project/project.ts";
 import { KNOWLEDGE_VERSION } from "./knowledge-format.ts";
 
 interface Knowledge {

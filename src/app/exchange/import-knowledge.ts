@@ -10,7 +10,7 @@ import { readUserText } from "../../lib/files.ts";
 import { asObject, type JsonObject, parseJson } from "../../lib/json.ts";
 import { parseJsonc } from "../../lib/jsonc.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
-import type { Project } from "../../store/project/project.ts";
+import type { Project } from "../../project/project.ts";
 import {
   KNOWLEDGE_VERSION,
   type KnowledgeEntry,
@@ -32,7 +32,7 @@ interface KnowledgeImport {
 
 /** Adds an export's memories to a store, all or none. They are redacted, and make no check until confirmed. */
 export function importKnowledge(store: Project, file: string): KnowledgeImport {
-  const document = asObject(documentIn(file));
+  const document = asObject(readDocument(file));
   if (document.version === PREDECESSOR_VERSION && Array.isArray(document.entries)) {
     const judged = lessonsOfExport(store, validated(file, "entries", document.entries, predecessorEntry));
     return addEntries(
@@ -40,7 +40,7 @@ export function importKnowledge(store: Project, file: string): KnowledgeImport {
       judged.map((lessons) => ({ lessons })),
     );
   }
-  const entries = entriesIn(file, document);
+  const entries = parseEntries(file, document);
   return addEntries(
     store,
     entries.map((entry) => ({ lessons: drawLessons(store, entry), pinned: entry.pinned })),
@@ -63,7 +63,7 @@ function addEntries(store: Project, entries: { lessons: Lesson[]; pinned?: boole
   return { added, known: Math.max(0, live.length - added), skipped: entries.length - live.length };
 }
 
-function entriesIn(file: string, document: JsonObject): KnowledgeEntry[] {
+function parseEntries(file: string, document: JsonObject): KnowledgeEntry[] {
   if (document.version !== KNOWLEDGE_VERSION || !Array.isArray(document.memories)) {
     throw refusal(
       file,
@@ -74,7 +74,7 @@ function entriesIn(file: string, document: JsonObject): KnowledgeEntry[] {
   return validated(file, "memories", document.memories, knowledgeEntry);
 }
 
-function documentIn(file: string): unknown {
+function readDocument(file: string): unknown {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw refusal(file, "there is no such file");
   if (stats.size > MAX_FILE_BYTES) throw refusal(file, "it is over the limit of 256 MiB");

@@ -4,7 +4,7 @@ import { renderBody } from "../../domain/memory.ts";
 import type { Lesson } from "../../learn/lesson.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 import { clip, fingerprint } from "../../lib/text.ts";
-import type { Project } from "../../store/project/project.ts";
+import type { Project } from "../../project/project.ts";
 import type { PredecessorEntry } from "./knowledge-format.ts";
 
 /** What each entry of the predecessor's export teaches: judged as its database is, but in a file's voice. */

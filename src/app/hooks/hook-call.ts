@@ -3,13 +3,13 @@ import { capture } from "../../capture/capture.ts";
 import type { Activity, Place } from "../../domain/activity.ts";
 import type { Event } from "../../domain/event.ts";
 import type { HookContext } from "../../domain/hook-event.ts";
-import { messageOf } from "../../lib/errors.ts";
+import { errorMessage } from "../../lib/errors.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
+import type { Project } from "../../project/project.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
+import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { noteShown, type Recollection } from "../../recall/recalled.ts";
 import { explainFault, isFault } from "../../store/database/database-fault.ts";
-import type { Project } from "../../store/project/project.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
-import { createSessionRedactor } from "../../store/project/session-secrets.ts";
 import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
 import { drainSpool, spool } from "../../store/queue/spool.ts";
 import { noteMissedSession } from "../import/missed-sessions.ts";
@@ -117,8 +117,8 @@ export class HookCall {
 
   private log(error: unknown): void {
     // Every step meets the same unusable database.
-    if (this.logged.has(messageOf(error))) return;
-    this.logged.add(messageOf(error));
+    if (this.logged.has(errorMessage(error))) return;
+    this.logged.add(errorMessage(error));
     const { project, context } = this;
     safeLogError(error, { home: project.home, project, origin: context.hook, sessionId: context.sessionId });
   }

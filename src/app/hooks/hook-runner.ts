@@ -3,7 +3,7 @@ import type { HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, asText, isObject } from "../../lib/json.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 import { type OpenProject, openProject } from "../import/open-project.ts";
 import { onBoundary } from "./handlers/boundary.ts";
 import { onPrompt } from "./handlers/prompt.ts";

@@ -1,7 +1,7 @@
 import { DEFAULT_AGENT } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
+import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import type { Project } from "../../store/project/project.ts";
 import { buildStartContext, type StartingHook } from "./handlers/session-start.ts";
 
 /** What a session that started now in a folder would be told. Nothing counts as shown. */

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HookEvent, Reply } from "../../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../../domain/injected.ts";
-import { codeOf } from "../../lib/errors.ts";
+import { errorCode } from "../../lib/errors.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
-import { noteActivity, trimFuturePauses } from "../../store/project/pauses.ts";
+import { noteActivity, trimFuturePauses } from "../../project/pauses.ts";
 import type { HookCall } from "./hook-call.ts";
 
 /** Runs a handler unless lcm is paused, and adds to its reply what the user has yet to be told. */
@@ -40,6 +40,6 @@ function isFirstWarning({ project }: HookCall, { sessionId, type }: HookEvent): 
     writeFileSync(join(tmpdir(), `lcm-warned-${fingerprint(project.home.root, sessionId)}`), "", { flag: "wx" });
     return true;
   } catch (error) {
-    return codeOf(error) !== "EEXIST" && type === "session-start";
+    return errorCode(error) !== "EEXIST" && type === "session-start";
   }
 }

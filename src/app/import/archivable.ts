@@ -6,8 +6,8 @@ import { redactAnswer } from "../../lib/privacy/answers.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { isSensitivePath, quotesSensitiveFile, touchesSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
-import { type Pause, wasPaused } from "../../store/project/pauses.ts";
-import type { Project } from "../../store/project/project.ts";
+import { type Pause, wasPaused } from "../../project/pauses.ts";
+import type { Project } from "../../project/project.ts";
 
 /** An entry's message as it may be archived; nothing when it must be left out. */
 export function archivable(entry: Entry, redact: Redact, keepsToolOutput: boolean): Message | undefined {

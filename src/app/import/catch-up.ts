@@ -1,9 +1,9 @@
 import { getAgent } from "../../agents/index.ts";
 import { DAY_MS, type Deadline } from "../../lib/clock.ts";
-import { codeOf, isFileError } from "../../lib/errors.ts";
+import { errorCode, isFileError } from "../../lib/errors.ts";
 import { isAlive } from "../../lib/processes.ts";
-import { clip, counted, oneLine } from "../../lib/text.ts";
-import type { Project } from "../../store/project/project.ts";
+import { clip, oneLine, pluralize } from "../../lib/text.ts";
+import type { Project } from "../../project/project.ts";
 import { MAX_ERROR_LENGTH } from "../../store/queue/error-log.ts";
 import type { LiveSession } from "../../store/queue/session-log.ts";
 import { recoverMissedSessions } from "./missed-sessions.ts";
@@ -19,7 +19,7 @@ export function catchUp(project: Project, session: Readable, expired: Deadline):
   } catch (error) {
     if (!isFileError(error)) throw error;
     // Thrown, it would keep every other session's transcript from being read.
-    const message = `A transcript cannot be read (${codeOf(error)}): ${session.transcript}`;
+    const message = `A transcript cannot be read (${errorCode(error)}): ${session.transcript}`;
     project.sidecar.errors.add("transcript", clip(oneLine(project.redact(message)), MAX_ERROR_LENGTH), session.id);
     return true;
   }
@@ -34,7 +34,7 @@ function readOn(project: Project, session: Readable, expired: Deadline): boolean
     storeBatches(project, [batch], (events) => project.sidecar.events.add(events));
     const faults = batch.badLines.map(({ fault }) => fault).filter((fault) => fault !== "unfinished");
     if (faults.length) {
-      const message = `Skipped ${counted(faults.length, "line")} of ${batch.location}: ${[...new Set(faults)].join("; ")}.`;
+      const message = `Skipped ${pluralize(faults.length, "line")} of ${batch.location}: ${[...new Set(faults)].join("; ")}.`;
       project.sidecar.errors.add("transcript", project.redact(message), session.id);
     }
     if (expired()) return false;

@@ -1,11 +1,11 @@
 import { growSummaries } from "../../archive/grow.ts";
 import { rewrite } from "../../archive/rewrite.ts";
 import { DAY_MS, NO_DEADLINE } from "../../lib/clock.ts";
-import { LcmError, messageOf } from "../../lib/errors.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { connectModel, hasProvider, type Model, RequestRejected } from "../../lib/llm.ts";
+import type { Project } from "../../project/project.ts";
 import type { ArchivedSession } from "../../store/archive/archive.ts";
 import { type Summary, SummaryStore } from "../../store/archive/summaries.ts";
-import type { Project } from "../../store/project/project.ts";
 import { catchUpOnOthers, isOver } from "./catch-up.ts";
 
 const REQUESTS_AT_ONCE = 4;
@@ -112,7 +112,7 @@ async function rewriteAll(project: Project, jobs: Job[], onProgress?: Options["o
         round.map(({ summary, session }) => rewrite(rewriter, summary, session)),
       );
       for (const result of results) {
-        if (result.status === "rejected") report.failure = messageOf(result.reason);
+        if (result.status === "rejected") report.failure = errorMessage(result.reason);
         else if (result.value === "rewritten") report.rewritten++;
       }
       done += round.length;

@@ -1,8 +1,8 @@
 import type { PastTranscript } from "../../agents/agent.ts";
 import { getAgent } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
-import { locate } from "../../store/project/locate.ts";
-import type { Project } from "../../store/project/project.ts";
+import { locate } from "../../project/locate.ts";
+import type { Project } from "../../project/project.ts";
 import { type Batch, readSession } from "./read-transcript.ts";
 
 /**

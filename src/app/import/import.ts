@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { FoundHistory, PastTranscript } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/index.ts";
-import { codeOf, LcmError, messageOf } from "../../lib/errors.ts";
+import { errorCode, errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { locate } from "../../store/project/locate.ts";
+import { locate } from "../../project/locate.ts";
 import { type PlannedTranscript, readGroups } from "./groups.ts";
 import { emptyReport, type ImportReport, projectImports } from "./project-import.ts";
 
@@ -35,8 +35,8 @@ export function planImport(home: Home, paths?: string[]): ImportPlan {
       try {
         plan.transcripts.push({ ...transcript, agent: agent.id, project: findProject(transcript) });
       } catch (error) {
-        if (!codeOf(error)) throw error;
-        plan.unreadable.push({ file: transcript.location, reason: messageOf(error) });
+        if (!errorCode(error)) throw error;
+        plan.unreadable.push({ file: transcript.location, reason: errorMessage(error) });
       }
     }
   }

@@ -3,12 +3,12 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { getAgent } from "../../agents/index.ts";
-import { codeOf } from "../../lib/errors.ts";
-import { namesIn, readText } from "../../lib/files.ts";
+import { errorCode } from "../../lib/errors.ts";
+import { listFolder, readText } from "../../lib/files.ts";
 import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
-import { locate } from "../../store/project/locate.ts";
-import type { Project } from "../../store/project/project.ts";
+import { locate } from "../../project/locate.ts";
+import type { Project } from "../../project/project.ts";
 import type { LiveSession } from "../../store/queue/session-log.ts";
 
 /** Markers lie in the data folder itself, since there may be no room for another folder. */
@@ -20,7 +20,7 @@ export function noteMissedSession(project: Project, session: LiveSession): void 
   try {
     writeFileSync(marker, JSON.stringify(session), { mode: 0o600 });
   } catch (error) {
-    if (!codeOf(error)) throw error;
+    if (!errorCode(error)) throw error;
   }
 }
 
@@ -28,7 +28,7 @@ export function noteMissedSession(project: Project, session: LiveSession): void 
 export function recoverMissedSessions(project: Project): void {
   const { home } = project;
   const prefix = markerPrefix(project);
-  for (const name of namesIn(home.root).filter((name) => name.startsWith(prefix))) {
+  for (const name of listFolder(home.root).filter((name) => name.startsWith(prefix))) {
     const marker = join(home.root, name);
     const [agent = "", idHash = ""] = name.slice(prefix.length).split(".");
     const noted = asObject(parseJson(readText(marker) ?? ""));

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { Place } from "../../domain/activity.ts";
 import type { Home } from "../../lib/home.ts";
-import { findFormerProjects } from "../../store/project/former-projects.ts";
-import { locate } from "../../store/project/locate.ts";
-import { Project } from "../../store/project/project.ts";
-import { knownProjects } from "../../store/project/registry.ts";
+import { findFormerProjects } from "../../project/former-projects.ts";
+import { locate } from "../../project/locate.ts";
+import { Project } from "../../project/project.ts";
+import { knownProjects } from "../../project/registry.ts";
 
 export interface OpenProject {
   project: Project;

@@ -5,7 +5,7 @@ import type { Event } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
-import { createSessionRedactor } from "../../store/project/session-secrets.ts";
+import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { eventKeys } from "../../store/queue/retention.ts";
 import { archivable, offTheRecord } from "./archivable.ts";
 import type { OpenProject } from "./open-project.ts";

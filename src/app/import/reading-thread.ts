@@ -3,8 +3,8 @@
 import { on } from "node:events";
 import { type MessagePort, parentPort, Worker, workerData } from "node:worker_threads";
 import { Home } from "../../lib/home.ts";
-import { Project } from "../../store/project/project.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { Project } from "../../project/project.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 import { type Group, mayReadAhead, type PlannedTranscript, readGroups } from "./groups.ts";
 import { collectGarbageEarly } from "./heap.ts";
 

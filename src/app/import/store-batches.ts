@@ -2,10 +2,10 @@ import { reviseSession, summariseSession } from "../../archive/maintain.ts";
 import { type Event, isRoutine } from "../../domain/event.ts";
 import type { Message } from "../../domain/message.ts";
 import { withdrawPeriod } from "../../learn/erase.ts";
+import type { Project } from "../../project/project.ts";
 import type { Stretch } from "../../store/archive/archive.ts";
 import { Backup } from "../../store/archive/backup.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
-import type { Project } from "../../store/project/project.ts";
 import { noteForksReadFirst } from "./forks.ts";
 import type { Batch } from "./read-transcript.ts";
 

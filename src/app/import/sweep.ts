@@ -1,7 +1,7 @@
 import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
+import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import type { Project } from "../../store/project/project.ts";
 import { runUpkeep } from "../upkeep.ts";
 import { catchUpOnOthers } from "./catch-up.ts";
 

@@ -1,11 +1,11 @@
 import type { OldStore } from "../../agents/lossless-claude/stores.ts";
 import type { Place } from "../../domain/activity.ts";
 import type { Deadline } from "../../lib/clock.ts";
+import { locate } from "../../project/locate.ts";
+import { type Pause, readPauses, wasPaused } from "../../project/pauses.ts";
+import type { Project } from "../../project/project.ts";
+import type { Purges } from "../../project/purges.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
-import { locate } from "../../store/project/locate.ts";
-import { type Pause, readPauses, wasPaused } from "../../store/project/pauses.ts";
-import type { Project } from "../../store/project/project.ts";
-import type { Purges } from "../../store/project/purges.ts";
 
 /** One of the predecessor's stores on its way into a project: what every step of the takeover shares. */
 export class Inheritance {

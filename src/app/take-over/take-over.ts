@@ -4,11 +4,11 @@ import { convertEvent, type OldQueue } from "../../agents/lossless-claude/events
 import { findOldStores, withOldQueue } from "../../agents/lossless-claude/stores.ts";
 import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
-import { LcmError, messageOf } from "../../lib/errors.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
+import { findFormerProjects } from "../../project/former-projects.ts";
+import type { Project } from "../../project/project.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import { DatabaseFault, isFault } from "../../store/database/database-fault.ts";
-import { findFormerProjects } from "../../store/project/former-projects.ts";
-import type { Project } from "../../store/project/project.ts";
-import { GLOBAL } from "../../store/project/registry.ts";
 import { takeOverConversation } from "./conversations.ts";
 import { Inheritance } from "./inheritance.ts";
 import { takeOverMemories } from "./memories.ts";
@@ -133,6 +133,6 @@ function describeProblem(file: string, error: unknown): string {
   const isDatabaseFault = error instanceof DatabaseFault;
   if (!isDatabaseFault && error instanceof LcmError) return `The predecessor's data has to wait. ${error.message}`;
   const next = isFault(error, "locked") ? "lcm tries again later" : "Mend it, or move it away to end this message";
-  const detail = isDatabaseFault ? error.detail : messageOf(error);
+  const detail = isDatabaseFault ? error.detail : errorMessage(error);
   return `The predecessor's ${file} could not be taken over in full (${detail}). ${next}.`;
 }

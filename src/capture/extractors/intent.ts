@@ -1,5 +1,5 @@
 import type { Intent } from "../../domain/event.ts";
-import { sentencesOf } from "../../lib/language/sentences.ts";
+import { splitSentences } from "../../lib/language/sentences.ts";
 import type { Extractor } from "../extractor.ts";
 
 // People say what they want first; what follows is usually detail or pasted material.
@@ -18,7 +18,7 @@ const OPENERS: [Intent, RegExp][] = [
 /** A prompt has an intent when its requests all point one way. */
 export const extract: Extractor = (activity) => {
   if (activity.kind !== "prompt") return [];
-  const requests = sentencesOf(activity.text.slice(0, OPENING_CHARACTERS).toLowerCase()).map((sentence) =>
+  const requests = splitSentences(activity.text.slice(0, OPENING_CHARACTERS).toLowerCase()).map((sentence) =>
     sentence.replace(COURTESY, ""),
   );
   const asked = OPENERS.filter(([, opener]) => requests.some((request) => opener.test(request)));

@@ -3,11 +3,11 @@ import { findStatements, findStatementsInFeedback, type Statement } from "../../
 import type { Extractor } from "../extractor.ts";
 
 export const extract: Extractor = (activity) =>
-  statementsIn(activity)
+  readStatements(activity)
     .filter(({ kind }) => kind === "rule")
     .map(({ text, certain, retracts }) => ({ type: "rule", text, certain, ...(retracts && { retracts }) }));
 
-function statementsIn(activity: Activity): Statement[] {
+function readStatements(activity: Activity): Statement[] {
   if (activity.kind === "prompt") return findStatements(activity.text);
   const { outcome } = activity;
   return outcome.status === "refused" && outcome.feedback ? findStatementsInFeedback(outcome.feedback) : [];

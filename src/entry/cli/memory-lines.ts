@@ -3,10 +3,10 @@
 import type { Provenance } from "../../app/curation/why.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { type Memory, shortId } from "../../domain/memory.ts";
-import { dayOf } from "../../lib/clock.ts";
+import { formatDay } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import type { MemoryReport } from "../../store/memory/report.ts";
-import { GLOBAL } from "../../store/project/registry.ts";
 import { hanging, paint } from "./output.ts";
 
 /** `lcm why` shows the rest. */
@@ -37,7 +37,7 @@ export function consequenceLines(others: Memory[]): string[] {
 
 const MAX_SOURCES = 10;
 
-const day = (iso: string): string => dayOf(Date.parse(iso));
+const day = (iso: string): string => formatDay(Date.parse(iso));
 const heading = (text: string): string => `\n${paint("bold", text)}`;
 const field = (name: string, value: string): string => hanging(`  ${paint("dim", name.padEnd(10))}  `, oneLine(value));
 

@@ -4,16 +4,16 @@ import { claimFormerProjects } from "../../agents/lossless-claude/stores.ts";
 import { everyProject, type OpenProject, openProject } from "../../app/import/open-project.ts";
 import { type Takeover, takeOver } from "../../app/take-over/take-over.ts";
 import { Home } from "../../lib/home.ts";
+import { findFormerProjects } from "../../project/former-projects.ts";
+import { resolveFolder } from "../../project/locate.ts";
+import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import { findFormerProjects } from "../../store/project/former-projects.ts";
-import { folderNamed } from "../../store/project/locate.ts";
-import type { Project } from "../../store/project/project.ts";
 import { complain } from "./output.ts";
 
 /** The project that a command acts on. It is closed when the process ends. */
-export function chosenProject(options: { project?: string }): OpenProject {
+export function openChosenProject(options: { project?: string }): OpenProject {
   const home = Home.fromEnvironment();
-  const folder = folderNamed(home, options.project ?? ".");
+  const folder = resolveFolder(home, options.project ?? ".");
   const opened = openProject(home, folder);
   process.once("exit", () => {
     for (const notice of opened.project.takeNotices()) complain(notice);

@@ -1,15 +1,15 @@
 // What `lcm search` and `lcm grep` share: their filters, and how their results are printed.
 import { type Command, Option } from "@commander-js/extra-typings";
-import { dayOf } from "../../lib/clock.ts";
-import { type Snippet, snippetOf } from "../../lib/language/snippet.ts";
+import { formatDay } from "../../lib/clock.ts";
+import { makeSnippet, type Snippet } from "../../lib/language/snippet.ts";
 import { oneLine } from "../../lib/text.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import { SCOPES, type SearchOptions } from "../../search/options.ts";
 import type { Found, Where } from "../../search/search.ts";
-import { GLOBAL } from "../../store/project/registry.ts";
 import { jsonOption, positiveInteger, projectOption, repeatable } from "./command.ts";
 import { memoryRow } from "./memory-lines.ts";
 import { hanging, paint, print, printJson } from "./output.ts";
-import { allProjects, chosenProject } from "./projects.ts";
+import { allProjects, openChosenProject } from "./projects.ts";
 
 interface Flags extends Pick<SearchOptions, "limit" | "scope" | "since" | "until"> {
   session?: string;
@@ -37,7 +37,7 @@ export function withFilters<Args extends unknown[], Own extends Record<string, u
 
 export function printFound(flags: Flags, find: (where: Where, options: SearchOptions) => Found): void {
   const { limit, scope, since, until, session: sessionId, tag: tags } = flags;
-  const where = flags.allProjects ? allProjects() : chosenProject(flags).project;
+  const where = flags.allProjects ? allProjects() : openChosenProject(flags).project;
   const found = find(where, { limit, scope, since, until, sessionId, tags });
   if (flags.json) printJson(found);
   else print(formatResults(found, flags.allProjects).join("\n"));
@@ -48,7 +48,7 @@ const SESSION_ID_SHOWN = 8;
 function formatResults({ promoted, episodic, nextOffset, note }: Found, namesProjects = false): string[] {
   const memories = promoted.map((memory) => {
     const origin = namesProjects && memory.project !== GLOBAL ? paint("dim", `  ${oneLine(memory.project)}`) : "";
-    return memoryRow(memory, highlight(snippetOf(memory.text, memory.highlights)) + origin);
+    return memoryRow(memory, highlight(makeSnippet(memory.text, memory.highlights)) + origin);
   });
   const advice = [
     episodic.length > 0 && `\`lcm expand ID${namesProjects ? " --project DIR" : ""}\` shows the whole text.`,
@@ -68,7 +68,11 @@ function section(title: string, lines: string[]): string[] {
 }
 
 function formatHit(hit: Found["episodic"][number]): string[] {
-  const origin = [dayOf(Date.parse(hit.at)), `session ${hit.sessionId.slice(0, SESSION_ID_SHOWN)}`, hit.project ?? []];
+  const origin = [
+    formatDay(Date.parse(hit.at)),
+    `session ${hit.sessionId.slice(0, SESSION_ID_SHOWN)}`,
+    hit.project ?? [],
+  ];
   const about = `${paint("cyan", hit.isAbandoned ? `${hit.role} (rewound)` : hit.role)}  ${paint("dim", origin.flat().map(oneLine).join("  "))}`;
   return [hanging(`${hit.id}  `, about), hanging("  ", highlight(hit))];
 }

@@ -1,11 +1,11 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { openProject } from "../../app/import/open-project.ts";
-import { type Daemon, proofOf } from "../../lib/daemon-link.ts";
+import { type Daemon, signChallenge } from "../../lib/daemon-link.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { VERSION } from "../../lib/installation.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 import { dashboardRoutes, strictHeaders } from "../dashboard/server/routes.ts";
 import { bearerOnly, ownOriginOnly, readFolder, smallBodiesOnly } from "./guards.ts";
 import { sweepGently } from "./sweeper.ts";
@@ -24,7 +24,7 @@ export function createApp({ home, daemon, busyWith }: AppContext): Hono {
 
   app.get("/health", (c) => {
     const challenge = c.req.query("challenge");
-    return c.json({ status: "ok", version: VERSION, proof: challenge && proofOf(daemon, challenge) });
+    return c.json({ status: "ok", version: VERSION, proof: challenge && signChallenge(daemon, challenge) });
   });
 
   const busy: MiddlewareHandler = (_c, next) => busyWith(next);

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { rmSync } from "node:fs";
 import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { deadlineIn } from "../../lib/clock.ts";
+import { startDeadline } from "../../lib/clock.ts";
 import { DAEMON_HOST, type Daemon, exchange, recordedDaemon, runningDaemon } from "../../lib/daemon-link.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
@@ -45,7 +45,7 @@ export async function stopDaemon(home: Home): Promise<Daemon | undefined> {
     return undefined;
   }
   process.kill(daemon.pid, "SIGTERM");
-  for (const expired = deadlineIn(STOP_MS); recordedDaemon(home)?.pid === daemon.pid; await sleep(20)) {
+  for (const expired = startDeadline(STOP_MS); recordedDaemon(home)?.pid === daemon.pid; await sleep(20)) {
     if (expired()) throw new LcmError(`The daemon (pid ${daemon.pid}) is busy, and exits when its work is done.`);
   }
   return daemon;

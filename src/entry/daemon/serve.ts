@@ -7,10 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { loadConfig } from "../../lib/config.ts";
 import { DAEMON_HOST, type Daemon, exchange, readToken, recordedDaemon } from "../../lib/daemon-link.ts";
-import { codeOf, LcmError, messageOf } from "../../lib/errors.ts";
+import { errorCode, errorMessage, LcmError } from "../../lib/errors.ts";
 import { createPrivateFile, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 import { createApp } from "./app.ts";
 import { findDaemon } from "./control.ts";
 import { summariseAll, sweepAll } from "./sweeper.ts";
@@ -107,7 +107,8 @@ function ensureToken(home: Home): string {
 
 async function explainListenError(home: Home, port: number, error: unknown): Promise<LcmError> {
   const cure = `set another daemon.port in ${home.config} (0 picks a free one). Hooks work without the daemon.`;
-  if (codeOf(error) !== "EADDRINUSE") return new LcmError(`Port ${port} cannot be used (${messageOf(error)}): ${cure}`);
+  if (errorCode(error) !== "EADDRINUSE")
+    return new LcmError(`Port ${port} cannot be used (${errorMessage(error)}): ${cure}`);
   const isSilent = (await exchange(port, "/health", PROBE_MS)) === "silent";
   const holder = isSilent ? "something that never answers" : "another program";
   return new LcmError(`Port ${port} is already in use, held by ${holder}. End that, or ${cure}`);

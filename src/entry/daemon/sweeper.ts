@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { compactRecent } from "../../app/import/compact.ts";
 import { everyProject } from "../../app/import/open-project.ts";
 import { addCounts, noCounts, type Sweep, sweep } from "../../app/import/sweep.ts";
-import { deadlineIn } from "../../lib/clock.ts";
+import { startDeadline } from "../../lib/clock.ts";
 import type { Home } from "../../lib/home.ts";
-import type { Project } from "../../store/project/project.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import type { Project } from "../../project/project.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 
 /** SQLite blocks the thread, so work and waits for locks come in slices, with requests answered in between. */
 const SLICE_MS = 250;
@@ -17,7 +17,7 @@ export async function sweepGently(project: Project): Promise<Omit<Sweep, "failur
     for (let isDone = false; !isDone; await nextTurn()) {
       project.lockBudget.limitTo(SLICE_MS);
       project.refresh();
-      const expired = deadlineIn(SLICE_MS);
+      const expired = startDeadline(SLICE_MS);
       const slice = sweep([project], expired);
       addCounts(total, slice);
       isDone = !expired() || slice.failures.length > 0;

@@ -5,7 +5,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { getAgentFromArguments } from "../../agents/index.ts";
 import { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { Home } from "../../lib/home.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 import { BoundedLines } from "./bounded-lines.ts";
 import { connect } from "./server.ts";
 import { ToolThread } from "./tool-thread.ts";

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { messageOf } from "../../lib/errors.ts";
+import { errorMessage } from "../../lib/errors.ts";
 import { bundlePath } from "../../lib/installation.ts";
 
 export interface ToolRequest {
@@ -44,7 +44,7 @@ export class ToolThread {
     worker.on("message", ({ id, result }: { id: number; result: CallToolResult }) => this.settle(id, result));
     worker.on("error", (error) => {
       this.worker = undefined;
-      const text = `lcm's tools stopped (${messageOf(error)}). Try again, or run \`lcm doctor\`.`;
+      const text = `lcm's tools stopped (${errorMessage(error)}). Try again, or run \`lcm doctor\`.`;
       for (const id of this.waiting.keys()) this.settle(id, { isError: true, content: [{ type: "text", text }] });
     });
     return worker;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LcmError } from "../../lib/errors.ts";
-import type { Project } from "../../store/project/project.ts";
+import type { Project } from "../../project/project.ts";
 
 export interface ToolResult {
   text: string;

@@ -3,10 +3,10 @@
 import { parentPort } from "node:worker_threads";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { openProject } from "../../app/import/open-project.ts";
-import { LcmError, messageOf } from "../../lib/errors.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { Home } from "../../lib/home.ts";
-import type { Project } from "../../store/project/project.ts";
-import { safeLogError } from "../../store/project/safe-log-error.ts";
+import type { Project } from "../../project/project.ts";
+import { safeLogError } from "../../project/safe-log-error.ts";
 import { TOOLS } from "./listing.ts";
 import type { ToolRequest } from "./tool-thread.ts";
 
@@ -31,7 +31,7 @@ async function answer({ name, input, folder, isPrivate }: ToolRequest): Promise<
     return { content: [{ type: "text", text }], structuredContent: data && { ...data } };
   } catch (error) {
     if (!(error instanceof LcmError)) safeLogError(error, { home, project, origin: name });
-    return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
+    return { isError: true, content: [{ type: "text", text: errorMessage(error) }] };
   }
 }
 

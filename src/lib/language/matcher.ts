@@ -1,5 +1,5 @@
 import type * as Re2 from "re2js";
-import { LcmError, messageOf } from "../errors.ts";
+import { errorMessage, LcmError } from "../errors.ts";
 import { literalPattern } from "../text.ts";
 
 /** Where something starts and ends in a text, in UTF-16 units. */
@@ -42,7 +42,7 @@ function compile(pattern: string): Re2.RE2JS {
     return RE2JS.compile(pattern, RE2JS.MULTILINE | RE2JS.CASE_INSENSITIVE);
   } catch (error) {
     throw new LcmError(
-      `The pattern ${JSON.stringify(pattern)} is not valid (${messageOf(error)}). ` +
+      `The pattern ${JSON.stringify(pattern)} is not valid (${errorMessage(error)}). ` +
         "Use RE2 syntax, which has no lookaround or backreferences, or search for it as literal text.",
     );
   }

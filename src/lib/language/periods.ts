@@ -25,7 +25,7 @@ const DATES = [
 const AGO = `(?<count>\\d{1,3}|an?|${NUMBERS.join("|")}) ${UNIT}s? ago`;
 
 /** The times, by the local calendar, that the first date in some English text may mean. */
-export function periodsIn(text: string, now: number): Period[] {
+export function findPeriodsInText(text: string, now: number): Period[] {
   const words = text.toLowerCase();
   const find = (pattern: string): Record<string, string | undefined> | undefined =>
     new RegExp(`\\b${pattern}\\b`).exec(words)?.groups;

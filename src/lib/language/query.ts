@@ -1,6 +1,6 @@
 import { memoize } from "../memoize.ts";
 import type { Span } from "./matcher.ts";
-import { isHalfPair, matchPhrase, normalised, queryTerms, wordsIn } from "./search-terms.ts";
+import { isHalfPair, matchPhrase, normalised, queryTerms, splitWords } from "./search-terms.ts";
 import { listIrregularForms, stem } from "./stem.ts";
 import { STOP_WORDS, VAGUE_WORDS } from "./stop-words.ts";
 
@@ -39,10 +39,10 @@ const CONTRACTION = /['’](?:s|t|d|m|ll|re|ve)\b/gi;
 /** The index stems only English, so a Cyrillic word is looked for by what comes before its ending. */
 const CYRILLIC_ROOT = /^([а-яёіїєґ]{3,}?)(?:[аяиыі]ми|[ое](?:го|му|[вм])|[аяиыі][мх]|[аеиоуыюяёіїєйь]{0,3})$/;
 
-const knownKeyOf = memoize(keyOf, REMEMBERED_WORDS);
+const memoizedKey = memoize(toKey, REMEMBERED_WORDS);
 
 /** The terms of a query, in its order. Stop words count only when there is nothing else. */
-export function termsOf(query: string): Term[] {
+export function parseQuery(query: string): Term[] {
   const all = queryTerms(query);
   const telling = all.filter((word) => !STOP_WORDS.has(word));
   const vague = new Set(VAGUE_WORDS.map(stem));
@@ -53,10 +53,10 @@ export function termsOf(query: string): Term[] {
     const emphasis = forms.some((form) => vague.has(stem(form))) ? VAGUE : 1;
     return { forms: forms.map((form) => [form]), open: isHalfPair(word), emphasis };
   });
-  const joined = (query.replace(CONTRACTION, "").match(CHUNK) ?? []).flatMap((chunk) => phraseOf(chunk) ?? []);
+  const joined = (query.replace(CONTRACTION, "").match(CHUNK) ?? []).flatMap((chunk) => parsePhrase(chunk) ?? []);
   const distinct = new Map(
     [...mostTelling(words, MAX_WORDS), ...mostTelling(joined, MAX_PHRASES)].map((term) => [
-      term.forms.flat().map(keyOf).sort().join(" "),
+      term.forms.flat().map(toKey).sort().join(" "),
       term,
     ]),
   );
@@ -64,8 +64,8 @@ export function termsOf(query: string): Term[] {
 }
 
 /** A text's words in a row as one term, if it has several. */
-export function phraseOf(text: string): Term | undefined {
-  const all = wordsIn(normalised(text));
+export function parsePhrase(text: string): Term | undefined {
+  const all = splitWords(normalised(text));
   // `loadUser` is indexed whole and then in parts. The parts alone also find `load_user` and `reloadUserList`.
   const leadsItsParts = all[0] !== undefined && all[0].start === all[1]?.start;
   const words = all.slice(Number(leadsItsParts), MAX_PHRASE_WORDS).map((word) => word.text);
@@ -74,13 +74,13 @@ export function phraseOf(text: string): Term | undefined {
 }
 
 /** The FTS5 expression for a term. */
-export function expressionOf({ forms, open }: Term): string {
+export function toFtsExpression({ forms, open }: Term): string {
   return `(${forms.map((words) => matchPhrase(words, open)).join(" OR ")})`;
 }
 
 /** Asks an index for a term. A word that it does not know may be the start of one: `kuber`, or a commit's first digits. */
 export function lookUp(term: Term, matching: (expression: string) => number[]): Term & { matches: number[] } {
-  const matches = matching(expressionOf(term));
+  const matches = matching(toFtsExpression(term));
   const [word = "", ...others] = term.forms.flat();
   const mayBeWordStart = !term.open && others.length === 0 && word.length >= SHORTEST_WORD_START;
   return matches.length === 0 && mayBeWordStart ? lookUp({ ...term, open: true }, matching) : { ...term, matches };
@@ -89,14 +89,14 @@ export function lookUp(term: Term, matching: (expression: string) => number[]): 
 /** Makes a function that finds the terms in a text as the index would, in order. */
 export function termFinder(terms: Term[]): (text: string) => Occurrence[] {
   const patterns = terms.flatMap(({ forms, open }, term) =>
-    forms.map((words) => ({ term, open, keys: words.map(keyOf) })),
+    forms.map((words) => ({ term, open, keys: words.map(toKey) })),
   );
   // Stemming is the cost here, and it keeps a word's first letter.
   const initials = new Set(patterns.flatMap(({ keys }) => keys.map((key) => key.charAt(0))));
-  const cachedKey = (word: string): string => (word < "\x80" && !initials.has(word.charAt(0)) ? "" : knownKeyOf(word));
+  const cachedKey = (word: string): string => (word < "\x80" && !initials.has(word.charAt(0)) ? "" : memoizedKey(word));
 
   return (text) => {
-    const words = wordsIn(text);
+    const words = splitWords(text);
     const found = words.map((word) => cachedKey(word.text));
     const occurrences: Occurrence[] = [];
     for (const [position, { start }] of words.entries()) {
@@ -125,7 +125,7 @@ function singular(word: string): string {
 }
 
 /** What a word shares with its inflections and its spellings without accents. */
-function keyOf(word: string): string {
+function toKey(word: string): string {
   return stem(
     word
       .normalize("NFKD")

@@ -47,7 +47,7 @@ function unicodePatterns(): NonNullable<typeof unicode> {
  */
 export function searchable(text: string): string {
   const spaced = NOT_ASCII.test(text)
-    ? normalised(text).replace(UNSPACED_RUN, (run) => ` ${pairsOf(run).join(" ")} `)
+    ? normalised(text).replace(UNSPACED_RUN, (run) => ` ${splitPairs(run).join(" ")} `)
     : text;
   const split = MAY_HOLD_COMPOUND.test(spaced)
     ? spaced.replace(COMPOUND, (word) => `${listIrregularForms(word).join(" ")} `)
@@ -62,7 +62,7 @@ export function normalised(text: string): string {
 }
 
 /** The words that `searchable` gives the index, in the same order. */
-export function wordsIn(text: string): Word[] {
+export function splitWords(text: string): Word[] {
   const words: Word[] = [];
   const add = (word: string, start: number, length = word.length): void => {
     words.push({ text: word.toLowerCase(), start, end: start + length });
@@ -71,7 +71,7 @@ export function wordsIn(text: string): Word[] {
   for (const { 0: word, 1: unspaced, index } of text.matchAll(pattern)) {
     let start = index;
     if (unspaced) {
-      for (const pair of pairsOf(word)) {
+      for (const pair of splitPairs(word)) {
         add(pair, start);
         start += (pair.codePointAt(0) ?? 0) > 0xffff ? 2 : 1;
       }
@@ -89,7 +89,7 @@ export function wordsIn(text: string): Word[] {
 
 /** The distinct words of a query, in lower case. */
 export function queryTerms(query: string): string[] {
-  const words = wordsIn(normalised(query)).filter((word, index, all) => !endsRun(word, all[index - 1]));
+  const words = splitWords(normalised(query)).filter((word, index, all) => !endsRun(word, all[index - 1]));
   return [...new Set(words.map((word) => word.text))];
 }
 
@@ -113,7 +113,7 @@ function endsRun(word: Word, previous: Word | undefined): boolean {
   return previous?.end === word.end && isHalfPair(word.text);
 }
 
-function pairsOf(run: string): string[] {
+function splitPairs(run: string): string[] {
   return [...run].map((character, index, all) => character + (all[index + 1] ?? ""));
 }
 

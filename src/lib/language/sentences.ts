@@ -11,7 +11,7 @@ const LIST_NUMBER = /^\s*\d{1,3}$/;
 const GOES_ON_IN_LOWER_CASE = /^\s+[a-z]/;
 
 /** The sentences of a text, trimmed and in order. A line break always ends one. */
-export function sentencesOf(text: string): string[] {
+export function splitSentences(text: string): string[] {
   return text
     .split(LINE_BREAK)
     .flatMap(splitLine)

@@ -13,7 +13,7 @@ const LEAD_IN = 60;
 const EDGE_SLACK = 20;
 
 /** The stretch of `text` that shows the most different matches. `matches` are in order of their start. */
-export function snippetOf(text: string, matches: Span[]): Snippet {
+export function makeSnippet(text: string, matches: Span[]): Snippet {
   const anchor = bestAnchor(text, matches);
   const start = startNear(text, Math.min(anchor - LEAD_IN, text.length - SNIPPET_LENGTH));
   const end = endNear(text, start + SNIPPET_LENGTH);

@@ -1,5 +1,5 @@
 import type { RE2JS } from "re2js";
-import { LcmError, messageOf } from "../errors.ts";
+import { errorMessage, LcmError } from "../errors.ts";
 import { MAX_QUERY_CHARACTERS } from "../limits.ts";
 import { oneLine, type Span } from "../text.ts";
 import { looksRandom } from "./literals.ts";
@@ -103,15 +103,15 @@ function compile(pattern: string): RE2JS {
   try {
     return RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.LOOKBEHINDS | RE2JS.MULTILINE);
   } catch (error) {
-    throw refusal(pattern, causeOf(pattern, error));
+    throw refusal(pattern, explainFailure(pattern, error));
   }
 }
 
-function causeOf(pattern: string, error: unknown): string {
+function explainFailure(pattern: string, error: unknown): string {
   if (/\(\?[=!]/.test(pattern)) return "lookahead, (?=…) or (?!…), cannot run in linear time";
   if (/\\[1-9k]/.test(pattern)) return "a backreference such as \\1 cannot run in linear time";
   // The engine ends its message by quoting the pattern.
-  return messageOf(error).replace(/^error parsing regexp: |: `.*$/gs, "");
+  return errorMessage(error).replace(/^error parsing regexp: |: `.*$/gs, "");
 }
 
 function refusal(pattern: string, cause: string): LcmError {

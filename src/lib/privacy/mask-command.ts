@@ -33,9 +33,9 @@ export function maskCommand(command: string): string {
 
 function withoutContents(command: string, nesting: number): string {
   if (command.length <= MAX_SCRIPT_LENGTH && !MAY_HOLD_CONTENTS.test(command)) return command;
-  if (command.length > MAX_PARSED_LENGTH || nesting > MAX_NESTING) return openingOf(command);
+  if (command.length > MAX_PARSED_LENGTH || nesting > MAX_NESTING) return takeOpening(command);
   const script = parseShell(command);
-  if (script.broken) return openingOf(command);
+  if (script.broken) return takeOpening(command);
   // What stands inside `bash -c "…"` has that whole argument as its span. The outer invocation sees to it.
   const invocations = script.invocations.filter(
     ({ span, argSpans }) => argSpans[0]?.start !== span.start || command[span.start] === "`",
@@ -47,11 +47,11 @@ function withoutContents(command: string, nesting: number): string {
     ...assignedLines(command, invocations),
   ];
   const masked = applied(command, edits);
-  return masked !== command && parseShell(masked).broken ? openingOf(command) : masked;
+  return masked !== command && parseShell(masked).broken ? takeOpening(command) : masked;
 }
 
 /** Of a command that cannot be read, only the first plain words are known to be no file's contents. */
-function openingOf(command: string): string {
+function takeOpening(command: string): string {
   const plain = /^(?:[\w./=-]{1,60}(?: |$)){0,4}/.exec(command.trimStart())?.[0] ?? "";
   return `${plain.replace(/\b(echo|printf) .*/, "$1 ").trimEnd()} ${OMITTED}`.trimStart();
 }

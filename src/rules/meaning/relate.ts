@@ -31,7 +31,7 @@ export function overturns(newer: string, older: string): boolean {
 }
 
 /** Lookup keys. Rules that are the same or in conflict share one, even when they share no rare word. */
-export function topicsOf(text: string): string[] {
+export function findTopics(text: string): string[] {
   const topics = findClaims(text).flatMap(({ subject, settings }) => [subject, ...settings.map(({ name }) => name)]);
   return [...new Set(topics)].map((topic) => fingerprint(topic));
 }

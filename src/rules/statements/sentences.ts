@@ -1,6 +1,6 @@
 // The sentences of a prompt that the person addresses to the agent, and that no other sentence takes back.
 
-import { sentencesOf } from "../../lib/language/sentences.ts";
+import { splitSentences } from "../../lib/language/sentences.ts";
 import { ownLines } from "../reader/own-words.ts";
 import { anyOf, pattern } from "../reader/patterns.ts";
 import { ENGLISH, EVERY_PROJECT, FROM_NOW_ON, OPENERS, THIS_PROJECT } from "../reader/phrasebooks/english.ts";
@@ -60,7 +60,7 @@ export function readSentences(text: string): Sentence[] {
       SPEECH.test(quote) ? `"${"x".repeat(quote.length - 2)}"` : quote,
     );
     let end = 0;
-    for (const masked of sentencesOf(maskedLine)) {
+    for (const masked of splitSentences(maskedLine)) {
       end = maskedLine.indexOf(masked, end) + masked.length;
       if (masked.length > LONGEST_SENTENCE) continue;
       const { tokens, phrasebook } = tokenise(masked);

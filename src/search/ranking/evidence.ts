@@ -1,7 +1,7 @@
 // What the index alone says about a query, within a fixed budget whatever the archive's size.
 
 import { rarity } from "../../lib/language/bm25.ts";
-import { expressionOf, lookUp, phraseOf, type Term, termsOf } from "../../lib/language/query.ts";
+import { lookUp, parsePhrase, parseQuery, type Term, toFtsExpression } from "../../lib/language/query.ts";
 import { sessionAt } from "../../store/archive/passages.ts";
 import type { Collection } from "./collection.ts";
 
@@ -35,7 +35,7 @@ const RAREST_WORDS = 4;
 const FEW_ENOUGH_TO_READ = 50;
 
 export function gatherEvidence(collection: Collection, query: string): Evidence {
-  const asked = termsOf(query);
+  const asked = parseQuery(query);
   const limit = Math.min(MAX_MATCHES_OF_A_TERM, Math.floor(MATCH_BUDGET / asked.length));
   const terms = asked.map((term) => weighTerm(collection, term, isWord(term) ? limit : MAX_EXACT_MATCHES));
 
@@ -45,11 +45,11 @@ export function gatherEvidence(collection: Collection, query: string): Evidence 
     .toSorted((a, b) => a.frequency - b.frequency)
     .slice(0, RAREST_WORDS);
   const withRarest =
-    rarest.length > 0 ? collection.passagesMatching(rarest.map(expressionOf).join(" AND "), MAX_EXACT_MATCHES) : [];
+    rarest.length > 0 ? collection.passagesMatching(rarest.map(toFtsExpression).join(" AND "), MAX_EXACT_MATCHES) : [];
   for (const term of rarest) if (term.frequency > term.places.length) term.places = term.places.concat(withRarest);
 
   // A phrase query walks every match of each of its words. If few passages can hold the phrase, reading them is cheaper.
-  const phrase = phraseOf(query);
+  const phrase = parsePhrase(query);
   const phrasePlaces =
     phrase && withRarest.length > FEW_ENOUGH_TO_READ ? findPhrase(phrase, terms, collection) : withRarest;
   return { terms, total: terms.reduce((sum, term) => sum + term.weight, 0), phrase, phrasePlaces };
@@ -57,8 +57,8 @@ export function gatherEvidence(collection: Collection, query: string): Evidence 
 
 /** A query that is one path or name has been asked for already, as a term. */
 function findPhrase(phrase: Term, terms: FoundTerm[], collection: Collection): number[] {
-  const expression = expressionOf(phrase);
-  const asked = terms.find((term) => expressionOf(term) === expression);
+  const expression = toFtsExpression(phrase);
+  const asked = terms.find((term) => toFtsExpression(term) === expression);
   return asked?.places ?? collection.passagesMatching(expression, MAX_EXACT_MATCHES);
 }
 

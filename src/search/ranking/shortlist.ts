@@ -1,6 +1,6 @@
 // Picks the passages and summaries that are worth reading, from the index alone.
 
-import { expressionOf } from "../../lib/language/query.ts";
+import { toFtsExpression } from "../../lib/language/query.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { sessionAt } from "../../store/archive/passages.ts";
 import type { Collection } from "./collection.ts";
@@ -73,7 +73,7 @@ export function shortlistSummaries(collection: Collection, { terms, phrase, tota
   const limit = Math.ceil(SUMMARY_BUDGET / terms.length);
   const matching = memoize((expression) => collection.summariesMatching(expression, limit), Infinity);
   for (const term of phrase ? [...terms, { ...phrase, weight: total }] : terms) {
-    for (const ref of matching(expressionOf(term))) {
+    for (const ref of matching(toFtsExpression(term))) {
       weights.set(ref, (weights.get(ref) ?? 0) + term.weight);
     }
   }

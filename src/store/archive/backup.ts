@@ -7,7 +7,7 @@ import { appendFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { isFileError } from "../../lib/errors.ts";
-import { ifPresent, makePrivateFolder, namesIn, writePrivateFile } from "../../lib/files.ts";
+import { ifPresent, listFolder, makePrivateFolder, writePrivateFile } from "../../lib/files.ts";
 import type { Archive, ArchivedMessage, SessionDetails } from "./archive.ts";
 import { Inherited } from "./inherited.ts";
 
@@ -84,7 +84,7 @@ export class Backup {
   /** The files that are missing, unknown to the database or not of the recorded size, the oldest first. */
   findMismatched(isThorough: boolean): { file: string; sessionId?: string }[] {
     const { archive } = this;
-    const names = namesIn(archive.backupFolder);
+    const names = listFolder(archive.backupFolder);
     const [count] = archive.db.column<number>("SELECT count(*) FROM sessions WHERE backup_bytes > 0");
     const checksAll = isThorough || count !== names.length;
     const sql = `${SELECT_PROGRESS} ORDER BY ended_at DESC LIMIT ?`;

@@ -1,4 +1,4 @@
-import { codeOf, LcmError, messageOf } from "../../lib/errors.ts";
+import { errorCode, errorMessage, LcmError } from "../../lib/errors.ts";
 
 type FaultKind = "locked" | "damaged" | "newer" | "unwritable";
 
@@ -49,8 +49,8 @@ const FILE_KINDS: Record<string, FaultKind> = {
 /** Names the file and the cure in an error from SQLite or the file system; any other error is returned as it is. */
 export function explainFault(file: string, error: unknown): unknown {
   const { errcode = 0 } = error as { errcode?: number };
-  const kind = FILE_KINDS[codeOf(error) ?? ""] ?? KINDS[errcode & 0xff];
-  return kind ? new DatabaseFault(file, kind, messageOf(error)) : error;
+  const kind = FILE_KINDS[errorCode(error) ?? ""] ?? KINDS[errcode & 0xff];
+  return kind ? new DatabaseFault(file, kind, errorMessage(error)) : error;
 }
 
 export function isFault(error: unknown, kind: FaultKind): error is DatabaseFault {

@@ -1,7 +1,7 @@
 // Never open a database with `fs`: closing any descriptor of a file drops every lock that the process holds on it.
 import { existsSync, type Stats, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf } from "../../lib/errors.ts";
+import { errorCode } from "../../lib/errors.ts";
 import { makePrivateFolder } from "../../lib/files.ts";
 import type { ProjectFiles } from "../../lib/home.ts";
 import { Database } from "./database.ts";
@@ -81,7 +81,11 @@ export class DatabaseFile {
   }
 }
 
-export function databaseFilesOf({ folder, sidecar, database }: ProjectFiles): Record<"sidecar" | "main", DatabaseFile> {
+export function getDatabaseFiles({
+  folder,
+  sidecar,
+  database,
+}: ProjectFiles): Record<"sidecar" | "main", DatabaseFile> {
   return {
     sidecar: new DatabaseFile(sidecar, join(folder, "sidecar")),
     main: new DatabaseFile(database, join(folder, "memory")),
@@ -96,7 +100,7 @@ export function ensurePrivateFile(file: string): Stats {
   try {
     writeFileSync(file, "", { flag: "wx", mode: 0o600 });
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
+    if (errorCode(error) !== "EEXIST") throw error;
   }
   return statSync(file);
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { counted } from "../../lib/text.ts";
+import { pluralize } from "../../lib/text.ts";
 import { Database } from "./database.ts";
 import { DatabaseFault, explainFault, isFault } from "./database-fault.ts";
 import type { DatabaseFile } from "./database-file.ts";
@@ -24,7 +24,7 @@ export function inspect<T>(
     const isInUse = existsSync(file.wal);
     try {
       if (file.isLost()) {
-        const fate = before ? `truncated to ${counted(before.size, "byte")}` : "deleted";
+        const fate = before ? `truncated to ${pluralize(before.size, "byte")}` : "deleted";
         throw new DatabaseFault(file.path, "damaged", `it was ${fate}`);
       }
       return before?.size ? checkAndRead(file, isInUse, latestVersion, read) : undefined;

@@ -1,4 +1,4 @@
-import { pause } from "../../lib/clock.ts";
+import { sleepSync } from "../../lib/clock.ts";
 
 const LONGEST_NAP_MS = 20;
 
@@ -32,7 +32,7 @@ export class LockBudget {
       }
       // Naps are charged as asked for, not as taken: on an overloaded machine the lock's holder is slow too.
       const nap = Math.min(LONGEST_NAP_MS, 1 + waited / 4);
-      pause(nap);
+      sleepSync(nap);
       waited += nap;
       this.leftMs -= nap;
     }

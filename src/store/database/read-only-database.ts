@@ -4,7 +4,7 @@ import { Database, type Migration } from "./database.ts";
 import { isFault } from "./database-fault.ts";
 import type { DatabaseFile } from "./database-file.ts";
 import type { LockBudget } from "./lock-budget.ts";
-import { latestOf, migrate } from "./stored-database.ts";
+import { getLatestVersion, migrate } from "./stored-database.ts";
 
 /** A copy is costly to make, so it is used this long before the file is tried again. */
 const COPY_LIFETIME_MS = 10_000;
@@ -16,7 +16,7 @@ export class ReadOnlyDatabase extends Database {
 
   /** A file that is missing or of an earlier version is read through a migrated copy in memory. */
   static open(file: DatabaseFile, migrations: Migration[], lockBudget: LockBudget): ReadOnlyDatabase {
-    const latest = latestOf(migrations);
+    const latest = getLatestVersion(migrations);
     const original = file.stats()?.size ? ReadOnlyDatabase.connect(file, lockBudget) : undefined;
     if (original?.version(latest) === latest) return original;
     const location = `file:/${crypto.randomUUID()}?vfs=memdb`;

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { namesIn } from "../../lib/files.ts";
+import { listFolder } from "../../lib/files.ts";
 import { explainFault } from "./database-fault.ts";
 import { type DatabaseFile, ensurePrivateFile } from "./database-file.ts";
 import type { LockBudget } from "./lock-budget.ts";
@@ -41,7 +41,7 @@ function move(from: string, to: string): void {
 export function setAsideCopies({ path }: DatabaseFile): string[] {
   const prefix = basename(path) + MARK;
   const isCopy = (name: string): boolean => name.startsWith(prefix) && /^\d+$/.test(name.slice(prefix.length));
-  return namesIn(dirname(path))
+  return listFolder(dirname(path))
     .filter(isCopy)
     .sort()
     .map((name) => join(dirname(path), name));

@@ -8,7 +8,7 @@ import { setAside } from "./set-aside.ts";
 /** Runs for a new file, and again next time if it does not finish. */
 export type OnCreated = (db: Database) => void;
 
-export function latestOf(migrations: Migration[]): number {
+export function getLatestVersion(migrations: Migration[]): number {
   return migrations.at(-1)?.version ?? 0;
 }
 
@@ -27,7 +27,7 @@ export class StoredDatabase extends Database {
     try {
       if (location.isLost()) setAside(location, lockBudget, () => location.isLost());
       return location.locked("shared", lockBudget, () => {
-        const db = new StoredDatabase(location, latestOf(migrations), lockBudget);
+        const db = new StoredDatabase(location, getLatestVersion(migrations), lockBudget);
         db.prepare(migrations, onCreated);
         return db;
       });
@@ -135,7 +135,7 @@ export class StoredDatabase extends Database {
 }
 
 export function migrate(db: Database, migrations: Migration[]): void {
-  const latest = latestOf(migrations);
+  const latest = getLatestVersion(migrations);
   db.transaction(() => {
     // Read again under the lock: another process may have got here first.
     const version = db.version(latest);

@@ -122,7 +122,7 @@ export class MemoryFinder {
   }
 
   /** The best of some scored refs. Among equals, the active come first, then the surest, then the last confirmed. */
-  bestOf(scores: Map<number, number>, limit: number): { memory: Memory; score: number }[] {
+  pickBest(scores: Map<number, number>, limit: number): { memory: Memory; score: number }[] {
     const least = new Float64Array(scores.values()).sort().at(-limit) ?? 0;
     const rows = this.db.all<{ json: string; score: number }>(
       `SELECT ${AS_JSON} AS json, score

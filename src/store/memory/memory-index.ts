@@ -16,7 +16,7 @@ export class MemoryIndex {
       ...[origin, Number(pinned), firstAt, lastAt, memory.assertedAt, memory.supersededBy],
     ];
     const slots = values.map(() => "?");
-    const known = this.refOf(id);
+    const known = this.findRef(id);
     if (known) this.db.run(`UPDATE memories SET (${columns}) = (${slots}) WHERE ref = ?`, ...values, known);
     const ref =
       known ?? this.db.run(`INSERT INTO memories (${columns}, id) VALUES (${slots}, ?)`, ...values, id).lastInsertRowid;
@@ -30,7 +30,7 @@ export class MemoryIndex {
   }
 
   remove(id: string): void {
-    this.db.run("DELETE FROM memory_index WHERE rowid = CAST(? AS INTEGER)", this.refOf(id));
+    this.db.run("DELETE FROM memory_index WHERE rowid = CAST(? AS INTEGER)", this.findRef(id));
     this.db.run("DELETE FROM memories WHERE id = ?", id);
   }
 
@@ -69,7 +69,7 @@ export class MemoryIndex {
     return next?.memory;
   }
 
-  private refOf(id: string): number | undefined {
+  private findRef(id: string): number | undefined {
     return this.db.column<number>("SELECT ref FROM memories WHERE id = ?", id)[0];
   }
 }

@@ -1,6 +1,6 @@
 import type { FixStep, MemoryOutcome, Source } from "../../domain/fact.ts";
 import type { Kind, Memory, Origin, Status } from "../../domain/memory.ts";
-import { isoOf } from "../../lib/clock.ts";
+import { formatIso } from "../../lib/clock.ts";
 import type { MemoryStore } from "./memory-store.ts";
 
 /** A memory as `--json`, the tools and the library give it. Times are ISO 8601. */
@@ -32,8 +32,8 @@ export function reportMemory(memory: Memory, project: { path: string; memories: 
   const { id, kind, text, status, confidence, origin: voice, tags, pinned, supersededBy } = memory;
   return {
     ...{ id, project: project.path, kind, text, status, confidence, voice, tags, pinned, supersededBy },
-    createdAt: isoOf(memory.firstAt),
-    confirmedAt: isoOf(memory.lastAt),
+    createdAt: formatIso(memory.firstAt),
+    confirmedAt: formatIso(memory.lastAt),
     sources: project.memories.facts
       .sources(id)
       .flatMap(reportSource)
@@ -44,7 +44,7 @@ export function reportMemory(memory: Memory, project: { path: string; memories: 
 /** A fix is listed step by step. */
 export function reportSource({ session, agent, at, content }: Source): SourceReport[] {
   const steps = content.steps ?? [{ at, toolUseId: content.toolUseId }];
-  return steps.map((step) => ({ sessionId: session, agent, ...step, at: isoOf(step.at) }));
+  return steps.map((step) => ({ sessionId: session, agent, ...step, at: formatIso(step.at) }));
 }
 
 export interface DayCount {

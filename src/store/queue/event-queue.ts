@@ -5,7 +5,7 @@ import type { Database } from "../database/database.ts";
 import { isoTime, sqlTime } from "./schema.ts";
 
 /** A session's main agent, or one of its subagents. Each has its own sequence of tool calls. */
-export function laneOf({ sessionId, subagentId }: { sessionId: string; subagentId?: string }): string {
+export function getLane({ sessionId, subagentId }: { sessionId: string; subagentId?: string }): string {
   return subagentId ? `${sessionId}/${subagentId}` : sessionId;
 }
 
@@ -51,7 +51,7 @@ export class EventQueue {
           event.hook,
           now,
           event.at,
-          opensCall ? laneOf(event) : null,
+          opensCall ? getLane(event) : null,
           event.agent,
         );
       }

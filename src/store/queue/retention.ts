@@ -1,6 +1,6 @@
 // What leaves the sidecar: rows that have grown old, and sessions that the user purges.
 import { DAY_MS, type Deadline, NO_DEADLINE, type Period } from "../../lib/clock.ts";
-import { counted } from "../../lib/text.ts";
+import { pluralize } from "../../lib/text.ts";
 import type { Database } from "../database/database.ts";
 import { ERROR_LOG_DAYS, ErrorLog, NOTICE_ORIGIN } from "./error-log.ts";
 import { sqlTime } from "./schema.ts";
@@ -40,8 +40,8 @@ export function prune(db: Database, expired: Deadline = NO_DEADLINE): void {
     );
     const dropped = expired.changes + surplus.changes;
     if (dropped === 0) return;
-    const why = `${expired.changes} older than ${UNPROCESSED_DAYS} days, ${surplus.changes} beyond ${counted(MAX_UNPROCESSED, "row")}`;
-    new ErrorLog(db).add(`${NOTICE_ORIGIN}prune`, `Dropped ${counted(dropped, "unprocessed event")}: ${why}.`);
+    const why = `${expired.changes} older than ${UNPROCESSED_DAYS} days, ${surplus.changes} beyond ${pluralize(MAX_UNPROCESSED, "row")}`;
+    new ErrorLog(db).add(`${NOTICE_ORIGIN}prune`, `Dropped ${pluralize(dropped, "unprocessed event")}: ${why}.`);
   });
 }
 

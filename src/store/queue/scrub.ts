@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
+import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import { parseJson } from "../../lib/json.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import type { Database } from "../database/database.ts";
@@ -35,5 +35,5 @@ export function scrubLines(file: string, redact: Redact): number {
 }
 
 export function scrubSpool(folder: string, redact: Redact): number {
-  return namesIn(folder).reduce((changed, name) => changed + scrubLines(join(folder, name), redact), 0);
+  return listFolder(folder).reduce((changed, name) => changed + scrubLines(join(folder, name), redact), 0);
 }

@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Event, PRIORITY } from "../../domain/event.ts";
 import { LcmError } from "../../lib/errors.ts";
-import { namesIn, readText, writePrivateFile } from "../../lib/files.ts";
+import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import { asArray, parseJson } from "../../lib/json.ts";
 import { type EventQueue, reviveEvent } from "./event-queue.ts";
 
@@ -13,7 +13,7 @@ const MAX_FILES = { routine: 1000, urgent: 2000 };
 /** Keeps events in a file of their own while the sidecar cannot take them. */
 export function spool(folder: string, events: Event[]): void {
   const isUrgent = events.some((event) => PRIORITY[event.observation.type] === 1);
-  if (namesIn(folder).length >= MAX_FILES[isUrgent ? "urgent" : "routine"]) {
+  if (listFolder(folder).length >= MAX_FILES[isUrgent ? "urgent" : "routine"]) {
     throw new LcmError(`${folder} is full, so events are left to the transcript. Run \`lcm doctor\` for the cause.`);
   }
   writePrivateFile(join(folder, `${Date.now()}-${randomUUID()}.json`), JSON.stringify(events));
@@ -32,7 +32,7 @@ export function spooledEvents(folder: string): Event[] {
 }
 
 function listFiles(folder: string): string[] {
-  const names = namesIn(folder).filter((name) => name.endsWith(".json"));
+  const names = listFolder(folder).filter((name) => name.endsWith(".json"));
   return names.sort().map((name) => join(folder, name));
 }
 

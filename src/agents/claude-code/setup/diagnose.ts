@@ -1,6 +1,6 @@
 // Finds what the client will run for lcm, and the settings that keep it from doing so.
 import { join } from "node:path";
-import { namesIn, readJsonObject, readText } from "../../../lib/files.ts";
+import { listFolder, readJsonObject, readText } from "../../../lib/files.ts";
 import { SERVER_NAME } from "../../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../../lib/json.ts";
 import type { Installed, Problem, SetupReport } from "../../setup.ts";
@@ -116,7 +116,7 @@ function listScopes(folders: string[], managedFolder: string): Scope[] {
       folders.map((folder) => join(folder, ".claude", name)),
     ),
     join(managedFolder, "managed-settings.json"),
-    ...namesIn(dropIns)
+    ...listFolder(dropIns)
       .filter((name) => name.endsWith(".json"))
       .sort()
       .map((name) => join(dropIns, name)),

@@ -1,7 +1,7 @@
 // Where the client's settings are, and which entries in them are lcm's.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readJsonObject, reloading } from "../../../lib/files.ts";
+import { cacheUntilChanged, readJsonObject } from "../../../lib/files.ts";
 import { HOOK_TOOL } from "../../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import type { Program } from "../../program.ts";
@@ -26,7 +26,7 @@ export function stateFile(): string {
 }
 
 /** Whether the hooks of `lcm install` are active. The plugin's server asks at every hook, so the answer is kept. */
-export const isInstalledInSettings = reloading(
+export const isInstalledInSettings = cacheUntilChanged(
   () => [settingsFile()],
   () => {
     try {

@@ -1,7 +1,7 @@
 import type { Home } from "../../../lib/home.ts";
 import { SERVER_NAME } from "../../../lib/installation.ts";
 import { asArray, asObject } from "../../../lib/json.ts";
-import { counted } from "../../../lib/text.ts";
+import { pluralize } from "../../../lib/text.ts";
 import { hookProgram, serverProgram } from "../../program.ts";
 import { SettingsFile, saveTogether } from "../../settings-file.ts";
 import type { Plan, Transport } from "../../setup.ts";
@@ -83,8 +83,8 @@ function removePredecessor({ settings, state }: Files): string | undefined {
   );
   for (const id of plugins) settings.replace(["enabledPlugins", id], false);
   const parts = [
-    hooks && `${counted(hooks, "hook")} removed`,
-    servers && `${counted(servers, "MCP server")} removed`,
+    hooks && `${pluralize(hooks, "hook")} removed`,
+    servers && `${pluralize(servers, "MCP server")} removed`,
     ...plugins.map((id) => `plugin ${id} disabled`),
   ].filter(Boolean);
   return parts.length > 0 ? `@lossless-claude/lcm: ${parts.join(", ")}` : undefined;

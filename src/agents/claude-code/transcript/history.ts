@@ -1,7 +1,7 @@
 // Claude Code keeps a JSON Lines file for each session, and one for each of its subagents.
 import { existsSync, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { codeOf, messageOf } from "../../../lib/errors.ts";
+import { errorCode, errorMessage } from "../../../lib/errors.ts";
 import { ifPresent } from "../../../lib/files.ts";
 import { bytesBefore } from "../../../lib/lines.ts";
 import { pathWithin } from "../../../lib/paths.ts";
@@ -11,7 +11,7 @@ import { configFolder } from "../client.ts";
 import { findRelocations, isFiledUnder, parseRelocation } from "../relocation.ts";
 import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
-import { originOf, recordLines, type TranscriptOrigin } from "./records.ts";
+import { readOrigin, recordLines, type TranscriptOrigin } from "./records.ts";
 
 const PAGE_BYTES = 128 * 1024;
 const CHECKSUM_BYTES = 512;
@@ -41,12 +41,12 @@ function find(paths = [locate()].filter((folder) => existsSync(folder))): FoundH
   const files: TranscriptFile[] = [];
   for (const file of new Set(paths.flatMap(listFiles))) {
     try {
-      const origin = originOf(file);
+      const origin = readOrigin(file);
       if (!origin) found.empty.push(file);
       else files.push({ ...origin, file, stats: statSync(file), isSubagent: basename(file).startsWith("agent-") });
     } catch (error) {
-      if (!codeOf(error)) throw error;
-      found.unreadable.push({ file, reason: messageOf(error) });
+      if (!errorCode(error)) throw error;
+      found.unreadable.push({ file, reason: errorMessage(error) });
     }
   }
 
@@ -72,7 +72,7 @@ function find(paths = [locate()].filter((folder) => existsSync(folder))): FoundH
 /** The folders that a transcript's session has moved to. Most files show by their path that it never did. */
 function findLaterFolders(file: string, firstFolder: string): string[] {
   const sessionFile = file.replace(/[\\/]subagents[\\/].*$/, ".jsonl");
-  const start = sessionFile !== file && existsSync(sessionFile) ? originOf(sessionFile)?.folder : firstFolder;
+  const start = sessionFile !== file && existsSync(sessionFile) ? readOrigin(sessionFile)?.folder : firstFolder;
   const hasStayed = start && isFiledUnder(sessionFile, start) && pathWithin(start, firstFolder);
   return hasStayed ? [] : findRelocations(sessionFile);
 }
@@ -102,7 +102,7 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
   const reader = new TranscriptReader({ sessionId, at: Math.floor(stats.mtimeMs) });
   const branches = new Branches(file, start.resumeAt === 0);
   let { readTo, folder } = start;
-  const firstFolder = readTo === 0 && originOf(file)?.folder;
+  const firstFolder = readTo === 0 && readOrigin(file)?.folder;
   if (firstFolder && findLaterFolders(file, firstFolder).length) folder = firstFolder;
   let page: Pick<Page, "entries" | "bytes" | "badLines"> = { entries: [], bytes: 0, badLines: [] };
   const finishPage = (): Page => {

@@ -6,8 +6,8 @@ import type { Entry } from "../../agent.ts";
 import { parseAction } from "../actions.ts";
 import { AGENT_ID } from "../client.ts";
 import { isHeadless, parsePrompt } from "../prompts.ts";
-import { resultOf } from "./tool-result.ts";
-import { textOfContent, userTurnOf } from "./user-turn.ts";
+import { readResult } from "./tool-result.ts";
+import { readUserTurn, textOfContent } from "./user-turn.ts";
 
 /** More calls than this without a result are not running side by side: the oldest will never get one. */
 const MAX_OPEN_CALLS = 64;
@@ -78,7 +78,7 @@ export class TranscriptReader {
   }
 
   private userText(text: string, record: JsonObject, stamp: Stamp): Entry {
-    const turn = userTurnOf(text, record);
+    const turn = readUserTurn(text, record);
     const message = stamped(stamp, turn.role, turn.text);
     if (turn.role === "tool") {
       message.action = "user-command";
@@ -105,7 +105,7 @@ export class TranscriptReader {
     if (!call) return [];
     this.openCalls.delete(id);
     const text = textOfContent(block.content);
-    const { action, outcome } = resultOf(call, { text, isError: block.is_error === true }, record);
+    const { action, outcome } = readResult(call, { text, isError: block.is_error === true }, record);
     const hook = outcome.status === "failed" ? "PostToolUseFailure" : "PostToolUse";
     const activity: Activity = {
       kind: "tool",

@@ -46,7 +46,7 @@ export interface TranscriptOrigin {
 }
 
 /** Whose transcript this is; nothing when it holds no conversation. */
-export function originOf(file: string): TranscriptOrigin | undefined {
+export function readOrigin(file: string): TranscriptOrigin | undefined {
   let beganAt = 0;
   for (const { records } of recordLines(file, 0)) {
     for (const record of records) {

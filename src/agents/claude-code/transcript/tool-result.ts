@@ -6,7 +6,7 @@ import { parseError } from "../failure.ts";
 const QUOTED_ANSWER = /"([^"\n]{1,500})"="([^"]{1,2000})"/g;
 
 /** What a call did and how it ended, from the record that holds its result. */
-export function resultOf(
+export function readResult(
   call: { tool: string; input: JsonObject },
   result: { text: string; isError: boolean },
   record: JsonObject,

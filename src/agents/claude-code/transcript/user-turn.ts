@@ -13,7 +13,7 @@ interface UserTurn {
 }
 
 /** Tells who really speaks in text that the transcript files under the user. */
-export function userTurnOf(filed: string, record: JsonObject): UserTurn {
+export function readUserTurn(filed: string, record: JsonObject): UserTurn {
   const stripped = withoutElements(filed, ADDED_TAGS, { keepInline: true });
   const text = stripped === filed ? filed : stripped.trim();
   if (record.isCompactSummary === true) return { role: "compaction", text };

@@ -1,5 +1,5 @@
 import type { Installed, SetupReport } from "../../../agents/setup.ts";
-import { type Check, checksOf, type Finding, fail, pass, warn } from "../check.ts";
+import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { rehearseHook, rehearseServer } from "../rehearsal.ts";
 
 /** Whether lcm is installed in an agent, and whether what is installed there works. */
@@ -7,9 +7,9 @@ export async function checkAgent(name: string, report: SetupReport, hooksRanLate
   const { file, problems, installed } = report;
   const overall = installed ? pass(`Installed ${installed.where}.`) : reportNotInstalled(file, hooksRanLately);
   const hooks = problems.length > 0 ? problems.map(({ message, next }) => fail(message, next)) : overall;
-  if (!installed) return checksOf(name, { hooks });
+  if (!installed) return nameChecks(name, { hooks });
   const [hook, server] = await Promise.all([checkHookCommand(installed), checkServer(installed)]);
-  return checksOf(name, { hooks, "hook-command": hook, "mcp-server": server });
+  return nameChecks(name, { hooks, "hook-command": hook, "mcp-server": server });
 }
 
 function reportNotInstalled(file: string, hooksRanLately: boolean): Finding {

@@ -1,8 +1,8 @@
 import { listAgentNames } from "../../../agents/index.ts";
 import { DAY_MS } from "../../../lib/clock.ts";
-import { counted, grouped } from "../../../lib/text.ts";
-import type { ProjectError } from "../../../store/project/safe-log-error.ts";
-import { type Check, checksOf, type Finding, fail, pass, warn } from "../check.ts";
+import { grouped, pluralize } from "../../../lib/text.ts";
+import type { ProjectError } from "../../../project/safe-log-error.ts";
+import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { LATEST_ERRORS, type StoreSurvey } from "../survey.ts";
 
 const MINUTE_MS = 60_000;
@@ -14,7 +14,7 @@ const STALE_MS = 7 * DAY_MS;
 
 /** Whether events are being captured and promoted. `unplaced` are the errors of the fallback log. */
 export function learningChecks(stores: StoreSurvey[], unplaced: ProjectError[]): Check[] {
-  return checksOf("Passive Learning", {
+  return nameChecks("Passive Learning", {
     "events-capture": { ...capture(stores), details: stores.filter(isUsed).map(breakdown) },
     "events-errors": errors(stores, unplaced),
     "events-staleness": staleness(stores),
@@ -22,7 +22,7 @@ export function learningChecks(stores: StoreSurvey[], unplaced: ProjectError[]):
 }
 
 function capture(stores: StoreSurvey[]): Finding {
-  const counts = `${counted(total(stores, "captured"), "event")} captured (${grouped(total(stores, "unprocessed"))} unprocessed).`;
+  const counts = `${pluralize(total(stores, "captured"), "event")} captured (${grouped(total(stores, "unprocessed"))} unprocessed).`;
   if (stores.some(({ faults }) => faults.length)) {
     return warn(`${counts} A database cannot be used, so these may not be all.`, "See Storage, above.");
   }
@@ -30,10 +30,12 @@ function capture(stores: StoreSurvey[]): Finding {
     const next = `Start a new ${listAgentNames()} session and send a prompt. One that was open before the install has no hooks.`;
     return warn(`${counts} The hooks have never run.`, next);
   }
-  const stuck = stores.filter((store) => waitOf(store) > LONGEST_TURN.ms || store.unprocessed > LONGEST_TURN.events);
+  const stuck = stores.filter(
+    (store) => measureWait(store) > LONGEST_TURN.ms || store.unprocessed > LONGEST_TURN.events,
+  );
   if (stuck.length === 0) return pass(counts);
   // A killed session leaves events too, until the next one in its project. Only if that came is something broken.
-  const isBroken = stuck.some((store) => waitOf(store, store.lastHookAt) > LONGEST_TURN.ms);
+  const isBroken = stuck.some((store) => measureWait(store, store.lastHookAt) > LONGEST_TURN.ms);
   return (isBroken ? fail : warn)(
     `${counts} Events are not being promoted in ${stuck.map(nameOf).join(", ")}.`,
     "Run `lcm promote --all`. If they pile up again, run `lcm install` to restore the Stop and SessionStart hooks.",
@@ -42,7 +44,7 @@ function capture(stores: StoreSurvey[]): Finding {
 
 function errors(stores: StoreSurvey[], unplaced: ProjectError[]): Finding {
   const count = total(stores, "errors") + unplaced.length;
-  const message = `${counted(count, "error")} in the last 30 days.`;
+  const message = `${pluralize(count, "error")} in the last 30 days.`;
   if (count === 0) return pass(message);
   const latest = stores
     .flatMap((store): ProjectError[] => store.latestErrors.map((error) => ({ ...error, project: nameOf(store) })))
@@ -74,19 +76,19 @@ function staleness(stores: StoreSurvey[]): Finding {
 function breakdown(store: StoreSurvey): string {
   const { captured, unprocessed, errors, lastCaptureAt } = store;
   const last = lastCaptureAt ? `, last ${ago(Date.parse(lastCaptureAt))}` : "";
-  return `${nameOf(store)}: ${grouped(captured)} captured, ${grouped(unprocessed)} unprocessed, ${counted(errors, "error")}${last}`;
+  return `${nameOf(store)}: ${grouped(captured)} captured, ${grouped(unprocessed)} unprocessed, ${pluralize(errors, "error")}${last}`;
 }
 
 /** How long the oldest unprocessed event had been waiting at a time. */
-function waitOf({ oldestUnprocessedAt }: StoreSurvey, at = Date.now()): number {
+function measureWait({ oldestUnprocessedAt }: StoreSurvey, at = Date.now()): number {
   return oldestUnprocessedAt ? at - Date.parse(oldestUnprocessedAt) : 0;
 }
 
 function ago(at: number): string {
   const ms = Date.now() - at;
-  if (ms >= DAY_MS) return `${counted(Math.floor(ms / DAY_MS), "day")} ago`;
-  if (ms >= HOUR_MS) return `${counted(Math.floor(ms / HOUR_MS), "hour")} ago`;
-  return ms >= MINUTE_MS ? `${counted(Math.floor(ms / MINUTE_MS), "minute")} ago` : "just now";
+  if (ms >= DAY_MS) return `${pluralize(Math.floor(ms / DAY_MS), "day")} ago`;
+  if (ms >= HOUR_MS) return `${pluralize(Math.floor(ms / HOUR_MS), "hour")} ago`;
+  return ms >= MINUTE_MS ? `${pluralize(Math.floor(ms / MINUTE_MS), "minute")} ago` : "just now";
 }
 
 const isUsed = ({ captured, errors }: StoreSurvey): boolean => captured + errors > 0;

@@ -1,12 +1,12 @@
 import { loadConfig } from "../../../lib/config.ts";
-import { messageOf } from "../../../lib/errors.ts";
-import { namesIn } from "../../../lib/files.ts";
+import { errorMessage } from "../../../lib/errors.ts";
+import { listFolder } from "../../../lib/files.ts";
 import type { Home } from "../../../lib/home.ts";
 import { createRedactor } from "../../../lib/privacy/redact.ts";
 import { readPatterns } from "../../../lib/privacy/user-patterns.ts";
-import { identify } from "../../../store/project/identity.ts";
-import { pauseInForce } from "../../../store/project/pauses.ts";
-import { type Check, checksOf, type Finding, fail, pass, warn } from "../check.ts";
+import { identify } from "../../../project/identity.ts";
+import { pauseInForce } from "../../../project/pauses.ts";
+import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 
 const WAITS = "Mend it. Capture waits until then, and the transcripts fill the gap.";
 
@@ -19,12 +19,12 @@ export function settingsChecks(home: Home, here: string): Check[] {
   const aboutConfig = unreadable ? [fail(unreadable.replace(/\.?$/, "."), WAITS), ...badValues] : badValues;
 
   // Those that the predecessor kept for subfolders are among them.
-  const patternFiles = namesIn(home.projects).map((id) => home.filesOf(id).patterns);
+  const patternFiles = listFolder(home.projects).map((id) => home.getFiles(id).patterns);
   const broken = [
     ...brokenPatterns(home.config, config.security.sensitivePatterns),
     ...patternFiles.flatMap(brokenPatternsInFile),
   ];
-  return checksOf("Settings", {
+  return nameChecks("Settings", {
     config: aboutConfig.length ? aboutConfig : pass("Every value is valid."),
     patterns: broken.length ? broken : pass("Every redaction pattern compiles."),
     paused: pauses(home, here),
@@ -35,7 +35,7 @@ function brokenPatternsInFile(file: string): Finding[] {
   try {
     return brokenPatterns(file, readPatterns(file));
   } catch (error) {
-    return [fail(messageOf(error), WAITS)];
+    return [fail(errorMessage(error), WAITS)];
   }
 }
 
@@ -45,7 +45,7 @@ function brokenPatterns(file: string, patterns: string[]): Finding[] {
       createRedactor([pattern]);
       return [];
     } catch (error) {
-      return [fail(`${file}: ${messageOf(error)}`, WAITS)];
+      return [fail(`${file}: ${errorMessage(error)}`, WAITS)];
     }
   });
 }

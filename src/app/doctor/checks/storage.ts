@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync, mkdtempSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { messageOf } from "../../../lib/errors.ts";
+import { errorMessage } from "../../../lib/errors.ts";
 import type { Home } from "../../../lib/home.ts";
-import { counted } from "../../../lib/text.ts";
-import { type Check, checksOf, type Finding, fail, pass, warn } from "../check.ts";
+import { pluralize } from "../../../lib/text.ts";
+import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { wrongModes } from "../modes.ts";
 import type { StoreSurvey } from "../survey.ts";
 
@@ -14,9 +14,9 @@ const FIX = "Run `lcm doctor --fix`.";
 
 export function storageChecks(home: Home, stores: StoreSurvey[]): Check[] {
   const faults = stores.flatMap((store) => store.faults).map(({ message }) => fail(message));
-  return checksOf("Storage", {
+  return nameChecks("Storage", {
     disk: disk(home),
-    databases: faults.length ? faults : pass(`Sound in ${counted(stores.length, "project")}.`),
+    databases: faults.length ? faults : pass(`Sound in ${pluralize(stores.length, "project")}.`),
     "set-aside": stores.flatMap((store) => store.setAside).map(setAside),
     "file-modes": modes(home),
   });
@@ -35,7 +35,7 @@ function disk(home: Home): Finding {
     return pass(`${home.root} can be written.`);
   } catch (error) {
     const next = "Free some disk space, or check the folder's owner and your quota. The transcripts fill the gap.";
-    return fail(`${home.root} cannot be written (${messageOf(error)}).`, next);
+    return fail(`${home.root} cannot be written (${errorMessage(error)}).`, next);
   }
 }
 
@@ -60,7 +60,7 @@ function modes(home: Home): Finding {
   if (wrong.length === 0) return pass("Only you can read lcm's files.");
   const octal = (mode: number): string => mode.toString(8).padStart(4, "0");
   return {
-    ...warn(`Wrong permissions on ${counted(wrong.length, "file or folder", "files or folders")}.`, FIX),
+    ...warn(`Wrong permissions on ${pluralize(wrong.length, "file or folder", "files or folders")}.`, FIX),
     details: wrong
       .slice(0, MAX_LISTED)
       .map(({ path, mode, expected }) => `${path} has mode ${octal(mode)}, not ${octal(expected)}`),

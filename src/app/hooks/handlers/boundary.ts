@@ -1,6 +1,6 @@
 import type { Boundary, Reply } from "../../../domain/hook-event.ts";
 import { type Promotion, promote } from "../../../learn/promote.ts";
-import { deadlineIn } from "../../../lib/clock.ts";
+import { startDeadline } from "../../../lib/clock.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { purgeSidecar } from "../../../store/queue/retention.ts";
@@ -24,8 +24,8 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   const session = hook.noteSession(event.cause === "end" ? "ended" : "open");
   if (!event.isPrivate) hook.step(() => noteScheduled(project, event));
   else if (event.cause === "end") hook.step(() => purgeSidecar(project.sidecar, event.sessionId));
-  if (hook.mayCapture) hook.step(() => catchUp(project, session, deadlineIn(reading)));
-  const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, deadlineIn(promoting)));
+  if (hook.mayCapture) hook.step(() => catchUp(project, session, startDeadline(reading)));
+  const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, startDeadline(promoting)));
   if (event.cause === "end") return finishSession(hook, promoteHere);
   const promotion = promoteHere();
   // Whatever PreCompact prints becomes an instruction to the summariser.

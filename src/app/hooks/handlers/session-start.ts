@@ -1,13 +1,13 @@
 import type { Reply, SessionStart } from "../../../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../../../domain/injected.ts";
 import { promote } from "../../../learn/promote.ts";
-import { deadlineIn } from "../../../lib/clock.ts";
+import { startDeadline } from "../../../lib/clock.ts";
 import { oneLine } from "../../../lib/text.ts";
+import { recordFolder } from "../../../project/locate.ts";
 import { insights } from "../../../recall/insights.ts";
 import { forgetShown } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts";
-import { recordFolder } from "../../../store/project/locate.ts";
 import { prune } from "../../../store/queue/retention.ts";
 import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
 import { startUpkeep } from "../../upkeep.ts";
@@ -28,13 +28,13 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
     for (const known of new Set([folder, place.worktree])) recordFolder(project.home, known, project.path);
   });
   if (hook.mayCapture) {
-    const expired = deadlineIn(BACKLOG_MS);
+    const expired = startDeadline(BACKLOG_MS);
     hook.step(() => catchUpOnOthers(project, session.id, expired));
     hook.step(() => catchUp(project, session, expired));
   }
   hook.step(() => startUpkeep(project));
-  const promotion = hook.step(() => promote(project, deadlineIn(BACKLOG_MS)));
-  hook.step(() => prune(project.sidecar.db, deadlineIn(BACKLOG_MS)));
+  const promotion = hook.step(() => promote(project, startDeadline(BACKLOG_MS)));
+  hook.step(() => prune(project.sidecar.db, startDeadline(BACKLOG_MS)));
 
   if (event.source === "compact") hook.step(() => forgetShown(project, event));
   const context = buildStartContext(hook, event);

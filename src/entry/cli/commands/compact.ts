@@ -1,9 +1,9 @@
 import { type CompactReport, compact } from "../../../app/import/compact.ts";
 import { LcmError } from "../../../lib/errors.ts";
-import { counted, oneLine } from "../../../lib/text.ts";
+import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, print, printJson } from "../output.ts";
-import { allProjects, chosenProject } from "../projects.ts";
+import { allProjects, openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("compact", {
   group: "health",
@@ -20,7 +20,7 @@ export const command = defineCommand("compact", {
   .addOption(jsonOption())
   .action(async (options) => {
     const { session } = options;
-    const projects = options.all ? allProjects() : [chosenProject(options).project];
+    const projects = options.all ? allProjects() : [openChosenProject(options).project];
     const report = await compact(projects, { session, onProgress });
     for (const fault of new Set(report.faults)) complain(fault);
     if (report.faults.length) process.exitCode = 1;
@@ -37,11 +37,13 @@ function onProgress(done: number, total: number): void {
 
 function linesOf({ sessions, summaries, rewritten, keptLocal, failure }: CompactReport): string[] {
   if (sessions === 0) return ["Nothing is archived yet. `lcm import` reads past sessions."];
-  const lines = [`Up to date: ${counted(summaries, "summary", "summaries")} of ${counted(sessions, "session")}.`];
-  if (rewritten) lines.push(`The model wrote ${counted(rewritten, "summary", "summaries")}.`);
+  const lines = [`Up to date: ${pluralize(summaries, "summary", "summaries")} of ${pluralize(sessions, "session")}.`];
+  if (rewritten) lines.push(`The model wrote ${pluralize(rewritten, "summary", "summaries")}.`);
   if (keptLocal) {
     const why = failure ?? "The model's answers were empty, unfinished or no shorter than their sources.";
-    lines.push(`Kept ${counted(keptLocal, "local summary", "local summaries")}. ${why} Another run tries those again.`);
+    lines.push(
+      `Kept ${pluralize(keptLocal, "local summary", "local summaries")}. ${why} Another run tries those again.`,
+    );
   }
   return lines;
 }

@@ -23,7 +23,7 @@ export const command = defineCommand("demo", {
     paint("bold", "And later in that session"),
     ...next.flatMap((scene) => [
       sceneLine(scene).trimEnd(),
-      hanging(" ".repeat(9), paint("cyan", lastLineOf(scene.told)), SCREEN_WIDTH),
+      hanging(" ".repeat(9), paint("cyan", findLastLine(scene.told)), SCREEN_WIDTH),
     ]),
     "",
     "To use it: lcm install",
@@ -42,6 +42,6 @@ function verdictOn({ learned }: Played): string {
 }
 
 /** The message itself, without the tags and the preface around it. */
-function lastLineOf(told: string): string {
+function findLastLine(told: string): string {
   return told.split("\n").findLast((line) => !line.startsWith("</")) ?? "";
 }

@@ -2,7 +2,7 @@ import { findNode, renderDescription } from "../../../archive/nodes.ts";
 import { printable } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("describe", {
   group: "look",
@@ -16,7 +16,7 @@ export const command = defineCommand("describe", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((id, options) => {
-    const description = findNode(chosenProject(options).project, id).describe();
+    const description = findNode(openChosenProject(options).project, id).describe();
     if (options.json) printJson(description);
     else print(printable(renderDescription(description)));
   });

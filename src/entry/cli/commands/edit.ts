@@ -7,7 +7,7 @@ import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextLine } from "../keyboard.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
 import { print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("edit", {
   group: "curate",
@@ -22,7 +22,7 @@ export const command = defineCommand("edit", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (id, words, options) => {
-    const found = lookUp(chosenProject(options).project, id);
+    const found = lookUp(openChosenProject(options).project, id);
     if (words.length === 0 && !isInteractive()) throw new LcmError(`Give the new text: lcm edit ${oneLine(id)} "…"`);
     const text = words.length ? words.join(" ") : await nextLine("> ", oneLine(found.memory.text));
     if (words.length === 0 && !text) return print("Not changed.");

@@ -2,7 +2,7 @@ import { findNode, renderExpansion, renderHeading } from "../../../archive/nodes
 import { printable } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, positiveInteger, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("expand", {
   group: "look",
@@ -17,7 +17,7 @@ export const command = defineCommand("expand", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((id, options) => {
-    const vertex = findNode(chosenProject(options).project, id);
+    const vertex = findNode(openChosenProject(options).project, id);
     if (options.json) return printJson(vertex.expand(options.depth));
     print(`${renderHeading(vertex.node)}:`, "");
     for (const piece of renderExpansion(vertex, options.depth)) process.stdout.write(printable(piece));

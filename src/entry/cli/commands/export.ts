@@ -2,10 +2,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import { AGENTS } from "../../../agents/index.ts";
 import { BEGIN, exportToAgentsMd } from "../../../app/exchange/agents-md.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
-import { counted, oneLine } from "../../../lib/text.ts";
+import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, printJson, say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("export", {
   group: "data",
@@ -20,7 +20,7 @@ export const command = defineCommand("export", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const { project, place } = chosenProject(options);
+    const { project, place } = openChosenProject(options);
     const store = options.global ? project.global : project;
     if (!options.agentsMd) return printJson(exportKnowledge(store));
     const file = options.agentsMd === true ? join(place.worktree, "AGENTS.md") : resolve(options.agentsMd);
@@ -28,7 +28,7 @@ export const command = defineCommand("export", {
     const { rules, kept, changed } = result;
     const others = kept ? `, and keeps ${kept} from others` : "";
     if (options.json) printJson({ file, ...result });
-    else say(`${oneLine(file)} ${changed ? "now holds" : "already holds"} ${counted(rules, "rule")}${others}.`);
+    else say(`${oneLine(file)} ${changed ? "now holds" : "already holds"} ${pluralize(rules, "rule")}${others}.`);
     for (const agent of basename(file) === "AGENTS.md" ? AGENTS : []) {
       if (agent.agentsMdAdvice && !agent.instructions([dirname(file)]).includes(BEGIN)) complain(agent.agentsMdAdvice);
     }

@@ -1,8 +1,8 @@
 import { importKnowledge } from "../../../app/exchange/import-knowledge.ts";
-import { counted } from "../../../lib/text.ts";
+import { pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { printJson, say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("import-knowledge", {
   group: "data",
@@ -14,11 +14,11 @@ export const command = defineCommand("import-knowledge", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((file, options) => {
-    const { project } = chosenProject(options);
+    const { project } = openChosenProject(options);
     const result = importKnowledge(options.global ? project.global : project, file);
     if (options.json) return printJson(result);
     const { added, known, skipped } = result;
-    say(`Added ${counted(added, "memory", "memories")}; ${known} already known, ${skipped} left out.`);
+    say(`Added ${pluralize(added, "memory", "memories")}; ${known} already known, ${skipped} left out.`);
     if (added)
       say("An imported rule checks no action until you confirm it. `lcm review` goes through those that could.");
   });

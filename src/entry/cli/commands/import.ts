@@ -2,11 +2,11 @@ import { collectGarbageEarly } from "../../../app/import/heap.ts";
 import { type ImportPlan, importHistory, planImport } from "../../../app/import/import.ts";
 import type { ImportReport } from "../../../app/import/project-import.ts";
 import { Home } from "../../../lib/home.ts";
-import { counted, oneLine } from "../../../lib/text.ts";
+import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { showProgress } from "../progress.ts";
-import { chosenProject, takeOverProjects } from "../projects.ts";
+import { openChosenProject, takeOverProjects } from "../projects.ts";
 
 const MAX_FAULTS_NAMED = 10;
 
@@ -28,7 +28,7 @@ export const command = defineCommand("import", {
     const home = Home.fromEnvironment();
     const plan = planImport(home, paths.length ? paths : undefined);
     const isForOneProject = !options.all && (paths.length === 0 || options.project !== undefined);
-    const onlyProject = isForOneProject ? chosenProject(options).project : undefined;
+    const onlyProject = isForOneProject ? openChosenProject(options).project : undefined;
     const only = onlyProject?.path;
     const chosen = plan.transcripts.filter(({ project }) => only === undefined || project === only);
 
@@ -47,18 +47,18 @@ export const command = defineCommand("import", {
 
 function summary(report: ImportReport, only: string | undefined): string[] {
   const { files, projects, sessions, messages, events, learned, candidates } = report;
-  const read = `Read ${counted(files, "transcript")} of ${counted(projects.length, "project")}`;
+  const read = `Read ${pluralize(files, "transcript")} of ${pluralize(projects.length, "project")}`;
   if (messages + events === 0) return [`${read}: nothing new.`];
   return [
-    `${read}: archived ${counted(messages, "message")} from ${counted(sessions, "session")}.`,
-    `Learned ${counted(learned, "memory", "memories")} and ${counted(candidates, "candidate")}.`,
+    `${read}: archived ${pluralize(messages, "message")} from ${pluralize(sessions, "session")}.`,
+    `Learned ${pluralize(learned, "memory", "memories")} and ${pluralize(candidates, "candidate")}.`,
     `See them with: lcm list${only ? "" : " --all-projects"}`,
   ];
 }
 
 function nothingFound({ transcripts }: ImportPlan, only: string | undefined): string[] {
   if (transcripts.length === 0) return ["No transcripts found."];
-  const others = counted(transcripts.length, "transcript");
+  const others = pluralize(transcripts.length, "transcript");
   return [
     `No transcripts of ${oneLine(only ?? "")} found. \`lcm import --all\` reads the ${others} of other projects.`,
   ];
@@ -70,9 +70,9 @@ function faults({ empty, unreadable }: ImportPlan, { badLines }: ImportReport, o
     ...badLines.map(({ file, offset, fault }) => `${file}, at byte ${offset}: ${fault}`),
   ];
   const skipped = [
-    !only && empty.length && `${counted(empty.length, "file")} with no conversation`,
-    unreadable.length && counted(unreadable.length, "unreadable file"),
-    badLines.length && counted(badLines.length, "bad line"),
+    !only && empty.length && `${pluralize(empty.length, "file")} with no conversation`,
+    unreadable.length && pluralize(unreadable.length, "unreadable file"),
+    badLines.length && pluralize(badLines.length, "bad line"),
   ].filter(Boolean);
   if (skipped.length === 0) return [];
   const more = named.length > MAX_FAULTS_NAMED ? [`  and ${named.length - MAX_FAULTS_NAMED} more`] : [];

@@ -4,7 +4,7 @@ import { DEFAULT_AGENT, getAgent } from "../../../agents/index.ts";
 import type { Plan } from "../../../agents/setup.ts";
 import { planImport } from "../../../app/import/import.ts";
 import { Home } from "../../../lib/home.ts";
-import { counted, oneLine } from "../../../lib/text.ts";
+import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../output.ts";
 import { takeOverProjects } from "../projects.ts";
@@ -51,7 +51,7 @@ function describePastSessions(home: Home): string[] {
   if (sessions === 0) return ["Found 0 past sessions. For transcripts kept elsewhere, run `lcm import <folder>`."];
   const projects = new Set(transcripts.map(({ project }) => project)).size;
   return [
-    `Found ${counted(sessions, "past session")} in ${counted(projects, "project")}.`,
+    `Found ${pluralize(sessions, "past session")} in ${pluralize(projects, "project")}.`,
     "To learn from them, run `lcm import --all`, or `lcm import` in one project.",
   ];
 }

@@ -1,12 +1,12 @@
 import { Option } from "@commander-js/extra-typings";
 import { KINDS, STATUSES } from "../../../domain/memory.ts";
-import { counted, oneLine } from "../../../lib/text.ts";
+import { oneLine, pluralize } from "../../../lib/text.ts";
+import { GLOBAL } from "../../../project/registry.ts";
 import { type MemoryReport, reportMemory } from "../../../store/memory/report.ts";
-import { GLOBAL } from "../../../store/project/registry.ts";
 import { defineCommand, jsonOption, positiveInteger, projectOption, repeatable } from "../command.ts";
 import { memoryLine } from "../memory-lines.ts";
 import { paint, print, printJson, say } from "../output.ts";
-import { allProjects, chosenProject } from "../projects.ts";
+import { allProjects, openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("list", {
   group: "look",
@@ -42,7 +42,7 @@ export const command = defineCommand("list", {
       pinned,
       limit,
     };
-    const stores = options.allProjects ? allProjects() : chosenProject(options).project.stores;
+    const stores = options.allProjects ? allProjects() : openChosenProject(options).project.stores;
     const lists: MemoryReport[][] = [];
     let waiting = 0;
     for (const store of stores) {
@@ -60,5 +60,6 @@ export const command = defineCommand("list", {
     const isNarrowed = status !== "active" || [kind, tags, sessionId, pinned, options.global].some(Boolean);
     if (lists.length === 0)
       say(isNarrowed ? "No memories match." : "No memories yet. `lcm import` learns from past sessions.");
-    if (waiting) say(paint("dim", `\n${counted(waiting, "candidate")} waiting. Go through them with \`lcm review\`.`));
+    if (waiting)
+      say(paint("dim", `\n${pluralize(waiting, "candidate")} waiting. Go through them with \`lcm review\`.`));
   });

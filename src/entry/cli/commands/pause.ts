@@ -3,7 +3,7 @@ import { pause, resume } from "../../../app/curation/switches.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { defineCommand, projectOption } from "../command.ts";
 import { say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 function offSwitch(name: string, summary: string): Command<[], { all?: true; project?: string }> {
   const examples: [string, string][] = [
@@ -17,7 +17,7 @@ function offSwitch(name: string, summary: string): Command<[], { all?: true; pro
 
 export const pauseCommand = offSwitch("pause", "stop capture and recall; what is said meanwhile is never kept").action(
   (options) => {
-    const { project } = chosenProject(options);
+    const { project } = openChosenProject(options);
     const where = options.all ? "every project" : oneLine(project.path);
     const state = pause(project, options) ? "Paused" : "Already paused";
     say(`${state} in ${where}. \`lcm resume${options.all ? " --all" : ""}\` starts lcm again.`);
@@ -25,7 +25,7 @@ export const pauseCommand = offSwitch("pause", "stop capture and recall; what is
 );
 
 export const resumeCommand = offSwitch("resume", "start capture and recall again").action((options) => {
-  const { project } = chosenProject(options);
+  const { project } = openChosenProject(options);
   const where = options.all ? "every project" : oneLine(project.path);
   say(resume(project, options) ? `Resumed in ${where}.` : `lcm was not paused in ${where}.`);
 });

@@ -1,21 +1,15 @@
 import { existsSync } from "node:fs";
 import { findStore, mergeProjects } from "../../../app/curation/merge.ts";
 import { oneLine } from "../../../lib/text.ts";
-import { databaseFilesOf } from "../../../store/database/database-file.ts";
-import { isInPlace, suggestMerges } from "../../../store/project/identity.ts";
-import { pauseInForce } from "../../../store/project/pauses.ts";
-import { Project } from "../../../store/project/project.ts";
-import {
-  followMerges,
-  GLOBAL,
-  knownProjects,
-  type ProjectRecord,
-  SHORT_ID_LENGTH,
-} from "../../../store/project/registry.ts";
+import { isInPlace, suggestMerges } from "../../../project/identity.ts";
+import { pauseInForce } from "../../../project/pauses.ts";
+import { Project } from "../../../project/project.ts";
+import { followMerges, GLOBAL, knownProjects, type ProjectRecord, SHORT_ID_LENGTH } from "../../../project/registry.ts";
+import { getDatabaseFiles } from "../../../store/database/database-file.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, paint, print, printJson, say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 interface Listed extends Pick<ProjectRecord, "id" | "path" | "remote" | "rootCommit"> {
   current: boolean;
@@ -40,7 +34,7 @@ command
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const { project } = chosenProject(options);
+    const { project } = openChosenProject(options);
     const stores = knownProjects(project.home).map((record) => describeStore(record, project));
     if (options.json) return printJson(stores);
     if (stores.length === 0) say("lcm has stored nothing yet.");
@@ -62,7 +56,7 @@ command
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (from, into, options) => {
-    const { project: here } = chosenProject(options);
+    const { project: here } = openChosenProject(options);
     const source = findStore(here, from);
     const project = into === undefined ? here : openTarget(here, into);
     const what = `${oneLine(source.path)} (${source.id.slice(0, SHORT_ID_LENGTH)}) into ${oneLine(project.path)}`;
@@ -77,7 +71,7 @@ command
 
 /** A folder need not have a store yet. */
 function openTarget(here: Project, typed: string): Project {
-  if (existsSync(typed)) return chosenProject({ project: typed }).project;
+  if (existsSync(typed)) return openChosenProject({ project: typed }).project;
   const project = new Project(here.home, followMerges(here.home, findStore(here, typed)));
   process.once("exit", () => project.close());
   return project;
@@ -86,7 +80,7 @@ function openTarget(here: Project, typed: string): Project {
 function describeStore(record: ProjectRecord, here: Project): Listed {
   const { id, path, sidecar, remote, rootCommit } = record;
   const current = id === here.id;
-  const files = Object.values(databaseFilesOf(here.home.filesOf(id, sidecar)));
+  const files = Object.values(getDatabaseFiles(here.home.getFiles(id, sidecar)));
   return {
     id,
     path: current ? here.path : path,

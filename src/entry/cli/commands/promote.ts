@@ -1,8 +1,8 @@
 import { addCounts, sweep } from "../../../app/import/sweep.ts";
-import { counted } from "../../../lib/text.ts";
+import { pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, print, printJson } from "../output.ts";
-import { allProjects, chosenProject, takeOverProjects } from "../projects.ts";
+import { allProjects, openChosenProject, takeOverProjects } from "../projects.ts";
 
 export const command = defineCommand("promote", {
   group: "health",
@@ -13,7 +13,7 @@ export const command = defineCommand("promote", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const only = options.all ? undefined : chosenProject(options).project;
+    const only = options.all ? undefined : openChosenProject(options).project;
     const takeovers = takeOverProjects(only);
     const { failures, ...totals } = sweep(only ? [only] : allProjects());
     for (const { promotions, problems } of takeovers) {
@@ -23,9 +23,9 @@ export const command = defineCommand("promote", {
     const { promoted, correlated, skipped, errors } = totals;
     if (options.json) printJson(totals);
     else {
-      const fixes = counted(correlated, "fix", "fixes");
+      const fixes = pluralize(correlated, "fix", "fixes");
       print(
-        `Promoted ${counted(promoted, "event")}, paired ${fixes}, skipped ${skipped}; ${counted(errors, "error")}.`,
+        `Promoted ${pluralize(promoted, "event")}, paired ${fixes}, skipped ${skipped}; ${pluralize(errors, "error")}.`,
       );
     }
     for (const failure of failures) complain(failure);

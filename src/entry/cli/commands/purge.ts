@@ -1,13 +1,13 @@
 import { Option } from "@commander-js/extra-typings";
-import { copiesOf, othersCopies } from "../../../app/curation/purge.ts";
-import { carryOut, planPurge, planPurgeOfAll, requireNamed, storesIn } from "../../../app/curation/purge-plan.ts";
+import { listCopies, othersCopies } from "../../../app/curation/purge.ts";
+import { carryOut, countStores, planPurge, planPurgeOfAll, requireNamed } from "../../../app/curation/purge-plan.ts";
 import { LcmError } from "../../../lib/errors.ts";
-import { counted, oneLine } from "../../../lib/text.ts";
-import { suggestMerges } from "../../../store/project/identity.ts";
+import { oneLine, pluralize } from "../../../lib/text.ts";
+import { suggestMerges } from "../../../project/identity.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, print, printJson, say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("purge", {
   group: "curate",
@@ -24,17 +24,17 @@ export const command = defineCommand("purge", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (options) => {
-    const { project } = chosenProject(options);
+    const { project } = openChosenProject(options);
     if (options.project !== undefined) requireNamed(project, options.project);
     const plan = options.all ? planPurgeOfAll(project.home) : planPurge(project, options.session);
     const { projects, sessionId } = plan;
-    const stores = storesIn(plan);
+    const stores = countStores(plan);
     const whole = options.all
-      ? `all of lcm's data (${counted(stores, "store")})`
+      ? `all of lcm's data (${pluralize(stores, "store")})`
       : `all data of ${oneLine(project.path)}`;
     const what = sessionId ? `session ${oneLine(sessionId)}` : whole;
-    const copies = projects.flatMap(copiesOf).length;
-    const also = copies ? `, with ${counted(copies, "backup or damaged file")}` : "";
+    const copies = projects.flatMap(listCopies).length;
+    const also = copies ? `, with ${pluralize(copies, "backup or damaged file")}` : "";
 
     if (!options.yes && stores) {
       if (!isInteractive()) throw new LcmError(`This erases ${what}${also} for good. Pass --yes to go ahead.`);
@@ -52,7 +52,7 @@ export const command = defineCommand("purge", {
       });
     say(stores ? `Erased ${what}${also}. No import will bring it back.` : "lcm has stored nothing here.");
     const global = !options.all && project.global.exists ? project.global.memories.find.count() : 0;
-    if (global) say(`${counted(global, "memory", "memories")} for every project stayed: see \`lcm list --global\`.`);
+    if (global) say(`${pluralize(global, "memory", "memories")} for every project stayed: see \`lcm list --global\`.`);
     say("These copies are not lcm's, and are left as they are:");
     print(
       ...transcripts.map(({ agent, location }) => `  ${agent}'s transcripts: ${location}`),

@@ -8,7 +8,7 @@ import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextKey, nextLine } from "../keyboard.ts";
 import { consequenceLines, doneLine, memoryLine, sourceLines } from "../memory-lines.ts";
 import { hanging, paint, print, printJson, say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 type Choice = [key: string, label: string, act: (item: ReviewItem) => string[] | Promise<string[]>];
 
@@ -36,7 +36,7 @@ export const command = defineCommand("review", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (options) => {
-    const queue = reviewQueue(chosenProject(options).project);
+    const queue = reviewQueue(openChosenProject(options).project);
     const reports = queue.map(({ memory, store, proposal, reason }) => ({
       ...reportMemory(memory, store),
       proposal,

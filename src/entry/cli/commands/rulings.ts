@@ -9,7 +9,7 @@ import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
 import { complain, print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 type Options = { project?: string; json?: true };
 
@@ -27,7 +27,7 @@ function ruleOn(
   apply: (found: Recalled) => Ruled,
   global = false,
 ): void {
-  const { project } = chosenProject(options);
+  const { project } = openChosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
   const results = ids.map((id) => lookUp(project, id)).map((found) => ({ store: found.store, ...apply(found) }));
   if (options.json) printJson(results.map(({ memory, store }) => reportMemory(memory, global ? store.global : store)));

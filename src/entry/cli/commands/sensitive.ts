@@ -4,13 +4,13 @@ import { addPattern, listPatterns, removePattern, type Scope } from "../../../ap
 import { scrub } from "../../../app/curation/scrub.ts";
 import { everyProject } from "../../../app/import/open-project.ts";
 import { shownPattern } from "../../../lib/privacy/compile-pattern.ts";
-import { counted, literalPattern, printable } from "../../../lib/text.ts";
-import type { Project } from "../../../store/project/project.ts";
-import { knownProjects } from "../../../store/project/registry.ts";
+import { literalPattern, pluralize, printable } from "../../../lib/text.ts";
+import type { Project } from "../../../project/project.ts";
+import { knownProjects } from "../../../project/registry.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, paint, print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 const WHERE: Record<Scope, string> = { project: "this project", global: "every project" };
 
@@ -34,7 +34,7 @@ command
   .option("--scrub", "also erase it from what is already stored, without asking")
   .addOption(projectOption())
   .action(async (given, options) => {
-    const { project } = chosenProject(options);
+    const { project } = openChosenProject(options);
     const scope = options.global ? "global" : "project";
     const hasStored = options.global ? knownProjects(project.home).length > 0 : project.exists;
     const text = await argumentOrInput(given);
@@ -56,7 +56,7 @@ command
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const entries = listPatterns(chosenProject(options).project).map((entry, index) => ({
+    const entries = listPatterns(openChosenProject(options).project).map((entry, index) => ({
       number: index + 1,
       ...entry,
       pattern: options.reveal ? entry.pattern : shownPattern(entry.pattern),
@@ -76,7 +76,7 @@ command
   .option("--global", "only from those for every project")
   .addOption(projectOption())
   .action((given, options) => {
-    const { pattern, scope } = removePattern(chosenProject(options).project, given, options.global ?? false);
+    const { pattern, scope } = removePattern(openChosenProject(options).project, given, options.global ?? false);
     print(
       `Removed ${shownPattern(pattern)} for ${WHERE[scope]}. What was stored or scrubbed while it held stays redacted.`,
     );
@@ -90,7 +90,7 @@ command
   .addOption(jsonOption())
   .action(async (words, options) => {
     const text = await argumentOrInput(words.join(" "));
-    const redacted = chosenProject(options).project.redact(text);
+    const redacted = openChosenProject(options).project.redact(text);
     if (options.json) return printJson({ redacted, changed: redacted !== text });
     print(printable(redacted));
     if (redacted === text) process.stderr.write("Nothing in it is redacted.\n");
@@ -101,7 +101,7 @@ command
   .description("erase what the patterns match from all that is already stored; this cannot be undone")
   .option("--global", "in every project")
   .addOption(projectOption())
-  .action((options) => scrubAndReport(chosenProject(options).project, options.global ? "global" : "project"));
+  .action((options) => scrubAndReport(openChosenProject(options).project, options.global ? "global" : "project"));
 
 async function argumentOrInput(argument: string): Promise<string> {
   return argument === "-" ? (await readAll(process.stdin)).trim() : argument;
@@ -121,8 +121,8 @@ function scrubAndReport(project: Project, scope: Scope): void {
   const { memories, messages, otherRecords, untouched, failures } = scrub(
     scope === "global" ? everyProject(project.home) : [project],
   );
-  const main = `${counted(memories, "memory", "memories")}, ${counted(messages, "message")}`;
-  print(`Scrubbed ${main} and ${counted(otherRecords, "other record")}.`);
+  const main = `${pluralize(memories, "memory", "memories")}, ${pluralize(messages, "message")}`;
+  print(`Scrubbed ${main} and ${pluralize(otherRecords, "other record")}.`);
   if (untouched.length) {
     print("These old or damaged files were not rewritten, and may still hold it. Delete them if you can spare them:");
     print(...untouched.map((file) => `  ${printable(file)}`));

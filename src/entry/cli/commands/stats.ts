@@ -1,7 +1,7 @@
-import { statsLines, statsOf } from "../../../app/doctor/stats.ts";
+import { collectStats, statsLines } from "../../../app/doctor/stats.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { allProjects, chosenProject } from "../projects.ts";
+import { allProjects, openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("stats", {
   group: "health",
@@ -12,7 +12,7 @@ export const command = defineCommand("stats", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
-    const stats = statsOf(options.all ? allProjects() : [chosenProject(options).project]);
+    const stats = collectStats(options.all ? allProjects() : [openChosenProject(options).project]);
     if (options.json) printJson(stats);
     else print(...statsLines(stats));
   });

@@ -3,7 +3,7 @@ import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, jsonOption, projectOption, repeatable } from "../command.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
 import { print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("store", {
   group: "curate",
@@ -19,7 +19,7 @@ export const command = defineCommand("store", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((words, options) => {
-    const { project } = chosenProject(options);
+    const { project } = openChosenProject(options);
     const store = options.global ? project.global : project;
     const { memory, others } = addByHand(store, words.join(" "), options.tag);
     if (options.json) return printJson(reportMemory(memory, store));

@@ -5,7 +5,7 @@ import { dashboardLink } from "../../daemon/control.ts";
 import { defineCommand, projectOption } from "../command.ts";
 import { isInteractive } from "../keyboard.ts";
 import { paint, print, say } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
   darwin: ["open"],
@@ -23,7 +23,7 @@ export const command = defineCommand("ui", {
   .option("--no-open", "do not start a browser")
   .addOption(projectOption())
   .action(async (options) => {
-    const { home } = chosenProject(options).project;
+    const { home } = openChosenProject(options).project;
     const link = await dashboardLink(home, resolve(options.project ?? "."));
     print(link);
     if (!isInteractive()) return;

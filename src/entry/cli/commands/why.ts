@@ -3,7 +3,7 @@ import { why } from "../../../app/curation/why.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { provenanceLines } from "../memory-lines.ts";
 import { print, printJson } from "../output.ts";
-import { chosenProject } from "../projects.ts";
+import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("why", {
   group: "look",
@@ -14,7 +14,7 @@ export const command = defineCommand("why", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((id, options) => {
-    const found = lookUp(chosenProject(options).project, id);
+    const found = lookUp(openChosenProject(options).project, id);
     requireStatus(found.memory, ["active", "candidate", "superseded"]);
     if (options.json) printJson(why(found));
     else print(...provenanceLines(why(found)));

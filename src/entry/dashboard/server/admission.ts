@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Deadline, deadlineIn } from "../../../lib/clock.ts";
+import { type Deadline, startDeadline } from "../../../lib/clock.ts";
 import { sha256 } from "../../../lib/text.ts";
 
 const TICKET_MS = 5 * 60_000;
@@ -20,7 +20,7 @@ export class Admission {
 
   issueTicket(): string {
     const ticket = newSecret();
-    this.tickets.set(sha256(ticket), deadlineIn(TICKET_MS));
+    this.tickets.set(sha256(ticket), startDeadline(TICKET_MS));
     return ticket;
   }
 

@@ -1,6 +1,6 @@
 import type { Span } from "../../../lib/language/matcher.ts";
 import { createMatcher } from "../../../lib/language/matcher.ts";
-import { termFinder, termsOf } from "../../../lib/language/query.ts";
+import { parseQuery, termFinder } from "../../../lib/language/query.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
 import { printable } from "../../../lib/text.ts";
 
@@ -12,7 +12,7 @@ export interface Marked {
 
 /** Makes a function that marks a search's words in a text, in the forms that the index would find. */
 export function marker(query: string, { isUnfinished = false } = {}): (text: string) => Marked {
-  const terms = termsOf(query);
+  const terms = parseQuery(query);
   const last = queryTerms(query).slice(-1);
   if (isUnfinished && last.length) terms.push({ forms: [last], open: true, emphasis: 1 });
   const find = termFinder(terms);

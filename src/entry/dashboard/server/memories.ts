@@ -8,9 +8,9 @@ import { exportKnowledge } from "../../../app/exchange/export.ts";
 import { NO_SESSION } from "../../../domain/fact.ts";
 import { KINDS, type Memory, STATUSES } from "../../../domain/memory.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
-import { GLOBAL } from "../../../store/project/registry.ts";
+import { GLOBAL } from "../../../project/registry.ts";
 import { marker } from "./marked.ts";
-import { operation, pageNumber, pageOf, searchWords } from "./operation.ts";
+import { operation, pageNumber, paginate, searchWords } from "./operation.ts";
 
 const PAGE_SIZE = 50;
 const REVIEW_PAGE_SIZE = 20;
@@ -31,7 +31,7 @@ export const MEMORY_OPERATIONS = {
       const find = project.exists ? project.memories.find : undefined;
       const filter = { statuses: status && [status], kinds: kind && [kind], ...rest };
       const mark = marker(query, { isUnfinished: true });
-      const found = pageOf(page, PAGE_SIZE, (range) => {
+      const found = paginate(page, PAGE_SIZE, (range) => {
         const wanted = { ...filter, ...range };
         const memories = query ? find?.matchingSoFar(queryTerms(query), wanted) : find?.all(wanted);
         return (memories ?? []).map((memory) => ({ ...memory, ...mark(memory.text) }));
@@ -51,7 +51,7 @@ export const MEMORY_OPERATIONS = {
   }),
 
   review: operation({ page: pageNumber }, ({ project }, { page }) =>
-    pageOf(page, REVIEW_PAGE_SIZE, ({ offset, limit }) =>
+    paginate(page, REVIEW_PAGE_SIZE, ({ offset, limit }) =>
       reviewQueue(project, offset + limit)
         .slice(offset)
         .map(({ memory, proposal, reason }) => ({ ...memory, proposal, reason })),

@@ -33,7 +33,7 @@ export const searchWords = z
 export const pageNumber = z.int().min(0).max(1_000_000).default(0);
 
 /** One page of a list. `read` is asked for one item more, which tells whether another page follows. */
-export function pageOf<Item>(
+export function paginate<Item>(
   page: number,
   size: number,
   read: (range: { offset: number; limit: number }) => Item[],

@@ -7,8 +7,8 @@ import { previewStart } from "../../../app/hooks/preview.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { launcherPath } from "../../../lib/installation.ts";
 import { parseJson } from "../../../lib/json.ts";
+import type { Project } from "../../../project/project.ts";
 import { learnedByDay, mostOften } from "../../../store/memory/report.ts";
-import type { Project } from "../../../store/project/project.ts";
 import { sweepGently } from "../../daemon/sweeper.ts";
 import { operation } from "./operation.ts";
 

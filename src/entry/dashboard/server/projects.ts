@@ -1,10 +1,10 @@
 import { type OpenProject, openProject } from "../../../app/import/open-project.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import type { Home } from "../../../lib/home.ts";
-import { identify } from "../../../store/project/identity.ts";
-import { pauseInForce } from "../../../store/project/pauses.ts";
-import { Project } from "../../../store/project/project.ts";
-import { GLOBAL, knownProjects, type ProjectRecord } from "../../../store/project/registry.ts";
+import { identify } from "../../../project/identity.ts";
+import { pauseInForce } from "../../../project/pauses.ts";
+import { Project } from "../../../project/project.ts";
+import { GLOBAL, knownProjects, type ProjectRecord } from "../../../project/registry.ts";
 
 export interface ProjectEntry {
   /** Names it in the page's address, which ends up in the browser's history and so holds no path. */

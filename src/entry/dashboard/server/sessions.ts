@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { copiesOf, othersCopies } from "../../../app/curation/purge.ts";
+import { listCopies, othersCopies } from "../../../app/curation/purge.ts";
 import { carryOut, planPurge } from "../../../app/curation/purge-plan.ts";
 import type { ArchiveNode } from "../../../archive/nodes.ts";
 import { findNode } from "../../../archive/nodes.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { clip, oneLine } from "../../../lib/text.ts";
+import type { Project } from "../../../project/project.ts";
 import { search } from "../../../search/search.ts";
 import type { ArchivedSession } from "../../../store/archive/archive.ts";
 import { SummaryStore } from "../../../store/archive/summaries.ts";
-import type { Project } from "../../../store/project/project.ts";
 import { type Marked, marker } from "./marked.ts";
-import { operation, pageNumber, pageOf, searchWords } from "./operation.ts";
+import { operation, pageNumber, paginate, searchWords } from "./operation.ts";
 
 const PAGE_SIZE = 30;
 const TITLE_CHARACTERS = 200;
@@ -22,14 +22,14 @@ export type ShownNode = ArchiveNode & Marked & { isClipped: boolean };
 export const SESSION_OPERATIONS = {
   sessions: operation({ page: pageNumber }, ({ project }, { page }) => {
     const all = project.exists ? project.archive.sessions() : [];
-    const listed = pageOf(page, PAGE_SIZE, ({ offset, limit }) =>
-      all.slice(offset, offset + limit).map((session) => ({ ...session, title: titleOf(project, session) })),
+    const listed = paginate(page, PAGE_SIZE, ({ offset, limit }) =>
+      all.slice(offset, offset + limit).map((session) => ({ ...session, title: findTitle(project, session) })),
     );
     return { ...listed, total: all.length };
   }),
 
   hits: operation({ query: searchWords, page: pageNumber }, ({ project }, { query, page }) =>
-    pageOf(page, PAGE_SIZE, (range) => search(project, query, { layers: ["episodic"], ...range }).episodic),
+    paginate(page, PAGE_SIZE, (range) => search(project, query, { layers: ["episodic"], ...range }).episodic),
   ),
 
   /** A session's top summary, and the `trail` of ids that leads from `target` up to it. */
@@ -55,7 +55,10 @@ export const SESSION_OPERATIONS = {
   ),
 
   /** How many backups and damaged files any purge deletes too, and the copies that are not lcm's to erase. */
-  copies: operation({}, ({ project }) => ({ own: copiesOf(project).length, ...othersCopies(project.home, [project]) })),
+  copies: operation({}, ({ project }) => ({
+    own: listCopies(project).length,
+    ...othersCopies(project.home, [project]),
+  })),
 
   purge: operation({ sessionId: z.string().optional() }, ({ project }, { sessionId }) => {
     const plan = planPurge(project, sessionId);
@@ -65,7 +68,7 @@ export const SESSION_OPERATIONS = {
 };
 
 /** The first line of the top summary, which is what was asked first. */
-function titleOf({ archive }: Project, { ref }: ArchivedSession): string {
+function findTitle({ archive }: Project, { ref }: ArchivedSession): string {
   const [first = ""] = new SummaryStore(archive).root(ref)?.text.split("\n", 1) ?? [];
   return clip(oneLine(first.replace(/^Asked: /, "")), TITLE_CHARACTERS);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { statsLines, statsOf } from "../../../app/doctor/stats.ts";
+import { collectStats, statsLines } from "../../../app/doctor/stats.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({
@@ -7,7 +7,7 @@ export const tool = defineTool({
   description: "Count this project's memories, captured events and archived messages.",
   input: z.object({}),
   run(project) {
-    const stats = statsOf([project]);
+    const stats = collectStats([project]);
     return { text: statsLines(stats).join("\n"), data: stats };
   },
 });

@@ -1,14 +1,14 @@
 // Which store belongs to the project at a path. A path proves little, since folders are moved, deleted and replaced.
 import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, readText, reloading, writePrivateFile } from "../../lib/files.ts";
-import type { Home, ProjectFiles } from "../../lib/home.ts";
-import { memoize } from "../../lib/memoize.ts";
-import { pathWithin } from "../../lib/paths.ts";
-import { findGitFolder, findRootCommit, hasCommit, readTraits, type Traits } from "../../lib/repository.ts";
-import { oneLine, sha256 } from "../../lib/text.ts";
-import { type DatabaseFile, databaseFilesOf } from "../database/database-file.ts";
-import type { LockBudget } from "../database/lock-budget.ts";
+import { cacheUntilChanged, listFolder, readText, writePrivateFile } from "../lib/files.ts";
+import type { Home, ProjectFiles } from "../lib/home.ts";
+import { memoize } from "../lib/memoize.ts";
+import { pathWithin } from "../lib/paths.ts";
+import { findGitFolder, findRootCommit, hasCommit, readTraits, type Traits } from "../lib/repository.ts";
+import { oneLine, sha256 } from "../lib/text.ts";
+import { type DatabaseFile, getDatabaseFiles } from "../store/database/database-file.ts";
+import type { LockBudget } from "../store/database/lock-budget.ts";
 import { locate, recordFolder } from "./locate.ts";
 import {
   followMerges,
@@ -30,7 +30,7 @@ export class ProjectIdentity {
   private currentFiles: ProjectFiles;
   /** What is on disk, which lags behind `identity` until a moved or new project is claimed. */
   private record: ProjectRecord | undefined;
-  private readonly currentRecord = reloading(
+  private readonly currentRecord = cacheUntilChanged(
     () => [this.files.record],
     () => readRecord(this.home, this.id),
   );
@@ -42,7 +42,7 @@ export class ProjectIdentity {
     readonly lockBudget: LockBudget,
   ) {
     this.identity = typeof which === "string" ? identify(home, which) : which;
-    this.currentFiles = home.filesOf(this.id, this.identity.sidecar);
+    this.currentFiles = home.getFiles(this.id, this.identity.sidecar);
     this.record = this.currentRecord();
   }
 
@@ -59,11 +59,11 @@ export class ProjectIdentity {
   }
 
   get sidecarFile(): DatabaseFile {
-    return databaseFilesOf(this.files).sidecar;
+    return getDatabaseFiles(this.files).sidecar;
   }
 
   get mainFile(): DatabaseFile {
-    return databaseFilesOf(this.files).main;
+    return getDatabaseFiles(this.files).main;
   }
 
   /** False until something has been stored. Readers ask first, so that looking creates nothing. */
@@ -94,8 +94,8 @@ export class ProjectIdentity {
   }
 
   takeNotices(): string[] {
-    return [this.files, this.home.filesOf(sha256(GLOBAL))].flatMap(({ notices }) =>
-      namesIn(notices).flatMap((name) => {
+    return [this.files, this.home.getFiles(sha256(GLOBAL))].flatMap(({ notices }) =>
+      listFolder(notices).flatMap((name) => {
         try {
           const text = name.endsWith(".tmp") ? undefined : readText(join(notices, name));
           if (text) rmSync(join(notices, name));
@@ -115,7 +115,7 @@ export class ProjectIdentity {
     if (!record) return;
     const next = followMerges(this.home, record);
     this.identity = next;
-    this.currentFiles = this.home.filesOf(next.id, next.sidecar);
+    this.currentFiles = this.home.getFiles(next.id, next.sidecar);
   }
 }
 
@@ -172,7 +172,7 @@ function findMovedCopy(home: Home, records: ProjectRecord[], path: string, trait
     if (!rootCommit) return false;
     const isCandidate = folderInode
       ? clonedAt !== undefined && clonedAt === traits.clonedAt && remote === traits.remote
-      : createdAt(path) < statSync(home.filesOf(id).record).mtimeMs;
+      : createdAt(path) < statSync(home.getFiles(id).record).mtimeMs;
     return isCandidate && rootCommit === findRoot(path) && !isInPlace(record);
   });
   return matches.length === 1 ? matches[0] : undefined;

@@ -1,10 +1,10 @@
 // The predecessor named a project by the hash of its working directory, so each subfolder and worktree was one.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, readJsonObject, readText, writePrivateFile } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import { asText } from "../../lib/json.ts";
-import { sha256 } from "../../lib/text.ts";
+import { listFolder, readJsonObject, readText, writePrivateFile } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import { asText } from "../lib/json.ts";
+import { sha256 } from "../lib/text.ts";
 import { identify } from "./identity.ts";
 import { locate } from "./locate.ts";
 import { readRecords } from "./registry.ts";
@@ -19,10 +19,10 @@ const STORE_NAME = /^([0-9a-f]{64})(?:\.db)?$/;
 
 /** The ids of the stores that lcm has no record of. */
 export function unrecordedIds(home: Home): string[] {
-  const names = [...namesIn(home.projects), ...namesIn(home.events)];
+  const names = [...listFolder(home.projects), ...listFolder(home.events)];
   const ids = new Set(names.flatMap((name) => STORE_NAME.exec(name)?.[1] ?? []));
   for (const { sidecar } of readRecords(home)) ids.delete(sidecar);
-  return [...ids].filter((id) => !existsSync(home.filesOf(id).record));
+  return [...ids].filter((id) => !existsSync(home.getFiles(id).record));
 }
 
 /** Whose a store is: by its `meta.json`, or by one of `guesses` that has its hash. */
@@ -32,7 +32,7 @@ export function placeFormerProject(
   guesses: string[],
 ): (FormerProject & { project: string }) | undefined {
   try {
-    const meta = readJsonObject(home.filesOf(id).formerMeta);
+    const meta = readJsonObject(home.getFiles(id).formerMeta);
     const folder = asText(meta.cwd) ?? guesses.find((guess) => sha256(guess) === id);
     const known = folder ?? readText(join(home.folders, id));
     return known ? { id, folder: known, project: locate(home, known).project } : undefined;
@@ -54,17 +54,17 @@ export function noteFormerProject(home: Home, path: string, { id, folder }: Form
   const own = identify(home, path).id;
   const noted = notedFolders(home, own);
   if (id === sha256(path) || id in noted) return;
-  writePrivateFile(home.filesOf(own).formerProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
+  writePrivateFile(home.getFiles(own).formerProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
 }
 
 /** A project's own id, then those that have been noted for it. */
-export function formerProjectsOf({ home, id: own, path }: { home: Home; id: string; path: string }): FormerProject[] {
+export function listFormerProjects({ home, id: own, path }: { home: Home; id: string; path: string }): FormerProject[] {
   const noted = Object.entries(notedFolders(home, own)).map(([id, folder]) => ({ id, folder: String(folder) }));
   // A subfolder may since have become a repository of its own.
-  const others = noted.filter(({ id }) => STORE_NAME.test(id) && !existsSync(home.filesOf(id).record));
+  const others = noted.filter(({ id }) => STORE_NAME.test(id) && !existsSync(home.getFiles(id).record));
   return [{ id: own, folder: path }, ...others];
 }
 
 function notedFolders(home: Home, id: string): Record<string, unknown> {
-  return readJsonObject(home.filesOf(id).formerProjects);
+  return readJsonObject(home.getFiles(id).formerProjects);
 }

@@ -1,11 +1,11 @@
 // The list of stores. Each has a folder named by its id, which never moves, with a `project.json` that describes it.
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, readJsonObject, writeDurableFile } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import type { Traits } from "../../lib/repository.ts";
-import { databaseFilesOf } from "../database/database-file.ts";
-import type { LockBudget } from "../database/lock-budget.ts";
+import { listFolder, readJsonObject, writeDurableFile } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import type { Traits } from "../lib/repository.ts";
+import { getDatabaseFiles } from "../store/database/database-file.ts";
+import type { LockBudget } from "../store/database/lock-budget.ts";
 
 /** Stands in for a path in the store of rules that hold in every project. */
 export const GLOBAL = "global";
@@ -26,23 +26,23 @@ export interface ProjectRecord extends Traits {
 }
 
 export function readRecord(home: Home, id: string): ProjectRecord | undefined {
-  const record = readJsonObject(home.filesOf(id).record);
+  const record = readJsonObject(home.getFiles(id).record);
   return typeof record.path === "string" ? { sidecar: id, ...record, id, path: record.path } : undefined;
 }
 
 export function writeRecord(home: Home, record: ProjectRecord): void {
-  writeDurableFile(home.filesOf(record.id).record, `${JSON.stringify(record)}\n`);
+  writeDurableFile(home.getFiles(record.id).record, `${JSON.stringify(record)}\n`);
 }
 
 /** Every record, including those that only point to the store they were merged into. */
 export function readRecords(home: Home): ProjectRecord[] {
-  const records = namesIn(home.projects).flatMap((id) => readRecord(home, id) ?? []);
+  const records = listFolder(home.projects).flatMap((id) => readRecord(home, id) ?? []);
   return records.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** Every project that has a store, by path. The global store is one, and so is one whose merge was cut short. */
 export function knownProjects(home: Home): ProjectRecord[] {
-  return readRecords(home).filter(({ id, mergedInto }) => !mergedInto || existsSync(home.filesOf(id).database));
+  return readRecords(home).filter(({ id, mergedInto }) => !mergedInto || existsSync(home.getFiles(id).database));
 }
 
 export function followMerges(home: Home, record: ProjectRecord): ProjectRecord {
@@ -52,13 +52,13 @@ export function followMerges(home: Home, record: ProjectRecord): ProjectRecord {
 
 /** Renames a store's sidecar, with its WAL, spool and backups. If it is killed, the next call finishes the job. */
 export function renameSidecar(home: Home, id: string, name: string, lockBudget: LockBudget): void {
-  databaseFilesOf(home.filesOf(id)).sidecar.locked("exclusive", lockBudget, () => {
+  getDatabaseFiles(home.getFiles(id)).sidecar.locked("exclusive", lockBudget, () => {
     // Read under the lock, because the server and a hook start together and either may get here first.
     const record = readRecord(home, id);
     if (!record || record.sidecar === name) return;
     // The name can be taken by a sidecar of the predecessor's, which must not be overwritten.
-    if ([record.sidecar, name].every((used) => existsSync(home.filesOf(id, used).sidecar))) return;
-    const files = namesIn(home.events).filter((file) => file.startsWith(record.sidecar));
+    if ([record.sidecar, name].every((used) => existsSync(home.getFiles(id, used).sidecar))) return;
+    const files = listFolder(home.events).filter((file) => file.startsWith(record.sidecar));
     // In reverse order, a WAL moves before its database.
     for (const file of files.sort().reverse()) {
       renameSync(join(home.events, file), join(home.events, file.replace(record.sidecar, name)));

@@ -4,13 +4,13 @@
 import { randomInt } from "node:crypto";
 import { appendFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { createPrivateFile, namesIn, readText } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import { describesCredential, looksInvented } from "../../lib/privacy/literals.ts";
-import type { Redact } from "../../lib/privacy/redact.ts";
-import { findSecrets } from "../../lib/privacy/secret-formats.ts";
-import { REDACTED, redactSpans } from "../../lib/privacy/spans.ts";
-import { fingerprint, type Span } from "../../lib/text.ts";
+import { createPrivateFile, listFolder, readText } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import { describesCredential, looksInvented } from "../lib/privacy/literals.ts";
+import type { Redact } from "../lib/privacy/redact.ts";
+import { findSecrets } from "../lib/privacy/secret-formats.ts";
+import { REDACTED, redactSpans } from "../lib/privacy/spans.ts";
+import { fingerprint, type Span } from "../lib/text.ts";
 
 const STORED_BITS = 20;
 const MIN_LENGTH = 6;
@@ -60,7 +60,7 @@ export function forgetSessionSecrets(home: Home, sessionId: string): void {
 
 /** An upkeep chore. */
 export function expireSessionSecrets({ home }: { home: Home }): boolean {
-  for (const file of namesIn(home.redacted).map((name) => join(home.redacted, name))) {
+  for (const file of listFolder(home.redacted).map((name) => join(home.redacted, name))) {
     const changedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (changedAt < Date.now() - KEPT_MS) rmSync(file, { force: true });
   }

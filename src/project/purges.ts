@@ -1,5 +1,5 @@
 // Which sessions were purged, and when. It is a file of its own, so that losing a database does not undo a purge.
-import { readJsonObject, writeDurableFile } from "../../lib/files.ts";
+import { readJsonObject, writeDurableFile } from "../lib/files.ts";
 
 /** What a session said up to its time here is never to be read, even from a part of its transcript that is new to lcm. */
 export type Purges = Map<string, number>;

@@ -2,12 +2,12 @@
 
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
-import type { Place } from "../../domain/activity.ts";
-import { readText, writePrivateFile } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import { NESTED_WORKTREES } from "../../lib/paths.ts";
-import { findRepository, findWorktreeOwner } from "../../lib/repository.ts";
-import { sha256 } from "../../lib/text.ts";
+import type { Place } from "../domain/activity.ts";
+import { readText, writePrivateFile } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import { NESTED_WORKTREES } from "../lib/paths.ts";
+import { findRepository, findWorktreeOwner } from "../lib/repository.ts";
+import { sha256 } from "../lib/text.ts";
 import { readRecord, readRecords } from "./registry.ts";
 
 /** The project that a session belongs to, from the folder that it started in and, if that is gone, its branch. */
@@ -30,8 +30,8 @@ function isPlainProject(home: Home, folder: string): boolean {
 }
 
 /** A folder as the user typed it. It is relative to the current one, unless a project from elsewhere has that very name. */
-export function folderNamed(home: Home, typed: string): string {
-  const isForeign = !isAbsolute(typed) && (win32.isAbsolute(typed) || existsSync(home.filesOf(sha256(typed)).record));
+export function resolveFolder(home: Home, typed: string): string {
+  const isForeign = !isAbsolute(typed) && (win32.isAbsolute(typed) || existsSync(home.getFiles(sha256(typed)).record));
   return isForeign && !existsSync(typed) ? typed : resolve(typed);
 }
 

@@ -1,10 +1,10 @@
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { normalizeRemote } from "../../../src/lib/repository.ts";
-import { session } from "../../support/payloads.ts";
-import { contextOf, query, sandbox } from "../../support/sandbox.ts";
-import { transcript } from "../../support/transcripts.ts";
+import { normalizeRemote } from "../../src/lib/repository.ts";
+import { session } from "../support/payloads.ts";
+import { contextOf, query, sandbox } from "../support/sandbox.ts";
+import { transcript } from "../support/transcripts.ts";
 
 const RULE = "Always use tabs.";
 

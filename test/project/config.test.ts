@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { session } from "../../support/payloads.ts";
-import { sandbox } from "../../support/sandbox.ts";
-import { transcript } from "../../support/transcripts.ts";
+import { session } from "../support/payloads.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { transcript } from "../support/transcripts.ts";
 
 const decisionConfidence = (value) =>
   `{ "compaction": { "promotionThresholds": { "eventConfidence": { "decision": ${value}, } } } }`;

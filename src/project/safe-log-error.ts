@@ -1,13 +1,13 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { DAY_MS } from "../../lib/clock.ts";
-import { messageOf } from "../../lib/errors.ts";
-import { ifPresent, makePrivateFolder, readText } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import { asObject, asText, parseJson } from "../../lib/json.ts";
-import { createRedactor } from "../../lib/privacy/redact.ts";
-import { clip, oneLine } from "../../lib/text.ts";
-import { ERROR_LOG_DAYS, type LoggedError, MAX_ERROR_LENGTH } from "../queue/error-log.ts";
+import { DAY_MS } from "../lib/clock.ts";
+import { errorMessage } from "../lib/errors.ts";
+import { ifPresent, makePrivateFolder, readText } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import { asObject, asText, parseJson } from "../lib/json.ts";
+import { createRedactor } from "../lib/privacy/redact.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import { ERROR_LOG_DAYS, type LoggedError, MAX_ERROR_LENGTH } from "../store/queue/error-log.ts";
 import type { Project } from "./project.ts";
 
 const MAX_LOG_BYTES = 512 * 1024;
@@ -25,7 +25,7 @@ interface ErrorContext {
 export function safeLogError(error: unknown, { home, project, origin, sessionId }: ErrorContext): void {
   try {
     const redact = project?.settings.redact ?? createRedactor([]);
-    const message = clip(oneLine(redact(messageOf(error))), MAX_ERROR_LENGTH);
+    const message = clip(oneLine(redact(errorMessage(error))), MAX_ERROR_LENGTH);
     if (project && tryLogToSidecar(project, origin, message, sessionId)) return;
     const entry = {
       ts: new Date().toISOString(),

@@ -1,8 +1,8 @@
-import { BOOKMARK_TABLE, BOOKMARKS_TO_CURSORS } from "../archive/cursors.ts";
-import { INHERITED_TABLES } from "../archive/inherited.ts";
-import { ARCHIVE_ACTIONS_AND_BACKUP, ARCHIVE_TABLES } from "../archive/schema.ts";
-import type { Migration } from "../database/database.ts";
-import { FACT_TABLES, MEMORY_TABLES } from "../memory/schema.ts";
+import { BOOKMARK_TABLE, BOOKMARKS_TO_CURSORS } from "../store/archive/cursors.ts";
+import { INHERITED_TABLES } from "../store/archive/inherited.ts";
+import { ARCHIVE_ACTIONS_AND_BACKUP, ARCHIVE_TABLES } from "../store/archive/schema.ts";
+import type { Migration } from "../store/database/database.ts";
+import { FACT_TABLES, MEMORY_TABLES } from "../store/memory/schema.ts";
 
 /** The main database. Once a version is released its SQL stays as it is, and a change is a new entry. */
 export const MAIN_MIGRATIONS: Migration[] = [

@@ -1,8 +1,8 @@
 // A pause lasts until `resume`, whatever the clock says. Its times only tell an import what to leave out.
 import { existsSync } from "node:fs";
-import { readText, writeDurableFile, writePrivateFile } from "../../lib/files.ts";
-import type { Home } from "../../lib/home.ts";
-import { asArray, asObject, parseJson } from "../../lib/json.ts";
+import { readText, writeDurableFile, writePrivateFile } from "../lib/files.ts";
+import type { Home } from "../lib/home.ts";
+import { asArray, asObject, parseJson } from "../lib/json.ts";
 
 /** A time during which lcm was switched off. It is kept for good, so that no import catches up on it. */
 export interface Pause {
@@ -93,5 +93,5 @@ export function wasPaused(pauses: Pause[], from: number, to = from): boolean {
 /** The wider of the pauses that hold now for a store, if any does. */
 export function pauseInForce(home: Home, id: string): "everywhere" | "here" | undefined {
   if (readPauses(home.pauses).some(isOpen)) return "everywhere";
-  return readPauses(home.filesOf(id).pauses).some(isOpen) ? "here" : undefined;
+  return readPauses(home.getFiles(id).pauses).some(isOpen) ? "here" : undefined;
 }

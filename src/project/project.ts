@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
-import { rebuildIndex } from "../../learn/rebuild.ts";
-import { deadlineIn } from "../../lib/clock.ts";
-import type { Home } from "../../lib/home.ts";
-import { findSuperproject } from "../../lib/repository.ts";
-import { Archive } from "../archive/archive.ts";
-import { Cursors } from "../archive/cursors.ts";
-import type { Database, Migration } from "../database/database.ts";
-import { type DatabaseFault, explainFault, isFault } from "../database/database-fault.ts";
-import type { DatabaseFile } from "../database/database-file.ts";
-import { LockBudget } from "../database/lock-budget.ts";
-import { ReadOnlyDatabase } from "../database/read-only-database.ts";
-import { markRecovered, setAside, setAsideCopies } from "../database/set-aside.ts";
-import { type OnCreated, StoredDatabase } from "../database/stored-database.ts";
-import { Ledger } from "../memory/ledger.ts";
-import { MemoryStore } from "../memory/memory-store.ts";
-import { SIDECAR_MIGRATIONS } from "../queue/schema.ts";
-import { Sidecar } from "../queue/sidecar.ts";
+import { rebuildIndex } from "../learn/rebuild.ts";
+import { startDeadline } from "../lib/clock.ts";
+import type { Home } from "../lib/home.ts";
+import { findSuperproject } from "../lib/repository.ts";
+import { Archive } from "../store/archive/archive.ts";
+import { Cursors } from "../store/archive/cursors.ts";
+import type { Database, Migration } from "../store/database/database.ts";
+import { type DatabaseFault, explainFault, isFault } from "../store/database/database-fault.ts";
+import type { DatabaseFile } from "../store/database/database-file.ts";
+import { LockBudget } from "../store/database/lock-budget.ts";
+import { ReadOnlyDatabase } from "../store/database/read-only-database.ts";
+import { markRecovered, setAside, setAsideCopies } from "../store/database/set-aside.ts";
+import { type OnCreated, StoredDatabase } from "../store/database/stored-database.ts";
+import { Ledger } from "../store/memory/ledger.ts";
+import { MemoryStore } from "../store/memory/memory-store.ts";
+import { SIDECAR_MIGRATIONS } from "../store/queue/schema.ts";
+import { Sidecar } from "../store/queue/sidecar.ts";
 import { MAIN_MIGRATIONS } from "./main-schema.ts";
 import { GLOBAL, type ProjectRecord } from "./registry.ts";
 import { ProjectSettings } from "./settings.ts";
@@ -156,7 +156,7 @@ export class Project extends ProjectSettings {
   /** After an upgrade or a lost database, rules are derived again before anything reads them. Upkeep does the rest. */
   private refreshIndex(): void {
     try {
-      rebuildIndex(this, deadlineIn(this.lockBudget.isLimited ? FIRST_REBUILD_MS.hook : FIRST_REBUILD_MS.command));
+      rebuildIndex(this, startDeadline(this.lockBudget.isLimited ? FIRST_REBUILD_MS.hook : FIRST_REBUILD_MS.command));
     } catch (error) {
       // The memories can still be read as they are.
       if (!isFault(error, "locked") && !isFault(error, "unwritable")) throw error;

@@ -1,11 +1,11 @@
-import { type Config, type LoadedConfig, loadConfig } from "../../lib/config.ts";
-import { LcmError, messageOf } from "../../lib/errors.ts";
-import { reloading } from "../../lib/files.ts";
-import { compileCutPattern, compilePattern } from "../../lib/privacy/compile-pattern.ts";
-import { createRedactor, type Redact } from "../../lib/privacy/redact.ts";
-import { redactSpans } from "../../lib/privacy/spans.ts";
-import { readPatterns } from "../../lib/privacy/user-patterns.ts";
-import { formerProjectsOf } from "./former-projects.ts";
+import { type Config, type LoadedConfig, loadConfig } from "../lib/config.ts";
+import { errorMessage, LcmError } from "../lib/errors.ts";
+import { cacheUntilChanged } from "../lib/files.ts";
+import { compileCutPattern, compilePattern } from "../lib/privacy/compile-pattern.ts";
+import { createRedactor, type Redact } from "../lib/privacy/redact.ts";
+import { redactSpans } from "../lib/privacy/spans.ts";
+import { readPatterns } from "../lib/privacy/user-patterns.ts";
+import { listFormerProjects } from "./former-projects.ts";
 import { ProjectIdentity } from "./identity.ts";
 import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
 import { type Purges, readPurges } from "./purges.ts";
@@ -27,7 +27,7 @@ export function loadSettings(configFile: string, patternFiles: string[]): Settin
     try {
       return work();
     } catch (error) {
-      loaded.unreadable ??= messageOf(error);
+      loaded.unreadable ??= errorMessage(error);
       return [];
     }
   };
@@ -49,19 +49,19 @@ export function loadSettings(configFile: string, patternFiles: string[]): Settin
 /** What the user has decided for a project: configuration, patterns, pauses and purges. It only reads files. */
 export class ProjectSettings extends ProjectIdentity {
   protected loadedSettings: Settings | undefined;
-  private readonly currentPatternFiles = reloading(
+  private readonly currentPatternFiles = cacheUntilChanged(
     () => [this.files.formerProjects, this.files.record],
-    () => formerProjectsOf(this).map(({ id }) => this.home.filesOf(id).patterns),
+    () => listFormerProjects(this).map(({ id }) => this.home.getFiles(id).patterns),
   );
-  private readonly currentSettings = reloading(
+  private readonly currentSettings = cacheUntilChanged(
     () => [this.home.config, ...this.patternFiles],
     () => loadSettings(this.home.config, this.patternFiles),
   );
-  private readonly currentPauses = reloading(
+  private readonly currentPauses = cacheUntilChanged(
     () => this.pauseFiles,
     () => this.pauseFiles.flatMap(readPauses),
   );
-  private readonly currentPurges = reloading(
+  private readonly currentPurges = cacheUntilChanged(
     () => [this.files.purges],
     () => readPurges(this.files.purges),
   );

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { session } from "../../support/payloads.ts";
-import { contextOf, LAUNCHER, sandbox } from "../../support/sandbox.ts";
+import { session } from "../support/payloads.ts";
+import { contextOf, LAUNCHER, sandbox } from "../support/sandbox.ts";
 
 const READ_ONLY = ["unshare", "-rm", "sh", "-c", 'mount --bind -o ro "$0" "$0" && exec "$@"'];
 const WRAPPERS = {

@@ -3,9 +3,9 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { session } from "../../support/payloads.ts";
-import { contextOf, sandbox } from "../../support/sandbox.ts";
-import { transcript } from "../../support/transcripts.ts";
+import { session } from "../support/payloads.ts";
+import { contextOf, sandbox } from "../support/sandbox.ts";
+import { transcript } from "../support/transcripts.ts";
 
 const texts = (box, cwd = box.project) =>
   box
