@@ -1,16 +1,28 @@
-import type { Action, Activity, Outcome, Place, Prompt, ToolCall } from "../domain/activity.ts";
+import {
+  type Action,
+  type Activity,
+  findActions,
+  type Outcome,
+  type Place,
+  type Prompt,
+  type ToolCall,
+} from "../domain/activity.ts";
 import type { Call, Event, Observation } from "../domain/event.ts";
 import { redactAnswer } from "../lib/privacy/answers.ts";
 import { maskCommand } from "../lib/privacy/mask-command.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import { parseShell } from "../lib/shell/parse.ts";
 import { clip, fingerprint } from "../lib/text.ts";
+import { hashErrorLine, showsOwnFailure } from "./error-signature.ts";
 import type { Extractor } from "./extractor.ts";
 import { relativeTo } from "./extractor.ts";
 import { isOwnAction } from "./own-actions.ts";
 
 /** A longer command is a program, not a step to repeat. */
 const MAX_COMMAND_LENGTH = 2000;
+
+/** A command that could not do its work says so briefly. Longer output is not worth a hook's time. */
+const MAX_PIPED_OUTPUT = 4000;
 
 const EXTRACTORS = Object.values(import.meta.glob<{ extract: Extractor }>("./extractors/*.ts", { eager: true }));
 
@@ -19,7 +31,18 @@ export function capture(activity: Activity, place: Place, redact: Redact): Event
   if (activity.kind === "prompt") return capturePrompt({ ...activity, text: redact(activity.text) }, place);
   if (activity.actions.some(isOwnAction)) return [];
   const actions = activity.actions.map((action) => redactAction(action, redact));
-  return captureToolCall({ ...activity, actions, outcome: redactOutcome(activity.outcome, redact) }, place, redact);
+  const outcome = revealFailure(activity, redact) ?? redactOutcome(activity.outcome, redact);
+  return captureToolCall({ ...activity, actions, outcome }, place, redact);
+}
+
+/** `pytest | tail` succeeds even if there is no pytest, so the output of such a line is read for signs of failure. */
+function revealFailure(toolCall: ToolCall, redact: Redact): Outcome | undefined {
+  const { outcome } = toolCall;
+  const [action] = findActions(toolCall, "command");
+  if (outcome.status !== "succeeded" || !outcome.output || outcome.output.length > MAX_PIPED_OUTPUT) return undefined;
+  if (!action || !parseShell(action.command).statusHidden) return undefined;
+  const output = redact(outcome.output);
+  return { status: showsOwnFailure(output, action.command) ? "failed" : "succeeded", output };
 }
 
 function capturePrompt(prompt: Prompt, place: Place): Event[] {
@@ -42,6 +65,7 @@ function captureToolCall(toolCall: ToolCall, place: Place, redact: Redact): Even
       call.outcome = "unknown";
       call.piped = true;
     }
+    if ("output" in outcome && outcome.output) call.errorLine = hashErrorLine(outcome.output);
     if (observations.length === 0) observations.push({ type: "command" });
   }
   return createEvents(toolCall, id, observations, { call });
@@ -94,5 +118,5 @@ function redactAction(action: Action, redact: Redact): Action {
 function redactOutcome(outcome: Outcome, redact: Redact): Outcome {
   if (outcome.status === "failed") return { ...outcome, output: redact(outcome.output) };
   if (outcome.status === "refused") return { ...outcome, feedback: outcome.feedback && redact(outcome.feedback) };
-  return outcome;
+  return { status: outcome.status };
 }

@@ -1,24 +1,50 @@
 import type { ErrorSignature } from "../domain/event.ts";
+import { isProbe, listWorkingCommands } from "../fixes/roles.ts";
 import { parseShell } from "../lib/shell/parse.ts";
 import { fingerprint, printable } from "../lib/text.ts";
-import { ERROR_KINDS, type ErrorKind } from "./error-kinds.ts";
+import { ERROR_KINDS, type ErrorKind, findErrorKind } from "./error-kinds.ts";
 
 /** Errors stand at one end of the output or the other. */
 const END_CHARACTERS = 6000;
 const LINE_CHARACTERS = 400;
+const MAX_ERROR_LINES = 6;
 const MAX_BLAMABLE_WORDS = 500;
 
 const COMPILER_CODE = /(?<=error[ [])(?:TS|CS|E)\d{4,5}\b/;
 const EXCEPTION_CLASS = /\b(?:[A-Z]{1,5}[a-z]{0,15}){1,5}(?:Error|Exception)(?=[:)]|$)/;
 const NODE_CODE = /\bERR(?:_[A-Z]{2,15}){1,6}\b/;
 const ERRNO = /(?<=\bcode:? '?|Error: )E(?!RROR)[A-Z]{3,20}\b/;
+const SHELL_COMPLAINT = /^(?:\(eval\)|[\w/]{0,40}sh):/;
 const COMPLAINT = /\b(?:error|fatal|failed|cannot|unable|invalid)\b/i;
 
 /** Names a failure from a closed vocabulary, or by a strictly shaped identifier. Nothing else of the output is kept. */
-export function errorSignature(output: string, exitCode: number | undefined, command = ""): ErrorSignature {
+export function makeErrorSignature(output: string, exitCode: number | undefined, command = ""): ErrorSignature {
   const { name, line } = diagnose(splitEnds(output), exitCode);
-  const blamed = blamedWord(line, command);
+  const blamed = findBlamedWord(line, command);
   return { name, hash: fingerprint(name, normalise(line)), ...(blamed && { blamed: fingerprint(blamed) }) };
+}
+
+/** Tells whether two runs printed the same error. It is short, since a piped run may have printed something private. */
+export function hashErrorLine(output: string): string {
+  return makeErrorSignature(output, undefined).hash.slice(0, 4);
+}
+
+/** Whether output shows that this very line failed. Logs, files and passing tests are full of other errors. */
+export function showsOwnFailure(output: string, command: string): boolean {
+  const lines = splitEnds(output);
+  const { name, line } = diagnose(lines, undefined);
+  const { cause } = findErrorKind(name);
+  if (["code", "guard", "network", "unknown"].includes(cause)) return false;
+  const blamed = findBlamedWord(line, command);
+  const commands = listWorkingCommands(command);
+  if (cause === "program" && commands.some(({ invocation }) => invocation.words[0] === blamed)) return true;
+  const opensOutput = line === lines[0] && blamed !== undefined;
+  if (opensOutput && SHELL_COMPLAINT.test(line) && (cause === "syntax" || name === "no such directory")) return true;
+  // Otherwise it must be all that one command had to say, and not something that it was asked to print.
+  const [main, ...others] = commands.filter(({ upstream }) => !upstream);
+  if (!main || others.length > 0) return false;
+  if (isProbe(main)) return opensOutput && cause === "usage" && blamed.startsWith("-");
+  return opensOutput || lines.length <= MAX_ERROR_LINES;
 }
 
 function splitEnds(output: string): string[] {
@@ -59,16 +85,16 @@ function normalise(line: string): string {
 }
 
 /** The word of the command that the line complains of. A line may also open with the name of whoever complains. */
-function blamedWord(line: string, command: string): string | undefined {
+function findBlamedWord(line: string, command: string): string | undefined {
   const named = line.split(/[\s'"`‘’,]+/).map((word) => word.replace(/(?<=\w)[:.]$/, ""));
   const { invocations } = parseShell(command);
   const words = invocations.flatMap((invocation) => invocation.words).slice(0, MAX_BLAMABLE_WORDS);
-  const mentioned = words.filter((word) => word.length > 1 && named.some((name) => names(name, word)));
+  const mentioned = words.filter((word) => word.length > 1 && named.some((name) => refersTo(name, word)));
   const isArgument = (word: string): boolean => invocations.every((invocation) => invocation.words[0] !== word);
   const isMarked = (word: string): boolean => /^-|[/.*]/.test(word) || line.includes(`'${word}'`);
   return mentioned.find(isMarked) ?? mentioned.findLast(isArgument) ?? mentioned[0];
 }
 
-function names(name: string, word: string): boolean {
+function refersTo(name: string, word: string): boolean {
   return name === word || name.endsWith(`/${word.replace(/^\.\//, "")}`) || word.startsWith(`${name}=`);
 }

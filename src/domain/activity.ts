@@ -68,7 +68,8 @@ export interface FileAction {
 }
 
 export type Outcome =
-  | { status: "succeeded" }
+  /** `output` is a command's. It may show a failure that a pipe hid, and is never stored. */
+  | { status: "succeeded"; output?: string }
   /** It ran and failed. `output` is for the error signature and is never stored. */
   | { status: "failed"; exitCode?: number; output: string }
   /** Backgrounded, interrupted, timed out, or its status was hidden. */

@@ -6,7 +6,16 @@ import { nameProgram } from "../lib/shell/wrappers.ts";
 import { wordSet } from "../lib/text.ts";
 import { compareRuns, type Difference, isRepeat, type Run, sharesSubject } from "./difference.ts";
 import { type Failure, neverStarted } from "./failure.ts";
-import { checksCode, findPurpose, findRole, isProbe, listWorkingCommands, runsTask, splitGoal } from "./roles.ts";
+import {
+  checksCode,
+  findPurpose,
+  findRole,
+  findVerb,
+  isProbe,
+  listWorkingCommands,
+  runsTask,
+  splitGoal,
+} from "./roles.ts";
 
 export interface Retry extends Run {
   failure: Failure;
@@ -94,7 +103,7 @@ function isSubstitute(failure: Failure, { command: other, call }: Run): boolean 
 function replacesRejected({ command: failed, error }: Failure, other: Command): boolean {
   const isSameTool = failed.tool === other.tool;
   // What was rejected became an argument: `gh pr files 7`, then `gh pr view 7 --json files`.
-  const rejected = isSameTool ? failed.goal.split(" ").at(-1) : failed.program;
+  const rejected = isSameTool ? findVerb(failed) : failed.program;
   const takesIt = other.args.some((arg) => arg.split(/[^\w-]+/).includes(rejected ?? ""));
   if (takesIt && (isSameTool || !onlyNames(other))) return true;
   // What a client's own command cannot do, its raw API can.
@@ -129,7 +138,7 @@ function installsSame(failed: Command, other: Command): boolean {
 }
 
 const hasOperands = ({ args }: Command): boolean => listOperands(args).length > 0;
-const hasSameVerb = (one: Command, other: Command): boolean => splitGoal(one).at(-1) === splitGoal(other).at(-1);
+const hasSameVerb = (one: Command, other: Command): boolean => findVerb(one) === findVerb(other);
 const isSameFamily = (one: Command, other: Command): boolean =>
   FAMILIES.some((family) => family.has(one.tool) && family.has(other.tool));
 

@@ -111,6 +111,11 @@ export function splitGoal({ goal }: Command): string[] {
   return goal.split(/[ :._-]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
 }
 
+/** The innermost subcommand, or else the program. */
+export function findVerb({ goal }: Command): string {
+  return goal.slice(goal.lastIndexOf(" ") + 1);
+}
+
 function hasVerb(command: Command, verbs: Set<string>): boolean {
-  return !runsTask(command) && verbs.has(command.goal.split(" ").at(-1) ?? "");
+  return !runsTask(command) && verbs.has(findVerb(command));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { errorSignature } from "../../src/capture/error-signature.ts";
+import { makeErrorSignature } from "../../src/capture/error-signature.ts";
 import { extract as environment } from "../../src/capture/extractors/environment.ts";
 import { extract as error } from "../../src/capture/extractors/error.ts";
 import { extract as git } from "../../src/capture/extractors/git.ts";
@@ -83,10 +83,10 @@ describe("error signature", () => {
     ["npm error code EINTEGRITY", "EINTEGRITY"],
     ["the vault code is swordfish", "exit code 1"],
     ["x9Kq2LmZ8pR4Error: no", "exit code 1"],
-  ])("%j is %s", (output, name) => expect(errorSignature(output, 1).name).toBe(name));
+  ])("%j is %s", (output, name) => expect(makeErrorSignature(output, 1).name).toBe(name));
 
   test("paths, positions and timings leave the hash alone; the subject changes it", () => {
-    const hash = (output) => errorSignature(output, 1).hash;
+    const hash = (output) => makeErrorSignature(output, 1).hash;
     expect(hash("Error at /a/b.js:3:1 after 12ms")).toBe(hash("Error at /c/d.js:40:2 after 1.5s"));
     expect(hash("No module named 'rich'")).not.toBe(hash("No module named 'httpx'"));
   });
@@ -96,11 +96,11 @@ describe("error signature", () => {
     ["cd web && make", "bash: line 1: cd: web: No such file or directory", "web"],
     ["git log --short", "git log: unknown option --short", "--short"],
   ])("%j blames its own word", (command, output, word) => {
-    expect(errorSignature(output, 1, command).blamed).toBe(fingerprint(word));
+    expect(makeErrorSignature(output, 1, command).blamed).toBe(fingerprint(word));
   });
 
   test("a megabyte of one character is no trouble", () => {
     for (const unit of ["A", "Aa", "1", " ", "/", "\n"])
-      expect(errorSignature(unit.repeat(1e6), 1).name).toBe("exit code 1");
+      expect(makeErrorSignature(unit.repeat(1e6), 1).name).toBe("exit code 1");
   });
 });

@@ -159,3 +159,14 @@ test("these tests would notice a hook error", async () => {
   await box.nextSession();
   expect(box.hookErrors()).not.toEqual([]);
 });
+
+test("a failure that a pipe hides is learned from", async () => {
+  const box = await clientSandbox();
+  box.run(["install"]);
+  chmodSync(box.write(join(box.project, "tools/shoptest"), "#!/bin/sh\necho 3 passed\n"), 0o755);
+  const session = box.session({ onPermission: allow });
+  await session.prompt("Run the tests.", [bash("shoptest | tail"), bash("tools/shoptest | tail"), "They pass."]);
+  await session.end();
+  expect(await box.nextSession()).toContain("`shoptest` failed (command not found); `tools/shoptest` worked.");
+  expect(box.hookErrors()).toEqual([]);
+});

@@ -16,9 +16,9 @@ test("the marketplace offers this repository as the plugin", () => {
   expect(marketplace.plugins).toEqual([{ name: PLUGIN_NAME, source: "./", description }]);
 });
 
-test("no hook sends file contents, output or an MCP tool's arguments to the server", () => {
+test("no hook sends a file tool's contents or an MCP tool's arguments to the server", () => {
   const groups = Object.values(pluginWiring().hooks).flat();
   const sent = (group) => JSON.stringify(group.hooks[0].input ?? {});
-  for (const group of groups) expect(sent(group)).not.toMatch(/content|stdout|_string|\{tool_(input|response)\}/);
+  for (const group of groups) expect(sent(group)).not.toMatch(/content|_string|\{tool_(input|response)\}/);
   expect(sent(groups.find(({ matcher }) => matcher?.includes("mcp__")))).not.toMatch(/tool_input|tool_response/);
 });

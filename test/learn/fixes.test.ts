@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { errorSignature } from "../../src/capture/error-signature.ts";
+import { makeErrorSignature } from "../../src/capture/error-signature.ts";
 import { listFailureCues } from "../../src/fixes/cues.ts";
 import { findFix } from "../../src/fixes/find-fix.ts";
 import { maskCommand } from "../../src/lib/privacy/mask-command.ts";
@@ -14,7 +14,7 @@ function ran(command, outcome = "succeeded", directory = ".") {
 }
 
 function failed(command, output) {
-  const observation = { type: "error", signature: errorSignature(output, 1, command), worktree };
+  const observation = { type: "error", signature: makeErrorSignature(output, 1, command), worktree };
   return { ...ran(command, "failed"), observation };
 }
 
@@ -78,7 +78,7 @@ describe("a reusable lesson", () => {
     ["eslint .", "3 problems (3 errors)", ["eslint . --fix", "git status"], "`eslint . --fix` worked"],
     ["go test ./...", TESTS_FAIL, ["go test -tags=db ./..."], "-tags=db ./...` worked"],
     ["make docs", "oops", ["LANG=C make docs | tail", "git status"], "`LANG=C make docs` worked"],
-    ["cd web && make", "bash: cd: web: No such file or directory", ["make"], "it worked without the `cd`"],
+    ["cd web && make", "bash: cd: web: No such file or directory", ["make"], "in the project root (no such directory); there, it worked without"],
     ["git push", "fatal: topic has no upstream branch", ["git push -u origin topic"], "`git push -u origin <branch>`"],
     ["npm run build", "oops", ["rm -rf .next node_modules/.cache", "npm run build"], "after `rm -rf .next"],
     ["shipit push", "Error: this folder is not linked", ["shipit status", "shipit link shop", "shipit push"], "after `shipit link shop`"],
@@ -108,6 +108,14 @@ describe("a reusable lesson", () => {
     ["npm install chart", "npm error code ERESOLVE", ["npm install chart plot@3"], "plot@3` worked"],
     ["eslint .", "3 problems (3 errors)", ["eslint . --fix", "eslint ."], "it worked after `eslint . --fix`"],
     ["./gradlew styleCheck", "oops", ["./gradlew styleFormat", "git status"], "`./gradlew styleFormat` worked"],
+    ["sed -i s/a/b/ f.txt", "oops", ["perl -pi -e s/a/b/ f.txt"], "`perl -pi -e"],
+    ["gh pr view 71", "GraphQL: Could not resolve to a PullRequest", ["gh issue view 71"], "`gh issue view 71` worked"],
+    ["pip install rich", "oops", ["uv add rich"], "`uv add rich` worked"],
+    ["pip install rich tk", "npm error code ERESOLVE", ["pip install rich"], "`pip install rich` worked"],
+    ['tix find "cost $5"', "oops", ["tix find 'cost $5'"], "`tix find 'cost $5'` worked"],
+    ["tix new Crash -p urgent", "oops", ["tix new Crash -p 1"], "-p 1` worked"],
+    ["protoc a.proto && make docs", "oops", ["protoc -I. a.proto && make docs"], "`protoc -I. a.proto` worked"],
+    ["rtk git push", REJECTED, ["rtk git pull --rebase", "rtk git push"], "after `rtk git pull --rebase`"],
     ["git commit -m a", HOOK, ["npx prettier --write .", "git commit -am a"], "after `npx prettier --write .`"],
   ])("%j (%j), then %j", (command, output, steps, lesson) => {
     expect(fixOf(command, output, ...steps)).toMatchObject({ reusable: true, body: { lesson: expect.stringContaining(lesson) } });
@@ -116,6 +124,18 @@ describe("a reusable lesson", () => {
   test("cites the set-up step and the call that worked", () => {
     const fix = fixOf("python a.py", NO_MODULE, "ls", "pip install rich", "python a.py", "git status");
     expect([...fix.via, fix.fixed].map(({ call }) => call.id)).toEqual(["pip install rich", "python a.py"]);
+  });
+
+  test("says where the shell stood when its `cd` failed, since from the root that `cd` is right", () => {
+    const failure = failed("cd web && make", "bash: cd: web: No such file or directory");
+    failure.call.directory = "web";
+    const lesson = (retry) => findFix(failure, [ran(retry, "succeeded", "web")], []).body.lesson;
+    expect(lesson("make")).toBe(
+      "`cd web && make` failed in `web` (no such directory); there, it worked without the `cd`.",
+    );
+    expect(lesson(`cd ${worktree}/web && make`)).toBe(
+      "`cd web && make` failed in `web` (no such directory); `cd <project>/web && make` worked.",
+    );
   });
 
   test("is the same lesson whichever file it was learned on", () => {
@@ -128,7 +148,7 @@ describe("a reusable lesson", () => {
   test("is found by its own failure only", () => {
     const { cues } = fixOf("python a.py", NO_MODULE, "pip install rich", "python a.py");
     const finds = (command, output) =>
-      listFailureCues(command, errorSignature(output, 1, command)).some((cue) => cues.includes(cue));
+      listFailureCues(command, makeErrorSignature(output, 1, command)).some((cue) => cues.includes(cue));
     expect(finds("cd . && python a.py 2>&1", NO_MODULE)).toBe(true);
     expect(finds("python a.py", NO_MODULE.replace("rich", "httpx"))).toBe(false);
   });
@@ -213,6 +233,13 @@ test.each([
   ["git rebase --continue", "could not apply a1b2", ["git rebase --abort"]],
   ["node lint.js --file a.json", "3 violations", ["node lint.js --file b.json"]],
   ["npx jest", "oops", ["npm run test:unit"]],
+  ["npm run lint", "oops", ["npx eslint"]],
+  ["cargo build", "oops", ["npm run build"]],
+  ["python load.py a.csv", "oops", ["python count.py a.csv"]],
+  ["gh pr merge 71", "oops", ["gh pr close 71"]],
+  ["go build ./... && go test ./...", "oops", ["go build -o app ./..."]],
+  ["pytest tests", NO_MODULE, ["pytest tests/test_cart.py"]],
+  ["rtk git push", REJECTED, ["rtk git push -f"]],
   ["ssh box 'ls /srv/shop/logs'", "ls: /srv/shop/logs: No such file or directory", ["ssh box 'ls /var/logs'"]],
   ["git diff a1b2 -- a.rb", "fatal: bad revision 'a1b2'", ["git add a.rb"]],
   ["ls *.pid", "zsh: no matches found: *.pid", ["find . -name '*.pid'"]],
@@ -220,4 +247,22 @@ test.each([
   ["./go.sh", "bash: ./go.sh: Permission denied", ["chmod +x ./go.sh"]],
 ])("`%s` gets no active fix from a dangerous or unproven step (%#)", (command, output, steps) => {
   expect(fixOf(command, output, ...steps)?.reusable).toBeFalsy();
+});
+
+// The hashes were computed by release 2f889c7. If one changes, fixes that users have stored are no longer recalled.
+// biome-ignore format: one episode a row
+test.each([
+  ["pytest -q", "bash: line 1: pytest: command not found", "uv run pytest -q", "8bbc4587f1f93da0ee70 926741d2a07ba619e75f b0a9152d2137f1cfe0a8"],
+  ["git commit -am a && git push", " ! [rejected] main -> main (fetch first)", "git pull --rebase && git push", "f5e1105c6fb113797c82 364ff6530d2fdcd0de1a 86972ce18634ff576d6f"],
+  ["npm run build", "npm error enoent Could not read package.json", "cd web && npm run build", "7b0a55ab0c4b2a22e0cb 88510bf9a1a865725031"],
+  ["rtk bun run test", "error: unrecognized subcommand 'bun'", "bun run test", "6fdfa2caf7f3e1a3eda6 40d55d65b4f3c9871ebd 9f25969b1549aaede3fe"],
+  ["git -c a=b -C web log --bogus", "error: unknown option `bogus'", "git -c a=b -C web log --oneline", "07cb9a0b71f1d7db2b25 b44dc12be2357bfd082f 6a5a4c575c76ecd459ef"],
+  ["flock /tmp/l make docs", "oops", "LANG=C flock /tmp/l make docs", "b9e9dd9e5f88df702ddf 7fdf051d6a8e6c204d08 b6c2d3d038454d67764e"],
+  ["cd web && make", "bash: cd: web: No such file or directory", "make", "9540ec76f15a23dd1dc2 6366fb528ef0c519d2e6"],
+  ["docker-compose up -d", "bash: docker-compose: command not found", "docker compose up -d", "3124201d751bf6deeb0c be71457190edd7ef2756 a6a86d425730d7a5f91a"],
+])("the fix for `%s` keeps its stored cues and identity", (command, output, retry, hashes) => {
+  const { cues, identity } = fixOf(command, output, retry);
+  expect(cues.join(" ")).toBe(hashes);
+  expect(cues[1]).toBe(identity);
+  expect(listFailureCues(command, makeErrorSignature(output, 1, command))).toContain(cues[0]);
 });

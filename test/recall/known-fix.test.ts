@@ -130,3 +130,38 @@ test("a fix that leads away from what a rule forbids is still recalled", () => {
   lcm.run(["store", "never run pytest directly"]);
   expect(contextOf(lcm.hook(session().start()))).toContain(LESSON);
 });
+
+test("a failure behind a pipe is learned from, and brings its fix, though no output is stored", () => {
+  const lcm = sandbox();
+  const [first, next] = [session(), session()];
+  const stdout = "bash: line 1: pytest: command not found";
+  lcm.hook(first.ran("pytest 2>&1 | tail", { stdout }));
+  lcm.hook(first.ran("uv run pytest 2>&1 | tail", { stdout: "3 passed in wonderland" }));
+  expect(contextOf(lcm.hook(next.ran("pytest -x | head", { stdout })))).toContain(LESSON);
+  expect(JSON.stringify(query(lcm.sidecarFile(), "SELECT data FROM events"))).not.toMatch(/line 1|wonderland/);
+});
+
+test.each([
+  ["You do not have the initial commit yet", "You do not have the initial commit yet", []],
+  ["error: could not write index", "error: could not write index\na.ts: needs merge", []],
+  ["fatal: not a git repository", "fatal: not a git repository", []],
+  ["error: could not write index", "Saved working directory", ["active"]],
+])("after %j, a piped retry that prints %j leaves the fixes %j", (error, stdout, expected) => {
+  const lcm = sandbox();
+  const work = session();
+  lcm.hook(work.failed("git stash", `Exit code 1\n${error}`));
+  lcm.hook(work.ran("git stash -u 2>&1 | head", { stdout }));
+  lcm.hook(work.ran("ls"));
+  lcm.hook(work.stop());
+  expect(statuses(lcm)).toEqual(expected);
+});
+
+test.each([
+  ["grep pytest ci.log | tail", "bash: line 1: pytest: command not found"],
+  ["git log --oneline | head", "a1b2 Mend the unknown option error"],
+  ["npm test | tail", `warn: no such file a.json\n${"ok\n".repeat(9)}`],
+])("what `%s` merely prints is no failure", (command, stdout) => {
+  const lcm = sandbox();
+  lcm.hook(session().ran(command, { stdout }));
+  expect(query(lcm.sidecarFile(), "SELECT type FROM events")).toEqual([{ type: "command" }]);
+});

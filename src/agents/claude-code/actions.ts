@@ -56,5 +56,6 @@ export function parseResponse(input: JsonObject, response: JsonObject): Outcome 
     input.run_in_background === true ||
     response.interrupted === true ||
     [response.backgroundTaskId, response.hiddenRunFailure, response.returnCodeInterpretation].some(asText);
-  return { status: unknown ? "unknown" : "succeeded" };
+  const output = [response.stdout, response.stderr].filter(asText).join("\n");
+  return unknown ? { status: "unknown" } : { status: "succeeded", ...(output && { output }) };
 }

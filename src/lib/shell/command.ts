@@ -1,7 +1,7 @@
 // The one model of what a command line runs. Capture, fixes and checks all read commands through it.
 
 import { wordList, wordSet } from "../text.ts";
-import { enterFolder, type Invocation, parseShell, type Script } from "./parse.ts";
+import { enterFolder, type Invocation, isFiller, isFilter, parseShell, type Script } from "./parse.ts";
 import { baseName, nameProgram } from "./wrappers.ts";
 
 /** One program of a command line. The examples are for `cd api && sudo git -c a=b -C web push -f origin`. */
@@ -28,7 +28,7 @@ export interface Command extends Goal {
   folder?: string;
   /** Its own variables, and those exported earlier in the line. */
   env: Record<string, string>;
-  /** The command that is piped into it. */
+  /** The command that is piped into it, unless that only echoes. */
   upstream?: Command;
 }
 
@@ -118,7 +118,7 @@ export function readCommands(line: string): Command[] {
     });
     const command = readCommand(line, invocation, wrappers, env);
     if (pipedFrom && pipedFrom === previous?.program) command.upstream = previous;
-    if (!invocation.substituted) previous = command;
+    if (isFilter(invocation) || !isFiller(invocation)) previous = command;
     commands.push(command);
   }
   cache.set(script, commands);

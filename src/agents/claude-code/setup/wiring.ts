@@ -48,6 +48,7 @@ const CALL = ["tool_name", "tool_use_id"];
 const COMMAND = [...CALL, "tool_input.command", "tool_input.run_in_background"];
 const FILE = [...CALL, "tool_input.file_path", "tool_input.notebook_path"];
 const COMMAND_OUTCOME = [
+  "stdout",
   "interrupted",
   "backgroundTaskId",
   "hiddenRunFailure",

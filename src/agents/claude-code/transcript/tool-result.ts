@@ -12,7 +12,8 @@ export function readResult(
   record: JsonObject,
 ): { action: Action; outcome: Outcome } {
   if (result.isError) return { action: parseAction(call.tool, call.input), outcome: errorOutcome(result.text, record) };
-  let response = asObject(record.toolUseResult);
+  // A subagent's records may hold only the text that the model reads.
+  let response = record.toolUseResult ? asObject(record.toolUseResult) : { stdout: result.text };
   if (call.tool === "AskUserQuestion" && !response.answers) {
     // Older clients give the answers only in the text that the model reads.
     const answers = [...result.text.matchAll(QUOTED_ANSWER)].map(([, question, answer]) => [question, answer]);
