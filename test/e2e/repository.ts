@@ -35,6 +35,10 @@ export function builtPlugin(box, name = "plugin") {
   for (const path of [".claude-plugin", "commands", "lcm.mjs", "launcher", ...packages]) {
     cpSync(join(REPOSITORY, path), join(plugin, path), { recursive: true });
   }
-  cpSync(latestBuild().folder, join(plugin, "dist/package"), { recursive: true });
+  // Other tests' processes come and go, and so do their marks in the build.
+  cpSync(latestBuild().folder, join(plugin, "dist/package"), {
+    recursive: true,
+    filter: (path) => !path.includes("in-use-by-"),
+  });
   return plugin;
 }

@@ -18,7 +18,11 @@ const sessionStart = (box) => ({
 /** A built copy of lcm in `folder`. Returns its launcher. */
 function copyLcm(folder) {
   for (const path of ["lcm.mjs", "launcher"]) cpSync(path, join(folder, path), { recursive: true });
-  cpSync(latestBuild().folder, join(folder, "dist/package"), { recursive: true });
+  // Other tests' processes come and go, and so do their marks in the build.
+  cpSync(latestBuild().folder, join(folder, "dist/package"), {
+    recursive: true,
+    filter: (path) => !path.includes("in-use-by-"),
+  });
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   return join(folder, "lcm.mjs");
 }

@@ -98,13 +98,14 @@ test.each(["sidecarFile", "databaseFile"])("a rule stated while the %s is locked
   expect(errorsIn(box)).toEqual([]);
 });
 
-test("on a full disk hooks stay silent, and the transcript fills the gap", () => {
+test("on a full disk hooks say only that capture waits, and the transcript fills the gap", () => {
   const box = sandbox();
   const { written, live } = recordedSession(box);
   box.hook(live.start());
   written.user(TABS);
   for (const payload of [live.prompt(TABS), live.stop()]) {
-    expect(onFullDisk(box, ["hook"], payload)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    const stdout = expect.stringMatching(/^$|^\{"systemMessage":"lcm: [^"]*capture/i);
+    expect(onFullDisk(box, ["hook"], payload)).toMatchObject({ status: 0, stdout, stderr: "" });
   }
   box.hook(live.stop());
   expect(sourceCounts(box)).toEqual([1]);

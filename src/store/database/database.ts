@@ -62,7 +62,9 @@ export class Database {
 
   /** The first column of every row, exactly as it is stored: no mask is applied. */
   column<Value>(sql: string, ...values: SqlValue[]): Value[] {
-    return this.unmasked(() => this.all<object>(sql, ...values)).map((row) => Object.values(row)[0]);
+    return this.guarded<object[]>(() => this.prepared(sql).all(...values.map(bindable))).map(
+      (row) => Object.values(row)[0],
+    );
   }
 
   /** Lets `work` read text as it is stored, which it needs in order to erase or re-index it. */

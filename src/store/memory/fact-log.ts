@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   type Fact,
   isSource,
@@ -9,14 +9,20 @@ import {
   type Source,
 } from "../../domain/fact.ts";
 import { mapBodyText } from "../../domain/memory.ts";
+import { sha256 } from "../../lib/text.ts";
 import type { Database, SqlValue } from "../database/database.ts";
 
 const COLUMNS = [
   ...["id", "type", "memory", "author", "agent", "at", "clock"],
   ...["key", "session", "target", "ruling", "relation", "outcome"],
 ];
-/** Reading one JSON text is quicker than reading a row of many columns. The patch drops the NULL ones. */
-const AS_JSON = `json_patch('{}', json_object(${COLUMNS.map((name) => `'${name}', ${name}`)}, 'content', json(content)))`;
+/** Reading one JSON text is quicker than reading a row of many columns. Joining to NULL leaves a column out. */
+const AS_JSON = `concat('{', concat_ws(',', ${COLUMNS.map((name) => `'"${name}":' || nullif(json_quote(${name}), 'null')`)},
+  '"content":' || content), '}')`;
+const INSERT = `INSERT OR IGNORE INTO facts (${COLUMNS}, content) VALUES (${COLUMNS.map(() => "?")}, ?)`;
+const ABOUT = `SELECT ${AS_JSON} FROM facts WHERE memory = ?1 AND outcome IS NULL
+  UNION ALL SELECT ${AS_JSON} FROM facts WHERE memory = ?1 AND outcome = 'failed'
+  UNION ALL SELECT ${AS_JSON} FROM facts WHERE target = ?1 AND type = 'linked'`;
 /** The ids of a memory: its own, and those of the memories that were merged into it. */
 const IDS = "(SELECT ?1 UNION ALL SELECT id FROM merged WHERE merged_into = ?1)";
 
@@ -25,8 +31,15 @@ const RECENT_MS = 3_600_000;
 /** Facts recorded in the same millisecond push the clock ahead a little. More than this means a wrong wall clock. */
 const DRIFT_MS = 1000;
 
+/** 64 random bits. `randomBytes` would cost thirty times as much. */
 export function newId(): string {
-  return randomBytes(8).toString("hex");
+  return sha256(randomUUID()).slice(0, 16);
+}
+
+/** Facts with the same clock are ordered by their event, so that the random id decides as little as possible. */
+function byClock(a: Fact, b: Fact): number {
+  const name = (fact: Fact): string => ("key" in fact ? fact.key : "") + fact.id;
+  return a.clock - b.clock || (name(a) < name(b) ? -1 : 1);
 }
 
 /** A project's facts, in the main database. */
@@ -43,7 +56,7 @@ export class FactLog {
   add(fact: Fact): boolean {
     const fields: Record<string, unknown> = { ...fact };
     const { changes } = this.db.run(
-      `INSERT OR IGNORE INTO facts (${COLUMNS}, content) VALUES (${COLUMNS.map(() => "?")}, ?)`,
+      INSERT,
       ...COLUMNS.map((name) => fields[name] as SqlValue),
       JSON.stringify(fields.content),
     );
@@ -58,11 +71,9 @@ export class FactLog {
 
   /** All that bears on a memory's status, in clock order. Of its outcomes, that is only the failures. */
   about(id: string): Fact[] {
-    return this.select(
-      `seq IN (SELECT seq FROM facts WHERE memory IN ${IDS} AND (outcome IS NULL OR outcome = 'failed')
-         UNION ALL SELECT seq FROM facts WHERE target IN ${IDS} AND type = 'linked') ORDER BY clock, key, id`,
-      id,
-    ).map((fact) => this.mask(fact));
+    const ids = [id, ...this.db.column<string>("SELECT id FROM merged WHERE merged_into = ?", id)];
+    const facts = ids.flatMap((each) => this.db.column<string>(ABOUT, each)).map((json): Fact => JSON.parse(json));
+    return facts.sort(byClock).map((fact) => this.mask(fact));
   }
 
   /** The occasions on which a memory was said or seen, the earliest first. */

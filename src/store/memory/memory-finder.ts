@@ -20,6 +20,10 @@ const AS_JSON = `json_object('id', memories.id, 'kind', kind, 'body', json(body)
   'confidence', confidence, 'tags', json(tags), 'origin', origin, 'pinned', pinned, 'firstAt', first_at,
   'lastAt', last_at, 'assertedAt', asserted_at, 'supersededBy', superseded_by)`;
 
+const HAS_KIND = STATUSES.map((status) => `SELECT 1 FROM memories WHERE status = '${status}' AND kind = ?1`).join(
+  " UNION ALL ",
+);
+
 export interface MemoryFilter {
   /** By default, all but forgotten ones. */
   statuses?: readonly Status[];
@@ -192,8 +196,7 @@ export class MemoryFinder {
   }
 
   hasAny(kind: Kind): boolean {
-    const sql = `SELECT 1 FROM memories WHERE status IN (${STATUSES.map((status) => `'${status}'`)}) AND kind = ?`;
-    return this.db.get(sql, kind) !== undefined;
+    return this.db.get(HAS_KIND, kind) !== undefined;
   }
 
   /** Hides what the user's patterns match, which they may have added after the memory was stored. */

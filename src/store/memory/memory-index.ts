@@ -2,6 +2,12 @@ import type { Memory } from "../../domain/memory.ts";
 import { searchable } from "../../lib/language/search-terms.ts";
 import type { Database } from "../database/database.ts";
 
+const COLUMNS =
+  "kind, body, text, tags, status, confidence, origin, pinned, first_at, last_at, asserted_at, superseded_by";
+const SLOTS = COLUMNS.replace(/\w+/g, "?");
+const UPDATE = `UPDATE memories SET (${COLUMNS}) = (${SLOTS}) WHERE ref = ?`;
+const INSERT = `INSERT INTO memories (${COLUMNS}, id) VALUES (${SLOTS}, ?)`;
+
 /** Writes the tables that are derived from the facts. `MemoryFinder` reads them. */
 export class MemoryIndex {
   constructor(private readonly db: Database) {}
@@ -9,21 +15,15 @@ export class MemoryIndex {
   /** Stores a memory under its hashed cues. `hasNewText` says whether full-text search must be told too. */
   put(memory: Memory, cues: Set<string>, hasNewText: boolean): void {
     const { id, kind, body, text, tags, status, confidence, origin, pinned, firstAt, lastAt } = memory;
-    const columns =
-      "kind, body, text, tags, status, confidence, origin, pinned, first_at, last_at, asserted_at, superseded_by";
     const values = [
       ...[kind, "text" in body ? undefined : JSON.stringify(body), text, JSON.stringify(tags), status, confidence],
       ...[origin, Number(pinned), firstAt, lastAt, memory.assertedAt, memory.supersededBy],
     ];
-    const slots = values.map(() => "?");
     const known = this.findRef(id);
-    if (known) this.db.run(`UPDATE memories SET (${columns}) = (${slots}) WHERE ref = ?`, ...values, known);
-    const ref =
-      known ?? this.db.run(`INSERT INTO memories (${columns}, id) VALUES (${slots}, ?)`, ...values, id).lastInsertRowid;
-    if (hasNewText) {
-      const verb = known ? "REPLACE" : "INSERT";
-      this.db.run(`${verb} INTO memory_index (rowid, text) VALUES (CAST(? AS INTEGER), ?)`, ref, searchable(text));
-    }
+    if (known) this.db.run(UPDATE, ...values, known);
+    const ref = known ?? this.db.run(INSERT, ...values, id).lastInsertRowid;
+    if (hasNewText)
+      this.db.run("REPLACE INTO memory_index (rowid, text) VALUES (CAST(? AS INTEGER), ?)", ref, searchable(text));
     const filed = new Set(known ? this.db.column<string>("SELECT cue FROM cues WHERE memory = ?", ref) : []);
     for (const cue of filed) if (!cues.has(cue)) this.db.run("DELETE FROM cues WHERE cue = ? AND memory = ?", cue, ref);
     for (const cue of cues) if (!filed.has(cue)) this.db.run("INSERT INTO cues VALUES (?, ?)", cue, ref);
