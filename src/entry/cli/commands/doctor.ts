@@ -14,7 +14,7 @@ export const command = defineCommand("doctor", {
     ["lcm doctor --fix", "after a database was damaged"],
   ],
 })
-  .option("--fix", "salvage damaged databases, promote what is waiting and mend file modes")
+  .option("--fix", "replace damaged databases, promote what is waiting and mend file modes")
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async ({ fix, project = process.cwd(), json }) => {
