@@ -81,7 +81,7 @@ describe.each(["sidecarFile", "databaseFile"])("the %s", (which) => {
     const ruined = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
     expect(doctor(box).troubles).toContain(`${file} is damaged`);
     goOn();
-    expect(doctor(box).troubles).toContain(setAsideFiles(file)[0]);
+    expect(doctor(box).check("set-aside").message).toContain(setAsideFiles(file)[0]);
     expectRecovery();
     expect(doctor(box, "--fix").status).toBe(0);
     expect(setAsideFiles(file).map((kept) => readFileSync(kept).equals(ruined))).toEqual([true]);

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test, vi } from "vitest";
+import { DEFAULT_AGENT } from "../src/agents/index.ts";
 import { HookRunner } from "../src/app/hooks/hook-runner.ts";
 import { Home } from "../src/lib/home.ts";
 import { SIDECAR_MIGRATIONS } from "../src/store/queue/schema.ts";
@@ -29,7 +30,11 @@ test("SIGKILLs lose nothing that was acknowledged, and double nothing", async ()
 
   /** Hooks that run to their end. They run in this process, which is quicker. */
   function deliver(cwd, ...payloads) {
-    const runner = new HookRunner(new Home(box.data), cwd);
+    const runner = new HookRunner(new Home(box.data), DEFAULT_AGENT, {
+      ...box.env,
+      CLAUDE_CODE_ENTRYPOINT: "cli",
+      CLAUDE_PROJECT_DIR: cwd,
+    });
     for (const payload of payloads) runner.answer(() => payload);
     runner.close();
   }

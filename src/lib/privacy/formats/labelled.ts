@@ -200,7 +200,7 @@ export const LABELLED_VALUES: SecretFormat[] = [
   {
     name: "Password after a user's name",
     keywords: ["login", "log in", "logged in", "sign in", "sqlplus", "cred", "authenticate"],
-    pattern: String.raw`(?:(?:log(?:ged)? ?in|sign in|credentials|creds|authenticate)(?: (?:for|to) \S{1,40})?(?: with| as| is| are|:\*{0,2})|sqlplus) \x60?[\w@.-]{1,60}\x60?(?: ?[/:] ?(?!/)| (?:with|using|and) )\x60?(?<secret>[^\s\x60]{5,200})(?<![.,])`,
+    pattern: String.raw`(?:(?:log(?:ged)? ?in|sign in|credentials|creds|authenticate)(?: (?:for|to) \S{1,40})?(?: with| as| is| are|:\*{0,2})|sqlplus) (?!cred\w{1,8}:|login:)\x60?[\w@.-]{1,60}\x60?(?: ?[/:] ?(?!/)| (?:with|using|and) )\x60?(?<secret>[^\s\x60]{5,200})(?<![.,])`,
     ignoreCase: true,
     locate: secretIf(
       (secret, [all]) => looksInvented(secret) || (/^cred\w+: \S+ \/ /i.test(all) && !describesCredential(secret)),
