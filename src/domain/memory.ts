@@ -1,6 +1,6 @@
 import type { GitOperation } from "./event.ts";
 
-export const KINDS = ["rule", "role", "decision", "plan", "fix", "git", "env", "note"] as const;
+export const KINDS = ["rule", "role", "decision", "plan", "fix", "git", "env", "note", "finding"] as const;
 export type Kind = (typeof KINDS)[number];
 
 export const STATUSES = ["active", "candidate", "superseded", "forgotten"] as const;
@@ -18,7 +18,9 @@ export type Body =
   /** `commands` are the ones that the lesson advises running. */
   | { kind: "fix"; lesson: string; commands: string[] }
   | { kind: "git"; operation: GitOperation; branch?: string; subject?: string }
-  | { kind: "env"; manager: string; packages: string[] };
+  | { kind: "env"; manager: string; packages: string[] }
+  /** What the agent found out, such as a root cause. `files` are the ones that it is about. */
+  | { kind: "finding"; text: string; files?: string[] };
 
 /** What the facts about one thing add up to. It is derived, and can be rebuilt at any time. */
 export interface Memory {

@@ -16,6 +16,7 @@ const CONFIDENCE_KEYS: Record<Kind, keyof Thresholds["eventConfidence"]> = {
   role: "batch",
   git: "batch",
   env: "batch",
+  finding: "batch",
 };
 
 export type DerivedMemory = Omit<Memory, "confidence">;

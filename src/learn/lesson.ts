@@ -28,6 +28,7 @@ const CATEGORIES: Record<Kind, string> = {
   git: "workflow",
   env: "environment",
   note: "note",
+  finding: "finding",
 };
 
 export function categoryTag(kind: Kind): string {

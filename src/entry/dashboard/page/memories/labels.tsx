@@ -17,6 +17,7 @@ export const FAMILY_OF: Record<Kind, Family> = {
   decision: "decided",
   plan: "decided",
   fix: "fixed",
+  finding: "fixed",
   git: "done",
   env: "done",
 };
