@@ -38,6 +38,10 @@ export interface Saying {
   origin: Origin;
   trust: Trust;
   tags: string[];
+  /** The words as they were typed, of which the body is a wording. */
+  quote?: string;
+  /** A model worded the body. A check that only this wording supports waits for the user. */
+  isParaphrase?: boolean;
   /** From a session without a terminal that had only one prompt, so the words may be a script's. */
   scripted?: boolean;
   toolUseId?: string;

@@ -13,6 +13,8 @@ export type Origin = (typeof ORIGINS)[number];
 /** What a memory says. Any kind can be plain text, because the user may reword it or import it. */
 export type Body =
   | { kind: Kind; text: string }
+  /** `folder` is relative to the project's root. */
+  | { kind: "rule"; text: string; folder?: string }
   | { kind: "decision"; question: string; answer: string }
   | { kind: "plan"; title: string; summary: string }
   /** `commands` are the ones that the lesson advises running. */

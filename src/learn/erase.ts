@@ -61,6 +61,7 @@ export function scrubMemories(project: Project, redact: Redact): { memories: num
     const changed = page.filter(hasWords).flatMap((fact) => {
       const content = { ...fact.content, body: mapBodyText(fact.content.body, redact) };
       if ("tags" in content) content.tags = content.tags.map((tag) => (OWN_TAG.test(tag) ? tag : redact(tag)));
+      if ("quote" in content) content.quote &&= redact(content.quote);
       return JSON.stringify(content) === JSON.stringify(fact.content) ? [] : { fact, content };
     });
     if (changed.length === 0) continue;

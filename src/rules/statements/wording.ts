@@ -82,7 +82,7 @@ function findIntroduction({ text, heading, previous, parts }: Sentence, stated: 
 }
 
 /** What has to follow: the list that a colon announces, or an exception, without which the rule would be false. */
-function findContinuation(sentence: Sentence): string {
+export function findContinuation(sentence: Sentence): string {
   const items: string[] = [];
   for (let item = sentence.next; item?.heading === sentence; item = item.next) items.push(item.text);
   if (items.length > 0) return items.join("; ");

@@ -1,0 +1,113 @@
+// Stores a rule that a model has proposed, once `verifyProposal` has said what the person's words support.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Source } from "../domain/fact.ts";
+import { type Memory, renderBody } from "../domain/memory.ts";
+import { fingerprint } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
+import {
+  announcesChange,
+  measureOverlap,
+  type Proposal,
+  supportsReplacing,
+  type VerifiedRule,
+} from "../rules/proposal.ts";
+import { normalised } from "./compare.ts";
+import { deduplicateAndInsert, findRelatives } from "./deduplicate.ts";
+import { categoryTag, type Lesson } from "./lesson.ts";
+import { type Change, writeMemories } from "./writer.ts";
+
+/** The prompt that the quote was found in, and the tag of the way by which the proposal came. */
+export type Occasion = Pick<Lesson, "sessionId" | "agent" | "at" | "headless"> & { tag: string };
+
+export interface Learned {
+  memory: Memory;
+  /** Empty if the rule was known. */
+  changes: Change[];
+  /** Why it is only a candidate. */
+  doubt?: string;
+}
+
+/** `replaces` is the id or the words of a rule that the model says has ended. All text must have been redacted. */
+export function learnProposedRule(
+  project: Project,
+  rule: VerifiedRule,
+  { quote, replaces }: Pick<Proposal, "quote"> & { replaces?: string },
+  { tag, ...occasion }: Occasion,
+): Learned {
+  const { text, scope } = rule;
+  const body = { kind: "rule", text, folder: findFolder(project, rule) } as const;
+  const doubt = rule.doubt ?? findUnannouncedConflict(project, rule);
+  const isScripted = occasion.headless && project.memories.ledger.headlessPrompts(occasion.sessionId) < 2;
+  const known = findKnown(project, occasion.sessionId, rule, quote);
+  const store = known?.store ?? (scope.type === "global" && !doubt && !isScripted ? project.global : project);
+  // The patterns, or an earlier call, may have read the same words. Only a candidate has anything to gain.
+  const isSettled =
+    known && (doubt || known.memory.status !== "candidate" || known.source.content.trust === "retracting");
+  const lesson: Lesson = {
+    ...occasion,
+    headless: isScripted,
+    key: fingerprint("proposal", occasion.sessionId, rule.quote, text, occasion.at ?? 0),
+    body,
+    quote: rule.quote,
+    isParaphrase: rule.isParaphrase || undefined,
+    origin: doubt ? "model" : "user",
+    trust: doubt ? "passing" : "firm",
+    tags: [tag, categoryTag("rule")],
+    identity: known && normalised(known.memory.text),
+  };
+  let id = known?.memory.id ?? "";
+  const changes = writeMemories(store, (writer) => {
+    if (!isSettled) id = writer.store.facts.fromEvent(lesson.key)[0]?.memory ?? deduplicateAndInsert(writer, lesson);
+    const former = replaces && !doubt ? findRule(store, replaces) : undefined;
+    if (former && former.id !== id && !former.pinned && supportsReplacing(rule.quote, former.text)) {
+      writer.record({ type: "linked", memory: id, target: former.id, relation: "conflict" });
+    }
+  });
+  const { find, index } = store.memories;
+  return { memory: find.get(index.resolve(id)) as Memory, changes, doubt };
+}
+
+function findFolder(project: Project, { scope }: VerifiedRule): string | undefined {
+  return scope.type === "folder" && existsSync(join(project.path, scope.folder)) ? scope.folder : undefined;
+}
+
+function findUnannouncedConflict(project: Project, { quote, text }: VerifiedRule): string | undefined {
+  if (announcesChange(quote)) return undefined;
+  const conflicts = project.stores.flatMap(({ memories }) => findRelatives(memories, { kind: "rule", text }).conflicts);
+  const standing = conflicts.some(({ kind, status }) => kind === "rule" && status === "active");
+  return standing ? "it contradicts a rule, and the user did not say that the rule has changed" : undefined;
+}
+
+/** The rule that this session has already drawn from the same words. One sentence may hold a second rule. */
+function findKnown(
+  project: Project,
+  sessionId: string,
+  rule: VerifiedRule,
+  quoted: string,
+): { store: Project; source: Source; memory: Memory } | undefined {
+  const isSame = ({ content: { body, quote = renderBody(body), origin } }: Source): boolean => {
+    const isSameSentence = measureOverlap(quote, rule.quote) === 1 || measureOverlap(rule.quote, quote) === 1;
+    const text = renderBody(body);
+    const isSamePart = measureOverlap(quoted, text) >= 0.5 || measureOverlap(text, quoted) === 1;
+    return body.kind === "rule" && isSameSentence && (isSamePart || origin === "model");
+  };
+  for (const store of project.stores) {
+    const { facts, find, index } = store.memories;
+    const source = facts.fromSession(sessionId).findLast(isSame);
+    const memory = source && find.get(index.resolve(source.memory));
+    // A rule that has ended since may be being stated anew, which the times of the facts decide.
+    if (memory?.status === "active" || memory?.status === "candidate") return source && { store, source, memory };
+  }
+  return undefined;
+}
+
+/** The one active rule with this id, or with these words. The block shows the model no ids. */
+function findRule({ memories: { find } }: Project, named: string): Memory | undefined {
+  const rules = find.all({ kinds: ["rule"], statuses: ["active"], limit: 1000 });
+  const isNamed = ({ id, text }: Memory): boolean =>
+    (named.length >= 6 && id.startsWith(named)) ||
+    (measureOverlap(named, text) === 1 && measureOverlap(text, named) > 0.5);
+  const [only, another] = rules.filter(isNamed);
+  return another ? undefined : only;
+}
