@@ -1,3 +1,4 @@
+import type { Check } from "./check.ts";
 import type { GitOperation } from "./event.ts";
 
 export const KINDS = ["rule", "role", "decision", "plan", "fix", "git", "env", "note", "finding"] as const;
@@ -13,8 +14,8 @@ export type Origin = (typeof ORIGINS)[number];
 /** What a memory says. Any kind can be plain text, because the user may reword it or import it. */
 export type Body =
   | { kind: Kind; text: string }
-  /** `folder` is relative to the project's root. */
-  | { kind: "rule"; text: string; folder?: string }
+  /** `folder` is relative to the project's root. `checks` were proposed by a model. */
+  | { kind: "rule"; text: string; folder?: string; checks?: Check[] }
   | { kind: "decision"; question: string; answer: string }
   | { kind: "plan"; title: string; summary: string }
   /** `commands` are the ones that the lesson advises running. */
