@@ -58,3 +58,20 @@ test("secretlint recognises our samples, and finds nothing in them once they are
   }
   expect(recognised.size).toBeGreaterThanOrEqual(8);
 });
+
+test.each([
+  ..."CLAVE=,clave: ,CHIAVE_API=,SENHA_BANCO=,ПАРОЛЬ_БД=,ключ: ,mật khẩu: ,סיסמה: ,password (prod): "
+    .split(",")
+    .map((label) => [label, "Birke-Ahorn77"]),
+  ["try ", "q7Zk-X2mv_T9bLw-4RcJ"],
+  ["try ", "h3Kq+Zx8Tn/2WvB+jP5d"],
+])("%s%s is redacted", (label, secret) => {
+  expect(createRedactor([])(label + secret)).toBe(`${label}[REDACTED]`);
+});
+
+test.each(["La clave: usar siempre pnpm", "ключ: значение", "SENHA_MIN=12", "use OAuth2-toX509Cert-v2Api"])(
+  "%s is kept",
+  (text) => {
+    expect(createRedactor([])(text)).toBe(text);
+  },
+);

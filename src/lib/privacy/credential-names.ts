@@ -2,17 +2,25 @@ import { wordList } from "../text.ts";
 
 /**
  * How firmly a name marks its value as a credential. A password may be any word; a token has some length; and a name
- * that often means something else (`key`, `auth`) counts only beside a value that looks random.
+ * that often means something else (`key`, `auth`) counts only beside a value that looks random. One that is both "key" and
+ * "password" (`clave`) is ambiguous, and counts beside any value that is no word.
  */
-export type Marking = "password" | "token" | "doubtful";
+export type Marking = "password" | "token" | "ambiguous" | "doubtful";
 
 /** "Password" in other languages. */
-const FOREIGN_PASSWORDS = wordList(`kennwort contraseña contrasena senha wachtwoord hasło haslo heslo lösenord losenord
-  salasana parola κωδικός jelszó şifre sifre пароль 密码 密碼 密钥 口令 パスワード 비밀번호`);
+const FOREIGN_PASSWORDS = [
+  ..."mật khẩu,كلمة المرور,كلمة السر,رمز عبور,kata sandi".split(","),
+  ...wordList(`kennwort contraseña contrasena senha wachtwoord hasło haslo heslo lösenord losenord
+  salasana parola κωδικός jelszó şifre sifre пароль 密码 密碼 密钥 口令 パスワード 비밀번호
+  암호 adgangskode lozinka geslo סיסמה पासवर्ड รหัสผ่าน`),
+];
+/** "Key", "secret" and "token" in other languages. Most are everyday words too. */
+const FOREIGN_TOKENS = wordList("clave chave chiave secreto segredo segreto schlüssel mdp ключ секрет токен");
 
 /** Every name that marks a credential holds one of these. */
 export const NAME_KEYWORDS = [
-  ...wordList("key token secret pass pw credential creds auth _pat salt pepper mnemonic токен"),
+  ...wordList("key token secret pass pw credential creds auth _pat salt pepper mnemonic"),
+  ...FOREIGN_TOKENS,
   ...FOREIGN_PASSWORDS,
   ...["pin ", "pin:", "pat "],
 ];
@@ -56,6 +64,12 @@ export function classifyName(name: string): Marking | undefined {
   if (name === "_auth" || /токен$/i.test(name)) return "token";
   const lowered = name.toLowerCase();
   if (FOREIGN_PASSWORDS.some((word) => lowered.endsWith(word))) return "password";
+  // Many languages put what the credential is for after it: `SENHA_BANCO`.
+  const words = lowered.split(/[_-]/);
+  if (!DESCRIBING.test(words.at(-1) ?? "")) {
+    if (words.some((word) => FOREIGN_PASSWORDS.includes(word))) return "password";
+    if (words.some((word) => FOREIGN_TOKENS.includes(word))) return name === name.toUpperCase() ? "token" : "ambiguous";
+  }
   const parts = splitName(name);
   const at = parts.findLastIndex((part) => PASSWORD.test(part) || TOKEN.test(part) || DOUBTFUL.test(part));
   const [word, before = "", after] = [parts[at], parts[at - 1], parts.slice(at + 1)];

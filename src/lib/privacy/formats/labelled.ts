@@ -32,6 +32,7 @@ interface Link {
 function isMarked(value: Value, { marking }: Label): boolean {
   const { text } = value;
   if (marking === "doubtful") return looksRandom(text) && !/\s|^https?:/.test(text);
+  if (marking === "ambiguous") return looksInvented(text) && !/\s/.test(text);
   const isMessage = / /.test(text) && /^\p{Lu}/u.test(text) && /\b(?:password|token|key|secret)\b/i.test(text);
   return !isMessage && text.length >= 3;
 }
@@ -136,7 +137,7 @@ const LINKS: Link[] = [
   // the password for staging is x
   { after: /`?(?: (?:for|of|to|on|in|at|I|we|you)(?: [\w@.'/-]{1,40}){1,5}?)?\s{1,4}(?:is|was|are|should be|will be|(?:(?:is|was|has been) )?(?:set|changed|reset) to)(?: (?:now|still|just|always|actually))?:?\s{1,4}/iy, accepts: isStated },
   // the password's x; password for staging: x; das Passwort ist x; 密码是x
-  { after: /(?!:)(?:'s|(?: (?:for|of|to|on|in|at|für|de|del|du|do|da|para|pour|voor|от|для|к)(?: [^\s:]{1,40}){1,5}?)?(?::| [-–—]| ?->| ?→| (?:ist|lautet|est|es|é|è|is|это)(?: ?:)?))\s{1,4}| ?[是为為は는][:：]? ?/iy, accepts: isInvented },
+  { after: /(?!:)(?:'s| \([\w .-]{1,30}\):|(?: (?:for|of|to|on|in|at|für|de|del|du|do|da|para|pour|voor|от|для|к)(?: [^\s:]{1,40}){1,5}?)?(?::| [-–—]| ?->| ?→| (?:ist|lautet|est|es|é|è|is|это)(?: ?:)?))\s{1,4}| ?[是为為は는][:：]? ?/iy, accepts: isInvented },
   // with password x; set TOKEN to x
   { after: /`?(?:(?: (?:for|of|on)(?: [\w@.'/-]{1,40}){1,5}?)? (?:to|as|with value))? {1,4}(?!--?[a-z])|(?<=[\u3040-\ud7af])/iy, accepts: isNextWordSecret },
   // here is my API key, and the value alone on the next line
@@ -183,7 +184,7 @@ export const LABELLED_VALUES: SecretFormat[] = [
   {
     name: "Value after a label",
     keywords: NAME_KEYWORDS,
-    pattern: String.raw`${anyLiteral(NAME_KEYWORDS.map((word) => word.replace(/[ :]$/, "")))}(?:(?<=[\u3040-\ud7af])|[\w-]{0,40}?(?![\w-]))`,
+    pattern: String.raw`${anyLiteral(NAME_KEYWORDS.map((word) => word.replace(/[ :]$/, "")))}(?:(?<=[\u3040-\ud7af])|[\w\u0400-\u04ff-]{0,40}?(?![\w\u0400-\u04ff-]))`,
     ignoreCase: true,
     locate: findLabelledValue,
   },
