@@ -17,6 +17,7 @@ const MIN_LENGTH = 6;
 const MAX_LENGTH = 200;
 /** Each value adds to the chance that a harmless word shares a hash. The newest are kept. */
 const MAX_VALUES = 500;
+const RECENT_SESSIONS = 20;
 const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
 
 /** Passwords of examples and local services, which go on being ordinary words of the session. */
@@ -27,8 +28,7 @@ const ABOUT_LOGGING_IN = /\b(?:pass(?:word|phrase)|log(?:ged|ging)? ?in|sign(?:e
 /** `redact`, which also hides the values that it, or another process, has redacted in this session. */
 export function createSessionRedactor(home: Home, sessionId: string, redact: Redact): Redact {
   const file = join(home.redacted, fingerprint(sessionId));
-  const [key, ...entries] = readText(file)?.trim().split("\n") ?? [];
-  let known = key ? new HashedValues(Number(key), STORED_BITS, entries.slice(-MAX_VALUES)) : undefined;
+  let known = readValues(file);
   return followSecrets(
     redact,
     (text) => known?.find(text) ?? [],
@@ -44,7 +44,14 @@ export function createSessionRedactor(home: Home, sessionId: string, redact: Red
   );
 }
 
-/** The same for one pass over stored text, with nothing written. Sessions mix there, so plain words are not followed. */
+/** For a note, which does not say what session it is from: it hides the values of the latest sessions that met any. */
+export function redactRecentSecrets(home: Home, text: string): string {
+  const latest = listFiles(home).sort((a, b) => b.changedAt - a.changedAt);
+  const spans = latest.slice(0, RECENT_SESSIONS).flatMap(({ file }) => readValues(file)?.find(text) ?? []);
+  return redactSpans(text, spans);
+}
+
+/** Follows values through one pass over stored text, with nothing written. Sessions mix there, so plain words are not followed. */
 export function createStoreRedactor(redact: Redact): Redact {
   const known = new HashedValues(drawKey(), 32);
   return followSecrets(
@@ -60,11 +67,19 @@ export function forgetSessionSecrets(home: Home, sessionId: string): void {
 
 /** An upkeep chore. */
 export function expireSessionSecrets({ home }: { home: Home }): boolean {
-  for (const file of listFolder(home.redacted).map((name) => join(home.redacted, name))) {
-    const changedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  for (const { file, changedAt } of listFiles(home))
     if (changedAt < Date.now() - KEPT_MS) rmSync(file, { force: true });
-  }
   return true;
+}
+
+function listFiles(home: Home): { file: string; changedAt: number }[] {
+  const files = listFolder(home.redacted).map((name) => join(home.redacted, name));
+  return files.map((file) => ({ file, changedAt: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+}
+
+function readValues(file: string): HashedValues | undefined {
+  const [key, ...entries] = readText(file)?.trim().split("\n") ?? [];
+  return key ? new HashedValues(Number(key), STORED_BITS, entries.slice(-MAX_VALUES)) : undefined;
 }
 
 function followSecrets(redact: Redact, findKnown: (text: string) => Span[], add: (secret: string) => void): Redact {

@@ -88,3 +88,12 @@ test("a prompt counts once, whether its secret was known before it or only after
   expect(box.json(["grep", "builds"])).not.toEqual([]);
   expect(keys()).toEqual(before);
 });
+
+test("a value that a session redacted is redacted in a note", () => {
+  const box = sandbox();
+  const { live } = recordedSession(box);
+  box.hook(live.prompt(`the password is ${PASSWORD}`));
+  box.run(["store", `The walnut host takes ${PASSWORD} for now`]);
+  expect(box.memories().map(({ text }) => text)).toEqual(["The walnut host takes [REDACTED] for now"]);
+  expect(box.filesHolding(TAIL)).toEqual([]);
+});
