@@ -174,3 +174,13 @@ test("each file of a call that touches several is captured and checked, and an a
   const sql = "SELECT agent, data ->> '$.observation.path' AS path FROM events WHERE type = 'file'";
   expect(query(box.sidecarFile(), sql)).toEqual(actions.map(({ path }) => ({ agent: "other", path })));
 });
+
+test("an import finds the project that a session visited and came back from", () => {
+  const box = sandbox();
+  const blog = box.folder("blog");
+  const first = transcript(filedUnder(box, box.project), { cwd: box.project }).user("first turn");
+  const second = moveSession(box, first, blog).user("second turn");
+  moveSession(box, second, box.project).user("third turn");
+  box.run(["import", "--all"]);
+  expect([saidIn(box, box.project), saidIn(box, blog)]).toEqual([["first turn", "third turn"], ["second turn"]]);
+});

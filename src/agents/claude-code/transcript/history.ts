@@ -4,11 +4,10 @@ import { basename, dirname, join } from "node:path";
 import { errorCode, errorMessage } from "../../../lib/errors.ts";
 import { ifPresent } from "../../../lib/files.ts";
 import { bytesBefore } from "../../../lib/lines.ts";
-import { pathWithin } from "../../../lib/paths.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
 import { configFolder } from "../client.ts";
-import { findRelocations, isFiledUnder, parseRelocation } from "../relocation.ts";
+import { findRelocations, parseRelocation } from "../relocation.ts";
 import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
 import { readOrigin, recordLines, type TranscriptOrigin } from "./records.ts";
@@ -55,7 +54,7 @@ function find(paths = [locate()].filter((folder) => existsSync(folder))): FoundH
     // A subagent starts wherever the shell happened to be.
     const start = (isSubagent && startFolders.get(sessionId)) || own;
     startFolders.set(sessionId, start);
-    for (const folder of new Set([start, ...findLaterFolders(file, own)])) {
+    for (const folder of new Set([start, ...findLaterFolders(file)])) {
       found.transcripts.push({
         location: file,
         sessionId,
@@ -69,12 +68,9 @@ function find(paths = [locate()].filter((folder) => existsSync(folder))): FoundH
   return found;
 }
 
-/** The folders that a transcript's session has moved to. Most files show by their path that it never did. */
-function findLaterFolders(file: string, firstFolder: string): string[] {
-  const sessionFile = file.replace(/[\\/]subagents[\\/].*$/, ".jsonl");
-  const start = sessionFile !== file && existsSync(sessionFile) ? readOrigin(sessionFile)?.folder : firstFolder;
-  const hasStayed = start && isFiledUnder(sessionFile, start) && pathWithin(start, firstFolder);
-  return hasStayed ? [] : findRelocations(sessionFile);
+/** The folders that a transcript's session has moved to. Its path cannot tell, since it may have moved back. */
+function findLaterFolders(file: string): string[] {
+  return findRelocations(file.replace(/[\\/]subagents[\\/].*$/, ".jsonl"));
 }
 
 /** A transcript with those of its subagents, or all that are anywhere below a folder. */
@@ -103,7 +99,7 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
   const branches = new Branches(file, start.resumeAt === 0);
   let { readTo, folder } = start;
   const firstFolder = readTo === 0 && readOrigin(file)?.folder;
-  if (firstFolder && findLaterFolders(file, firstFolder).length) folder = firstFolder;
+  if (firstFolder && findLaterFolders(file).length) folder = firstFolder;
   let page: Pick<Page, "entries" | "bytes" | "badLines"> = { entries: [], bytes: 0, badLines: [] };
   const finishPage = (): Page => {
     const next = [
