@@ -54,7 +54,7 @@ export function restoreBackup(project: Project, expired: Deadline = NO_DEADLINE)
   return true;
 }
 
-function restoreFrame(project: Project, { session, messages }: Frame): void {
+export function restoreFrame(project: Project, { session, messages }: Frame): void {
   const { archive } = project;
   const added = messages.filter((message) => archive.add({ ...message, sessionId: session.id }));
   if (added.length === 0) return;

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { rebuildIndex } from "../learn/rebuild.ts";
 import { startDeadline } from "../lib/clock.ts";
+import { createPrivateFile, readText } from "../lib/files.ts";
 import type { Home } from "../lib/home.ts";
+import { REDACTION_VERSION, type Redact } from "../lib/privacy/redact.ts";
 import { findSuperproject } from "../lib/repository.ts";
 import { Archive } from "../store/archive/archive.ts";
 import { Cursors } from "../store/archive/cursors.ts";
@@ -41,6 +43,7 @@ export class Project extends ProjectSettings {
   private openSidecar: { db: OpenDatabase; stores: Sidecar } | undefined;
   private openMain: MainStores | undefined;
   private openGlobal: Project | undefined;
+  private redactionVersion: number | undefined;
 
   constructor(
     home: Home,
@@ -112,6 +115,7 @@ export class Project extends ProjectSettings {
   /** A process that lives on calls this before each piece of work, to notice new settings and replaced files. */
   refresh(): void {
     this.loadedSettings = undefined;
+    this.redactionVersion = undefined;
     this.followRecord();
     this.openGlobal?.refresh();
     this.openSuperproject?.refresh();
@@ -173,6 +177,8 @@ export class Project extends ProjectSettings {
     const lost = setAsideCopies(this.mainFile);
     if (lost.length) this.sidecar.rewind();
     if (existsSync(this.files.facts)) lost.forEach(markRecovered);
+    else if (lost.length)
+      this.notify("A damaged database had no second copy, so memories may be missing. Run `lcm doctor --fix`.");
   }
 
   private open(file: () => DatabaseFile, migrations: Migration[], onCreated?: OnCreated): OpenDatabase {
@@ -180,12 +186,22 @@ export class Project extends ProjectSettings {
     try {
       // Creating the store decides its sidecar's name.
       if (!this.exists) this.claim();
+      if (![this.files.database, this.files.sidecar].some(existsSync))
+        createPrivateFile(this.files.redactionVersion, String(REDACTION_VERSION));
       db = StoredDatabase.open(file(), migrations, this.lockBudget, onCreated);
     } catch (error) {
       if (!isFault(explainFault(file().path, error), "unwritable") || file().isLost()) throw error;
       db = ReadOnlyDatabase.open(file(), migrations, this.lockBudget);
     }
-    db.currentMask = () => (this.reader ?? this).settings.mask;
+    db.currentMask = () => this.mask;
     return db;
+  }
+
+  /** Until upkeep has scrubbed what an earlier release stored, the secrets that it missed are hidden as they are read. */
+  private get mask(): Redact | undefined {
+    const { mask, redact } = (this.reader ?? this).settings;
+    this.redactionVersion ??= Number(readText(this.files.redactionVersion));
+    if (this.redactionVersion >= REDACTION_VERSION) return mask;
+    return (text) => redact(mask?.(text) ?? text);
   }
 }

@@ -39,3 +39,17 @@ test("a scrub that was killed is done again, and a finished one is not", () => {
   box.run(["promote"]);
   expect(box.filesHolding(TAIL)).toEqual([]);
 });
+
+test("until it is erased, an older release's leak is in no output", () => {
+  const box = sandbox();
+  box.run(["store", "Always use LEAK for the VPN."]);
+  query(
+    box.databaseFile(),
+    `UPDATE memories SET text = replace(text, 'LEAK', 'pw: ${TAIL}'), body = replace(body, 'LEAK', 'pw: ${TAIL}')`,
+  );
+  const readAll = () => JSON.stringify([box.run(["list"]), box.hook(session().subagentStart())]);
+  expect(readAll()).toContain(TAIL);
+  rmSync(versionFile(box));
+  expect(readAll().match(/pw: \[REDACTED]/g)).toHaveLength(2);
+  expect(readAll()).not.toContain(TAIL);
+});

@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { syncBackup } from "../../archive/maintain.ts";
 import { addForeignFacts } from "../../learn/foreign-facts.ts";
+import { NO_DEADLINE } from "../../lib/clock.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { listFolder, makePrivateFolder } from "../../lib/files.ts";
 import { appendPattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
@@ -23,6 +24,7 @@ import {
 import { addTombstones, readTombstones } from "../../project/tombstones.ts";
 import { sweep } from "../import/sweep.ts";
 import { listSessions, purge } from "./purge.ts";
+import { scrubOutdated } from "./scrub-outdated.ts";
 
 /** The store that the user means by a folder, or by the start of an id. */
 export function findStore({ home }: Project, typed: string): ProjectRecord {
@@ -65,6 +67,7 @@ function copyStore(source: Project, target: Project): void {
     // Each reads its own transcripts first, which the other's pauses would hide.
     const [failure] = sweep([source, target]).failures;
     if (failure) throw new LcmError(failure);
+    scrubOutdated(source, NO_DEADLINE);
     const known = target.patternFiles.flatMap(readPatterns);
     for (const pattern of source.patternFiles.flatMap(readPatterns)) {
       if (!known.includes(pattern)) appendPattern(target.files.patterns, pattern);

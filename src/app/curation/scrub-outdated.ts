@@ -3,15 +3,13 @@ import { existsSync, statSync } from "node:fs";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { readText, writePrivateFile } from "../../lib/files.ts";
-import { createRedactor } from "../../lib/privacy/redact.ts";
+import { createRedactor, REDACTION_VERSION } from "../../lib/privacy/redact.ts";
 import type { Project } from "../../project/project.ts";
 import { createStoreRedactor } from "../../project/session-secrets.ts";
 import { readTextColumns } from "../../store/database/erase.ts";
 import { redactJson } from "../../store/queue/scrub.ts";
 import { scrub } from "./scrub.ts";
 
-/** Raise this when the formats find secrets that they used to miss. */
-const REDACTION_VERSION = 2;
 /** Stands in for the version from the first change until the last trace is gone, so that a killed scrub is redone. */
 const UNFINISHED = "unfinished";
 /** A hook checks a store of this size in a few milliseconds, which spares a new project a background process. */
@@ -50,6 +48,7 @@ function* readStoredTexts(store: Project): Generator<string> {
   if (existsSync(store.files.sidecar)) yield* readTextColumns(store.sidecar.db);
   if (!existsSync(store.files.database)) return;
   const { archive } = store;
-  for (const { id } of archive.sessions()) for (const { text } of [...archive.messages(id)]) yield text;
+  for (const { id } of archive.sessions())
+    for (const { text } of archive.db.unmasked(() => [...archive.messages(id)])) yield text;
   yield* readTextColumns(archive.db);
 }

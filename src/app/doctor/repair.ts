@@ -9,6 +9,7 @@ import { importTranscripts, planImport } from "../import/import.ts";
 import { sweep } from "../import/sweep.ts";
 import { runUpkeep } from "../upkeep.ts";
 import { wrongModes } from "./modes.ts";
+import { salvage } from "./salvage.ts";
 import { type StoreSurvey, surveyStores } from "./survey.ts";
 
 /** `lcm doctor --fix`. Returns what it did. Each step may be killed, and run again. */
@@ -48,8 +49,11 @@ function* repairStore(project: Project, store: StoreSurvey): Generator<string> {
   if (pending.length) {
     // Memories and messages come back from their second copies. Events that were still queued are in the transcripts.
     project.backlog.rewind();
+    for (const copy of setAsideCopies(project.mainFile).filter((copy) => !isRecovered(copy))) {
+      yield `salvaged ${pluralize(salvage(project, copy), "memory", "memories")} from ${copy}.`;
+    }
     runUpkeep(project);
-    yield `recovered what it held, and read ${pluralize(rereadTranscripts(project), "transcript")} again.`;
+    yield `recovered what it could, and read ${pluralize(rereadTranscripts(project), "transcript")} again.`;
     pending.forEach(markRecovered);
   }
   const { promoted, skipped } = sweep([project]);

@@ -8,6 +8,9 @@ export interface Redact {
   remember?: (secret: string) => void;
 }
 
+/** Raise this when the formats find secrets that they used to miss. */
+export const REDACTION_VERSION = 2;
+
 /** Ordinary text settles in two: one that redacts, and one that finds nothing more. */
 const MAX_PASSES = 6;
 
