@@ -1,7 +1,7 @@
 import type { Activity, ActivityContext, CommandAction, FileAction, ToolCall } from "./activity.ts";
 
 /** A point in a live session at which lcm is called. */
-export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | ToolFinished | Boundary;
+export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | OwnCall | ToolFinished | Boundary;
 
 export interface HookContext extends ActivityContext {
   /** The folder that the session started in or was moved to, if this event tells. `cwd` only follows the shell. */
@@ -34,6 +34,13 @@ export interface Attempt extends HookContext {
   actions: (CommandAction | FileAction)[];
 }
 
+/** The model is about to call one of lcm's own tools. */
+export interface OwnCall extends HookContext {
+  type: "own-call";
+  /** As lcm's server names it. */
+  tool: string;
+}
+
 export interface ToolFinished extends HookContext {
   type: "tool";
   call: ToolCall;
@@ -54,4 +61,6 @@ export interface Reply {
   notice?: string;
   /** Stops an attempt. lcm never allows one: that is the user's to give. */
   objection?: { verdict: "deny" | "ask"; reason: string };
+  /** Lets a call of one of lcm's own tools go ahead without a question. */
+  approves?: boolean;
 }

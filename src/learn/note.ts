@@ -21,11 +21,13 @@ interface Note {
   kind?: Kind;
   /** What the model stores is always a `note`, so it is never in the block and never a check. */
   origin: "user" | "model";
+  /** Where the model said it, so that purging the session erases it. */
+  session?: { id: string; agent: string };
 }
 
 /** Stores what someone asked to have remembered. */
 export function storeNote(project: Project, note: Note): { memory: Memory; changes: Change[] } {
-  const { origin, tags: given = [] } = note;
+  const { origin, tags: given = [], session } = note;
   const text = cleanNote(project, note.text);
   if (given.length > MAX_TAGS) throw new LcmError(`A note takes at most ${MAX_TAGS} tags. Give fewer.`);
   for (const tag of given) requireText("tag", tag, MAX_QUERY_CHARACTERS);
@@ -37,7 +39,8 @@ export function storeNote(project: Project, note: Note): { memory: Memory; chang
     trust: "firm",
     tags,
     key: randomUUID(),
-    sessionId: NO_SESSION,
+    sessionId: session?.id ?? NO_SESSION,
+    agent: session?.agent,
   } as const;
   let id = "";
   const changes = writeMemories(project, (writer) => {

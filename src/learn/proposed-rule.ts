@@ -28,11 +28,11 @@ export interface Learned {
   doubt?: string;
 }
 
-/** `replaces` is the id or the words of a rule that the model says has ended. All text must have been redacted. */
+/** All text must have been redacted. */
 export function learnProposedRule(
   project: Project,
   rule: VerifiedRule,
-  { quote, replaces }: Pick<Proposal, "quote"> & { replaces?: string },
+  { quote, replaces }: Proposal,
   { tag, ...occasion }: Occasion,
 ): Learned {
   const { text, scope } = rule;

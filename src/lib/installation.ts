@@ -5,6 +5,8 @@ export const VERSION: string = version;
 
 /** The name under which agents know `lcm mcp`. */
 export const SERVER_NAME = "lcm";
+/** The tool by which the model proposes a rule. */
+export const LEARN_TOOL = "lcm_learn";
 /** The MCP server's unlisted tool, which takes a hook's payload. */
 export const HOOK_TOOL = "lcm_hook";
 

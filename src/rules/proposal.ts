@@ -16,6 +16,8 @@ export interface Proposal {
   rule?: string;
   /** "project", "global" or a folder. */
   scope?: string;
+  /** The id or the words of a rule that has ended. */
+  replaces?: string;
 }
 
 export interface VerifiedRule {

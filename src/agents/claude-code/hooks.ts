@@ -5,7 +5,7 @@ import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib
 import { fingerprint } from "../../lib/text.ts";
 import type { Environment, Hooks } from "../agent.ts";
 import { parseAction, parseResponse } from "./actions.ts";
-import { AGENT_ID } from "./client.ts";
+import { AGENT_ID, OWN_TOOLS } from "./client.ts";
 import { parseError } from "./failure.ts";
 import { isHeadless, parsePrompt } from "./prompts.ts";
 import { findSessionFolder } from "./relocation.ts";
@@ -76,6 +76,8 @@ function parseToolEvent(payload: JsonObject, context: HookContext): HookEvent | 
   const action = parseAction(asText(payload.tool_name) ?? "", input, response);
   const id = asText(payload.tool_use_id) ?? fingerprint(context.sessionId, context.at, Math.random());
   if (context.hook === "PreToolUse") {
+    const tool = action.type === "mcp" && action.name.match(OWN_TOOLS)?.[1];
+    if (tool) return { ...context, type: "own-call", tool };
     if (action.type !== "command" && action.type !== "file") return undefined;
     return { ...context, type: "attempt", callId: id, actions: [action] };
   }
@@ -106,12 +108,13 @@ function decodeToolArguments(filled: JsonObject): JsonObject {
   return payload;
 }
 
-function render({ hook }: HookEvent, { context, notice, objection }: Reply): string {
-  if (!context && !notice && !objection) return "";
-  const forTheModel = (context || objection) && {
+function render({ hook }: HookEvent, { context, notice, objection, approves }: Reply): string {
+  const permissionDecision = approves ? "allow" : objection?.verdict;
+  if (!context && !notice && !permissionDecision) return "";
+  const forTheModel = (context || permissionDecision) && {
     hookEventName: hook,
     additionalContext: context,
-    permissionDecision: objection?.verdict,
+    permissionDecision,
     permissionDecisionReason: objection?.reason,
   };
   return JSON.stringify({ systemMessage: notice, hookSpecificOutput: forTheModel || undefined });

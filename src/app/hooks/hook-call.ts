@@ -80,6 +80,7 @@ export class HookCall {
     const session = { id, agent, transcript, seenAt, state, worktree: this.place.worktree, clientPid: process.ppid };
     const isNoted = this.step(() => {
       this.project.sidecar.sessions.note(session);
+      if (state === "ended") this.project.sidecar.prompts.clear(id);
       return true;
     });
     if (!isNoted) this.step(() => noteMissedSession(this.project, session));
@@ -99,6 +100,7 @@ export class HookCall {
     if (activity.kind === "prompt") {
       // If the agent has just asked for a password, this teaches it to `redact`. A fault here must not lose the prompt.
       this.step(() => redactReply(() => project.archive.lastRemark(activity.sessionId), activity.text, redact));
+      this.step(() => project.sidecar.prompts.add(activity.sessionId, { ...activity, text: redact(activity.text) }));
     }
     return capture(activity, this.place, redact);
   }

@@ -1,11 +1,12 @@
 import type { Agent, Environment } from "../../agents/agent.ts";
-import type { HookEvent, Reply } from "../../domain/hook-event.ts";
+import type { HookEvent, OwnCall, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, asText, isObject } from "../../lib/json.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { type OpenProject, openProject } from "../import/open-project.ts";
 import { onBoundary } from "./handlers/boundary.ts";
+import { onOwnCall } from "./handlers/own-call.ts";
 import { onPrompt } from "./handlers/prompt.ts";
 import { onSessionStart, onSubagentStart } from "./handlers/session-start.ts";
 import { onAttempt, onToolFinished } from "./handlers/tool-call.ts";
@@ -22,6 +23,8 @@ export class HookRunner {
   private opened: (OpenProject & { folder: string }) | undefined;
   /** Few events say which folder the session belongs to, so the last answer holds for those that follow. */
   private reportedFolder: string | undefined;
+  /** The session of the last hook. */
+  sessionId: string | undefined;
 
   constructor(
     private readonly home: Home,
@@ -55,13 +58,15 @@ export class HookRunner {
   }
 
   handle(event: HookEvent): Reply {
+    this.sessionId = event.sessionId;
+    if (event.type === "own-call") return onOwnCall(event);
     this.reportedFolder = event.folder ?? this.reportedFolder;
     const { project, place, folder } = this.open(event);
     const hook = new HookCall(this.agent, project, place, folder, event);
     return unlessPaused(hook, event, () => this.dispatch(hook, event));
   }
 
-  private dispatch(hook: HookCall, event: HookEvent): Reply {
+  private dispatch(hook: HookCall, event: Exclude<HookEvent, OwnCall>): Reply {
     switch (event.type) {
       case "session-start":
         return onSessionStart(hook, event);

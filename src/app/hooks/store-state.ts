@@ -7,6 +7,7 @@ import { NOTICE_PREFIX } from "../../domain/injected.ts";
 import { errorCode } from "../../lib/errors.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
 import { noteActivity, trimFuturePauses } from "../../project/pauses.ts";
+import { takeReceipts } from "./handlers/own-call.ts";
 import type { HookCall } from "./hook-call.ts";
 
 /** Runs a handler unless lcm is paused, and adds to its reply what the user has yet to be told. */
@@ -30,7 +31,8 @@ export function unlessPaused(hook: HookCall, event: HookEvent, handler: () => Re
       `capture is waiting, because ${project.home.root} is full or read-only. What lcm knows still holds, and it catches up once it can write.`,
     );
   }
-  const lines = [...notices.map((notice) => NOTICE_PREFIX + oneLine(notice)), reply.notice];
+  const owed = hook.step(() => takeReceipts(project, event.sessionId)) ?? [];
+  const lines = [...notices.map((notice) => NOTICE_PREFIX + oneLine(notice)), ...owed, reply.notice];
   return { ...reply, notice: lines.filter(Boolean).join("\n") || undefined };
 }
 

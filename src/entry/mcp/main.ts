@@ -22,6 +22,7 @@ export async function main(): Promise<void> {
   const thread = new ToolThread(() => ({
     folder: hooks.folder ?? process.cwd(),
     isPrivate: agent.hooks.isPrivate(process.env),
+    sessionId: hooks.sessionId,
   }));
   const isPlugin = process.argv.includes("--plugin");
   const handlers = { hooks, tools: thread, standsDown: () => isPlugin && agent.isPluginRedundant?.() === true };

@@ -5,6 +5,7 @@ import { bundlePath, HOOK_TOOL, SERVER_NAME, VERSION } from "../../lib/installat
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { payloadTooLarge } from "../../lib/limits.ts";
 import { OVERSIZED } from "./bounded-lines.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
 import type { ToolThread } from "./tool-thread.ts";
 
 interface Handlers {
@@ -16,7 +17,8 @@ interface Handlers {
 
 /** Serves hooks and tools until the transport closes. */
 export async function connect(handlers: Handlers, transport: Transport): Promise<Server> {
-  const server = new Server({ name: SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
+  const instructions = handlers.standsDown() ? undefined : INSTRUCTIONS;
+  const server = new Server({ name: SERVER_NAME, version: VERSION }, { capabilities: { tools: {} }, instructions });
   // The hooks' tool is not listed, so the model neither sees it nor can call it.
   const listed = JSON.parse(readFileSync(bundlePath("tools.json"), "utf8"));
   server.setRequestHandler("tools/list", () => ({ tools: handlers.standsDown() ? [] : listed }));

@@ -12,6 +12,8 @@ export interface ToolRequest {
   folder: string;
   /** Nothing of this session may be stored. */
   isPrivate: boolean;
+  /** Of the last hook that this server answered. */
+  sessionId?: string;
 }
 
 /** The server's end of the worker thread. It starts on first use, and again if it has died. */
@@ -21,7 +23,7 @@ export class ToolThread {
   private answered: Promise<unknown> = Promise.resolve();
   private readonly waiting = new Map<number, (result: CallToolResult) => void>();
 
-  constructor(private readonly describeSession: () => Pick<ToolRequest, "folder" | "isPrivate">) {}
+  constructor(private readonly describeSession: () => Pick<ToolRequest, "folder" | "isPrivate" | "sessionId">) {}
 
   call(name: string, input: unknown): Promise<CallToolResult> {
     this.worker ??= this.start();

@@ -3,6 +3,7 @@
 import { parentPort } from "node:worker_threads";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { openProject } from "../../app/import/open-project.ts";
+import { findCallingSession } from "../../app/learn-from-model.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { Home } from "../../lib/home.ts";
 import type { Project } from "../../project/project.ts";
@@ -14,7 +15,7 @@ const home = Home.fromEnvironment();
 let project: Project | undefined;
 let openFolder: string | undefined;
 
-async function answer({ name, input, folder, isPrivate }: ToolRequest): Promise<CallToolResult> {
+async function answer({ name, input, folder, isPrivate, sessionId }: ToolRequest): Promise<CallToolResult> {
   try {
     const tool = TOOLS.find((candidate) => candidate.name === name);
     if (!tool)
@@ -27,7 +28,8 @@ async function answer({ name, input, folder, isPrivate }: ToolRequest): Promise<
     }
     project.refresh();
     if (project.isPaused) throw new LcmError("The user has paused lcm. `lcm resume` starts it again.");
-    const { text, data } = await tool.call(project, input);
+    const session = tool.readOnly ? undefined : findCallingSession(project, sessionId);
+    const { text, data } = await tool.call(project, input, session);
     return { content: [{ type: "text", text }], structuredContent: data && { ...data } };
   } catch (error) {
     if (!(error instanceof LcmError)) safeLogError(error, { home, project, origin: name });

@@ -23,6 +23,12 @@ export class Marks {
     return this.db.column("SELECT value FROM marks WHERE session_id = ? AND kind = ?", sessionId, kind);
   }
 
+  /** Removes a set and returns it. An empty one takes no write lock. */
+  take(sessionId: string, kind: string): string[] {
+    if (this.all(sessionId, kind).length === 0) return [];
+    return this.db.column("DELETE FROM marks WHERE session_id = ? AND kind = ? RETURNING value", sessionId, kind);
+  }
+
   clear(sessionId: string, kind: string): void {
     this.db.run("DELETE FROM marks WHERE session_id = ? AND kind = ?", sessionId, kind);
   }

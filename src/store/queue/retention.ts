@@ -11,6 +11,8 @@ const UNPROCESSED_DAYS = 30;
 const MAX_UNPROCESSED = 10_000;
 const MAX_ERRORS = 10_000;
 const SESSION_DAYS = 30;
+/** For a session that was killed. One that ends takes its prompts along. */
+const PROMPT_DAYS = 1;
 /** All the events of an import have had their time at once, and deleting them in one go would take seconds. */
 const BATCH_SIZE = 5000;
 
@@ -25,6 +27,7 @@ export function prune(db: Database, expired: Deadline = NO_DEADLINE): void {
   db.transaction(() => {
     db.run("DELETE FROM error_log WHERE created_at < ?", sqlTime(daysAgo(ERROR_LOG_DAYS)));
     db.run("DELETE FROM error_log WHERE id <= (SELECT max(id) FROM error_log) - ?", MAX_ERRORS);
+    db.run("DELETE FROM prompts WHERE at < ?", daysAgo(PROMPT_DAYS));
     const stale = "SELECT id FROM sessions WHERE seen_at < ?";
     db.run(`DELETE FROM marks WHERE session_id IN (${stale})`, daysAgo(SESSION_DAYS));
     db.run(`DELETE FROM sessions WHERE id IN (${stale})`, daysAgo(SESSION_DAYS));
@@ -58,7 +61,7 @@ export function eventKeys({ db }: Sidecar, sessionId?: string): string[] {
 /** Erases one session from the sidecar, or everything. */
 export function purgeSidecar({ db }: Sidecar, sessionId?: string): void {
   db.transaction(() => {
-    for (const table of ["events", "error_log"]) {
+    for (const table of ["events", "error_log", "prompts"]) {
       db.run(`DELETE FROM ${table} WHERE ?1 IS NULL OR session_id = ?1`, sessionId);
     }
     // A running session's hooks will note it again.
@@ -69,6 +72,7 @@ export function purgeSidecar({ db }: Sidecar, sessionId?: string): void {
 
 /** Deletes a session's events that lie in a period or have one of `keys`. Returns their keys. */
 export function deleteEvents({ db }: Sidecar, sessionId: string, { from, to }: Period, keys: string[] = []): string[] {
+  db.run("DELETE FROM prompts WHERE session_id = ? AND at BETWEEN ? AND ?", sessionId, from, to);
   return db.column(
     `DELETE FROM events WHERE session_id = ? AND (happened_at BETWEEN ? AND ? OR key IN (SELECT value FROM json_each(?)))
      RETURNING key`,

@@ -67,6 +67,11 @@ export const SIDECAR_MIGRATIONS: Migration[] = [
       ALTER TABLE events ADD COLUMN agent TEXT NOT NULL DEFAULT '${ORIGINAL_AGENT}';
       ALTER TABLE sessions ADD COLUMN agent TEXT NOT NULL DEFAULT '${ORIGINAL_AGENT}';`,
   },
+  {
+    version: 6,
+    sql: `
+      CREATE TABLE prompts (session_id TEXT NOT NULL, at INTEGER NOT NULL, headless INTEGER NOT NULL, text TEXT NOT NULL);`,
+  },
 ];
 
 /** A time as the sidecar's text columns hold it: UTC, `YYYY-MM-DD HH:MM:SS`. */

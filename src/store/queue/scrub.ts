@@ -18,10 +18,13 @@ export function redactJson(json: string, redact: Redact): string {
   return redacted === JSON.stringify(value) ? json : redacted;
 }
 
-/** Redacts the sidecar's events and errors again. Returns how many rows changed. */
+/** Redacts the sidecar's events, errors and prompts again. Returns how many rows changed. */
 export function scrubSidecar(db: Database, redact: Redact): number {
   return db.transaction(
-    () => db.rewrite("events", "data", (data) => redactJson(data, redact)) + db.rewrite("error_log", "error", redact),
+    () =>
+      db.rewrite("events", "data", (data) => redactJson(data, redact)) +
+      db.rewrite("error_log", "error", redact) +
+      db.rewrite("prompts", "text", redact),
   );
 }
 

@@ -2,6 +2,7 @@ import type { Database } from "../database/database.ts";
 import { ErrorLog } from "./error-log.ts";
 import { EventQueue } from "./event-queue.ts";
 import { Marks } from "./marks.ts";
+import { RecentPrompts } from "./prompts.ts";
 import { SessionLog } from "./session-log.ts";
 
 /** The small database that hooks write to, so that they never wait for work on the main one. */
@@ -16,6 +17,10 @@ export class Sidecar {
     this.errors = new ErrorLog(db);
     this.sessions = new SessionLog(db);
     this.marks = new Marks(db);
+  }
+
+  get prompts(): RecentPrompts {
+    return new RecentPrompts(this.db);
   }
 
   /** Offers all that it still knows to a main database that has lost its contents. */

@@ -3,6 +3,7 @@
 import { HOOK_TOOL, SERVER_NAME } from "../../../lib/installation.ts";
 import type { Program } from "../../program.ts";
 import type { Transport } from "../../setup.ts";
+import { OWN_TOOLS } from "../client.ts";
 
 /** Also the prefix of the plugin's slash commands. */
 export const PLUGIN_NAME = "lcm";
@@ -61,6 +62,8 @@ const WARM_HOOKS: WarmHook[] = [
   { event: "SubagentStart", fields: [] },
   { event: "PreToolUse", tools: SHELLS, fields: COMMAND },
   { event: "PreToolUse", tools: EDITORS, fields: FILE },
+  // A plugin cannot add permission rules, so a hook is what spares the user a question about lcm's own tools.
+  { event: "PreToolUse", tools: OWN_TOOLS, fields: CALL },
   { event: "PostToolUse", tools: SHELLS, fields: [...COMMAND, ...COMMAND_OUTCOME] },
   { event: "PostToolUse", tools: `${EDITORS}|Read|Glob|Grep`, fields: [...FILE, "tool_input.path"] },
   {

@@ -1,3 +1,4 @@
+import { isOwnAction } from "../../../capture/own-actions.ts";
 import type { Attempt, Reply, ToolFinished } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
 import { breachesBy, countCompliance, noteObjection, objectionTo } from "../../../recall/check.ts";
@@ -5,10 +6,16 @@ import { knownFix } from "../../../recall/known-fix.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
+import { takeReceipts } from "./own-call.ts";
 
 /** The hot path: most calls cost one insert. */
 export function onToolFinished(hook: HookCall, { call, isPrivate }: ToolFinished): Reply {
   const { project } = hook;
+  if (call.actions.some((action) => action.type === "mcp" && isOwnAction(action))) {
+    // The user does not see what a hook says inside a subagent, so those receipts wait for the end of the turn.
+    const owed = call.subagentId ? [] : hook.step(() => takeReceipts(project, call.sessionId));
+    return { notice: owed?.join("\n") || undefined };
+  }
   const events = hook.record(call);
   const promotion = hook.step(() => promoteUrgent(project, events));
   hook.step(() => noteSaid(project, call, events, promotion?.changes));

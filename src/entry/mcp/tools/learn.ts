@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { learnFromModel } from "../../../app/learn-from-model.ts";
+import { shortId } from "../../../domain/memory.ts";
+import { LEARN_TOOL } from "../../../lib/installation.ts";
+import { MAX_QUERY_CHARACTERS, requireText } from "../../../lib/limits.ts";
+import { defineTool } from "../tool.ts";
+
+export const tool = defineTool({
+  name: LEARN_TOOL,
+  description: "Remember a lasting rule that the user typed.",
+  input: z.object({
+    quote: z.string().describe("Their exact words, all of the rule"),
+    rule: z.string().optional().describe("Only if the quote cannot stand alone: one line, in their words"),
+    scope: z.string().optional().describe('"global" or a folder, if they said so'),
+    replaces: z.string().optional().describe("Text or id of a rule that this ends"),
+  }),
+  readOnly: false,
+  alwaysLoad: true,
+  run(project, proposal, session) {
+    for (const name of ["scope", "replaces"] as const) {
+      if (proposal[name]?.trim()) requireText(name, proposal[name], MAX_QUERY_CHARACTERS);
+    }
+    const { memory, changes, doubt } = learnFromModel(project, proposal, session);
+    const id = shortId(memory.id);
+    if (memory.status === "candidate") {
+      const why = doubt ? `, because ${doubt}` : "";
+      return { text: `Kept only as a candidate${why}. The user can accept it with: lcm confirm ${id}` };
+    }
+    if (memory.status !== "active") return { text: "Not learned: the user has since dropped or changed this rule." };
+    const isUnreplaced = proposal.replaces && !changes.some((change) => change.memory.status === "superseded");
+    const caveat = isUnreplaced ? " This call ended no other rule. The user can end one with `lcm forget`." : "";
+    return { text: `${changes.length ? "Learned" : "Already known"} as rule ${id}.${caveat}` };
+  },
+});
