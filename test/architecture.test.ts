@@ -9,7 +9,7 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
   ["entry"],
   ["app"],
-  ["agents", "project", "capture", "rules", "learn", "fixes", "checks", "recall", "search", "archive"],
+  ["agents", "project", "capture", "rules", "learn", "fixes", "checks", "recall", "search", "archive", "sync"],
   ["store"],
   ["domain", "lib"],
 ];

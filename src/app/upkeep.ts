@@ -1,12 +1,10 @@
 // Work that nobody waits for, such as rebuilding an index after an upgrade. A session start does a little of it, which
 // is enough for most stores, and leaves the rest to a process of its own.
 
-import { spawn } from "node:child_process";
-import { parse } from "node:path";
 import { syncBackup } from "../archive/maintain.ts";
 import { rebuildIndex } from "../learn/rebuild.ts";
 import { type Deadline, NO_DEADLINE, startDeadline } from "../lib/clock.ts";
-import { launcherPath } from "../lib/installation.ts";
+import { startDetached } from "../lib/installation.ts";
 import type { Project } from "../project/project.ts";
 import { expireSessionSecrets } from "../project/session-secrets.ts";
 import { scrubOutdated } from "./curation/scrub-outdated.ts";
@@ -35,14 +33,5 @@ export function runUpkeep(project: Project, expired: Deadline = NO_DEADLINE): bo
 /** Does a hook's share of the upkeep, and starts `lcm promote` in the background if that was not all. */
 export function startUpkeep(project: Project): void {
   if (runUpkeep(project, startDeadline(HOOK_SHARE_MS))) return;
-  const { root } = project.home;
-  const child = spawn(process.execPath, [launcherPath(), "promote", "--project", project.path], {
-    cwd: parse(root).root,
-    env: { ...process.env, LCM_HOME: root },
-    detached: true,
-    windowsHide: true,
-    stdio: "ignore",
-  });
-  // If it cannot start, the next session start tries again.
-  child.on("error", () => {}).unref();
+  startDetached(project.home, ["promote", "--project", project.path]);
 }

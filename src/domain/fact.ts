@@ -1,11 +1,15 @@
 // Facts are the truth about memories, and everything else is an index of them. A fact is never changed, except that
 // erasing it removes its words. The same facts give the same memories, in any order and however often they arrive.
+// src/sync/fact-schema.ts repeats these types, to validate the facts that arrive from other machines.
 import { memoize } from "../lib/memoize.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Body, Origin } from "./memory.ts";
 
 /** The author of what was recorded in this data folder. */
 export const SELF = "self";
+/** How the author begins if it is another of the user's own machines, or a teammate. An id or a name follows. */
+export const DEVICE = "device:";
+export const MEMBER = "member:";
 /** The session of what was stored by hand or read from a file. */
 export const NO_SESSION = "manual";
 

@@ -51,6 +51,14 @@ export function purgeAllMemories(project: Project): void {
   });
 }
 
+export function redactFact<Given extends Fact>(fact: Given, redact: Redact): Given {
+  if (!hasWords(fact)) return fact;
+  const content = { ...fact.content, body: mapBodyText(fact.content.body, redact) };
+  if ("tags" in content) content.tags = content.tags.map((tag) => (OWN_TAG.test(tag) ? tag : redact(tag)));
+  if ("quote" in content) content.quote &&= redact(content.quote);
+  return { ...fact, content };
+}
+
 /** Redacts every fact again. Returns how many memories that reworded, and how many facts it changed. */
 export function scrubMemories(project: Project, redact: Redact): { memories: number; facts: number } {
   const { facts: log, find } = project.memories;
@@ -59,9 +67,7 @@ export function scrubMemories(project: Project, redact: Redact): { memories: num
   for (const page of log.pages(200)) {
     // Redacting is the slow part, so it is done outside the lock.
     const changed = page.filter(hasWords).flatMap((fact) => {
-      const content = { ...fact.content, body: mapBodyText(fact.content.body, redact) };
-      if ("tags" in content) content.tags = content.tags.map((tag) => (OWN_TAG.test(tag) ? tag : redact(tag)));
-      if ("quote" in content) content.quote &&= redact(content.quote);
+      const { content } = redactFact(fact, redact);
       return JSON.stringify(content) === JSON.stringify(fact.content) ? [] : { fact, content };
     });
     if (changed.length === 0) continue;
@@ -74,8 +80,13 @@ export function scrubMemories(project: Project, redact: Redact): { memories: num
     for (const { id, text } of before) if (find.get(id)?.text !== text) reworded.add(id);
     facts += changed.length;
   }
-  eraseThrough(project, () => {});
+  rewriteSecondCopy(project);
   return { memories: reworded.size, facts };
+}
+
+/** Takes the words that have been erased out of the second copy of the facts. */
+export function rewriteSecondCopy(project: Project): void {
+  eraseThrough(project, () => {});
 }
 
 function eraseThrough(project: Project, work: (writer: MemoryWriter) => void): void {

@@ -1,5 +1,5 @@
 // Takes in facts that were recorded in another store, which knew nothing of this one's memories.
-import { type Fact, isSource } from "../domain/fact.ts";
+import { type Fact, isSource, type Source } from "../domain/fact.ts";
 import { sleepSync, startDeadline } from "../lib/clock.ts";
 import type { Project } from "../project/project.ts";
 import { identityCue } from "./cues.ts";
@@ -7,26 +7,34 @@ import { findRelatives } from "./deduplicate.ts";
 import { BATCH_MS, PAUSE_MS } from "./rebuild.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
-/** Adds the facts that are new, and links each new memory to those that it repeats or contradicts. It can be repeated. */
-export function addForeignFacts(project: Project, facts: Fact[]): void {
+/**
+ * Adds the facts that are new, and returns how many they were. With `compare`, it links each new memory to those that
+ * it repeats or contradicts. It can be repeated.
+ */
+export function addForeignFacts(project: Project, facts: Fact[], { compare = true } = {}): number {
+  let added = 0;
   for (let next = 0; next < facts.length; sleepSync(PAUSE_MS)) {
     writeMemories(project, (writer) => {
       const isBatchFull = startDeadline(BATCH_MS);
-      do addAndLink(writer, facts[next++] as Fact);
-      while (next < facts.length && !isBatchFull());
+      do {
+        const fact = facts[next++] as Fact;
+        if (!writer.add(fact)) continue;
+        added++;
+        if (!isSource(fact) || writer.store.find.get(fact.memory)) continue;
+        if (compare) linkToRelatives(writer, fact);
+        writer.derive(fact.memory);
+      } while (next < facts.length && !isBatchFull());
     });
   }
+  return added;
 }
 
-function addAndLink(writer: MemoryWriter, fact: Fact): void {
+function linkToRelatives(writer: MemoryWriter, { memory, at, content }: Source): void {
   const { store } = writer;
-  if (!writer.add(fact) || !isSource(fact) || store.find.get(store.index.resolve(fact.memory))) return;
-  const { memory, at, content } = fact;
   const [identical] = store.find.byCue(identityCue(content.body), 1);
   const { duplicates, conflicts } = identical
     ? { duplicates: [identical], conflicts: [] }
     : findRelatives(store, content.body);
   for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
   if (duplicates[0]) writer.record({ type: "linked", memory, at, target: duplicates[0].id, relation: "same" });
-  writer.derive(memory);
 }

@@ -1,5 +1,7 @@
+import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
+import type { Home } from "./home.ts";
 
 export const VERSION: string = version;
 
@@ -18,4 +20,18 @@ export function launcherPath(): string {
 /** A file of the running build: the tools' worker thread or their listing, or the dashboard's script or styles. */
 export function bundlePath(name: "worker.mjs" | "tools.json" | "ui.js" | "ui.css"): string {
   return fileURLToPath(new URL(name, import.meta.url));
+}
+
+/** Starts a command that outlives this process. If it cannot start, the next session tries again. */
+export function startDetached({ root }: Home, args: string[]): void {
+  // Loaded here because few runs get this far, and the module costs every hook 2 ms.
+  const { spawn }: typeof import("node:child_process") = require("node:child_process");
+  const child = spawn(process.execPath, [launcherPath(), ...args], {
+    cwd: parse(root).root,
+    env: { ...process.env, LCM_HOME: root },
+    detached: true,
+    windowsHide: true,
+    stdio: "ignore",
+  });
+  child.on("error", () => {}).unref();
 }

@@ -3,6 +3,7 @@ import { INHERITED_TABLES } from "../store/archive/inherited.ts";
 import { ARCHIVE_ACTIONS_AND_BACKUP, ARCHIVE_TABLES } from "../store/archive/schema.ts";
 import type { Migration } from "../store/database/database.ts";
 import { FACT_TABLES, MEMORY_TABLES } from "../store/memory/schema.ts";
+import { SYNC_TABLES } from "../store/sync/schema.ts";
 
 /** The main database. Once a version is released its SQL stays as it is, and a change is a new entry. */
 export const MAIN_MIGRATIONS: Migration[] = [
@@ -10,4 +11,5 @@ export const MAIN_MIGRATIONS: Migration[] = [
   { version: 2, sql: BOOKMARKS_TO_CURSORS },
   { version: 3, sql: ARCHIVE_ACTIONS_AND_BACKUP },
   { version: 4, sql: FACT_TABLES },
+  { version: 5, sql: SYNC_TABLES },
 ];

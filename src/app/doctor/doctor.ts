@@ -11,6 +11,7 @@ import { checkAgent } from "./checks/agents.ts";
 import { learningChecks } from "./checks/learning.ts";
 import { settingsChecks } from "./checks/settings.ts";
 import { storageChecks } from "./checks/storage.ts";
+import { checkSync } from "./checks/sync.ts";
 import { repair } from "./repair.ts";
 import { type StoreSurvey, surveyStores } from "./survey.ts";
 
@@ -41,6 +42,7 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
     ...agents.checks,
     ...(await attempt("Settings", () => settingsChecks(home, here))),
     ...storage,
+    ...(await attempt("Sync", () => checkSync(home))),
     ...(agents.isInstalled ? learningChecks(stores, fallbackErrors(home)) : []),
   ].map((check) => fitToShow(check, mask));
   return { ok: checks.every(({ status }) => status !== "fail"), checks, fixed: fixed.map(oneLine) };

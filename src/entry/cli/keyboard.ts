@@ -25,6 +25,17 @@ export async function nextLine(prompt: string, initial = ""): Promise<string> {
   return typed.trim();
 }
 
+/** A line that is not shown as it is typed; "" if the user gives up. */
+export async function nextHiddenLine(prompt: string): Promise<string> {
+  // With no output to echo to, this still turns the terminal's own echo off.
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  process.stdout.write(prompt);
+  const [typed = ""] = await Promise.race([once(lines, "line"), once(lines, "close")]);
+  lines.close();
+  process.stdout.write("\n");
+  return typed;
+}
+
 export async function confirmed(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(await nextLine(`${question} [y/N] `));
 }

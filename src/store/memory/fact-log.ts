@@ -95,6 +95,11 @@ export class FactLog {
     return this.select("session = ?", session).filter(isSource);
   }
 
+  /** Exactly as stored, in the order of arrival. */
+  bySeq(seqs: number[]): Fact[] {
+    return this.select("seq IN (SELECT value FROM json_each(?)) ORDER BY seq", JSON.stringify(seqs));
+  }
+
   sessions(): string[] {
     return this.db.column("SELECT DISTINCT session FROM facts WHERE session NOTNULL");
   }

@@ -4,6 +4,7 @@ import { startDeadline } from "../../../lib/clock.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { purgeSidecar } from "../../../store/queue/retention.ts";
+import { startSync } from "../../../sync/background.ts";
 import { catchUp } from "../../import/catch-up.ts";
 import { handOverToDaemon } from "../hand-over.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -28,6 +29,7 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, startDeadline(promoting)));
   if (event.cause === "end") return finishSession(hook, promoteHere);
   const promotion = promoteHere();
+  if (promotion?.changes.length) hook.step(() => startSync(project));
   // Whatever PreCompact prints becomes an instruction to the summariser.
   return event.cause === "stop" ? { notice: receipt(promotion?.changes ?? []) } : {};
 }
@@ -39,5 +41,6 @@ function finishSession(hook: HookCall, promoteHere: () => unknown): Reply {
   else promoteHere();
   // A repository's first commit may have been made in this session.
   hook.step(() => hook.project.claim());
+  hook.step(() => startSync(hook.project));
   return {};
 }

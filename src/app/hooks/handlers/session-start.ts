@@ -9,6 +9,7 @@ import { forgetShown } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts";
 import { prune } from "../../../store/queue/retention.ts";
+import { startSync } from "../../../sync/background.ts";
 import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
 import { startUpkeep } from "../../upkeep.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -34,6 +35,7 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
   }
   hook.step(() => startUpkeep(project));
   const promotion = hook.step(() => promote(project, startDeadline(BACKLOG_MS)));
+  hook.step(() => startSync(project));
   hook.step(() => prune(project.sidecar.db, startDeadline(BACKLOG_MS)));
 
   if (event.source === "compact") hook.step(() => forgetShown(project, event));

@@ -1,0 +1,19 @@
+// All that a hook knows of sync: whether it is set up, and how to start it in a process of its own.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Home } from "../lib/home.ts";
+import { startDetached } from "../lib/installation.ts";
+import type { Project } from "../project/project.ts";
+
+/** Where sync's own files lie. `setup` holds the key. */
+export function getSyncFile(home: Home, name: "setup" | "last-sync" | "lock"): string {
+  return join(home.root, "sync", name === "lock" ? name : `${name}.json`);
+}
+
+export function isSyncing({ home }: Project): boolean {
+  return existsSync(getSyncFile(home, "setup"));
+}
+
+export function startSync(project: Project): void {
+  if (isSyncing(project)) startDetached(project.home, ["sync", "--background", "--project", project.path]);
+}
