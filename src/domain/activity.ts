@@ -65,6 +65,14 @@ export interface FileAction {
   type: "file";
   operation: FileOperation;
   path: string;
+  /** Only on an attempt, for the checks of content. It is never stored. */
+  edits?: TextEdit[];
+}
+
+export interface TextEdit {
+  /** Without it, `added` is the whole file. */
+  removed?: string;
+  added: string;
 }
 
 export type Outcome =

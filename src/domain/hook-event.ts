@@ -1,4 +1,4 @@
-import type { Activity, ActivityContext, CommandAction, FileAction, ToolCall } from "./activity.ts";
+import type { Action, Activity, ActivityContext, ToolCall } from "./activity.ts";
 
 /** A point in a live session at which lcm is called. */
 export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | OwnCall | ToolFinished | Boundary;
@@ -27,11 +27,11 @@ export interface PromptSent extends HookContext {
   activity: Activity;
 }
 
-/** A command or edit that is about to run. */
+/** A tool call that is about to run. */
 export interface Attempt extends HookContext {
   type: "attempt";
   callId: string;
-  actions: (CommandAction | FileAction)[];
+  actions: Action[];
 }
 
 /** The model is about to call one of lcm's own tools. */
@@ -51,6 +51,8 @@ export interface Boundary extends HookContext {
   cause: "stop" | "interrupt" | "compaction" | "end";
   /** Prompts that the model has scheduled. They will arrive looking like the user's. */
   scheduledPrompts: string[];
+  /** What the agent said last, which the user may answer with a bare "yes". Without it, the transcript is used. */
+  lastReply?: string;
 }
 
 /** What lcm answers to a hook event. Usually nothing. */

@@ -1,8 +1,8 @@
 import { cuesOfRequest } from "../checks/cues.ts";
 import { listSteps } from "../checks/steps.ts";
+import { judge, rulesUnder } from "../checks/verdicts.ts";
 import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
-import { judge, rulesUnder } from "./verdicts.ts";
 
 /** Whether a memory is a fix that one of the user's active rules forbids. */
 export function isForbiddenFix(project: Project, { body }: Memory): boolean {

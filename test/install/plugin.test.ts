@@ -16,9 +16,10 @@ test("the marketplace offers this repository as the plugin", () => {
   expect(marketplace.plugins).toEqual([{ name: PLUGIN_NAME, source: "./", description }]);
 });
 
-test("no hook sends a file tool's contents or an MCP tool's arguments to the server", () => {
+test("only the hook before an edit sends a file's text to the server, and none an MCP tool's arguments", () => {
   const groups = Object.values(pluginWiring().hooks).flat();
   const sent = (group) => JSON.stringify(group.hooks[0].input ?? {});
-  for (const group of groups) expect(sent(group)).not.toMatch(/content|_string|\{tool_(input|response)\}/);
+  const withText = groups.filter((group) => /content|_string|\{tool_(input|response)\}/.test(sent(group)));
+  expect(withText).toEqual(pluginWiring().hooks.PreToolUse.filter(({ matcher }) => matcher.includes("Write")));
   expect(sent(groups.find(({ matcher }) => matcher?.includes("mcp__")))).not.toMatch(/tool_input|tool_response/);
 });

@@ -1,4 +1,4 @@
-import type { Outcome } from "../../domain/activity.ts";
+import type { Outcome, TextEdit } from "../../domain/activity.ts";
 import type { Boundary, HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
@@ -67,7 +67,8 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
   }
   const cause = BOUNDARIES.get(hook);
   const scheduledPrompts = asArray(payload.session_crons).flatMap((cron) => asText(asObject(cron).prompt) ?? []);
-  return cause && { ...context, type: "boundary", cause, scheduledPrompts };
+  const lastReply = asText(payload.last_assistant_message);
+  return cause && { ...context, type: "boundary", cause, scheduledPrompts, lastReply };
 }
 
 function parseToolEvent(payload: JsonObject, context: HookContext): HookEvent | undefined {
@@ -78,11 +79,20 @@ function parseToolEvent(payload: JsonObject, context: HookContext): HookEvent | 
   if (context.hook === "PreToolUse") {
     const tool = action.type === "mcp" && action.name.match(OWN_TOOLS)?.[1];
     if (tool) return { ...context, type: "own-call", tool };
-    if (action.type !== "command" && action.type !== "file") return undefined;
-    return { ...context, type: "attempt", callId: id, actions: [action] };
+    if (action.type !== "command" && action.type !== "file" && action.type !== "mcp") return undefined;
+    const actions = [action.type === "file" ? { ...action, edits: parseEdits(input) } : action];
+    return { ...context, type: "attempt", callId: id, actions };
   }
   const outcome = context.hook === "PostToolUse" ? parseResponse(input, response) : parseFailedCall(payload);
   return { ...context, type: "tool", call: { ...context, kind: "tool", id, actions: [action], outcome } };
+}
+
+function parseEdits(input: JsonObject): TextEdit[] {
+  return [input, ...asArray(input.edits).map(asObject)].flatMap((edit): TextEdit[] => {
+    const [content, added] = [asText(edit.content), asText(edit.new_string)];
+    if (content) return [{ added: content }];
+    return added ? [{ removed: asText(edit.old_string) ?? "", added }] : [];
+  });
 }
 
 function parseFailedCall(payload: JsonObject): Outcome {

@@ -5,11 +5,12 @@ import type { Home } from "../../lib/home.ts";
 import { asObject, asText, isObject } from "../../lib/json.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { type OpenProject, openProject } from "../import/open-project.ts";
+import { onAttempt } from "./handlers/attempt.ts";
 import { onBoundary } from "./handlers/boundary.ts";
 import { onOwnCall } from "./handlers/own-call.ts";
 import { onPrompt } from "./handlers/prompt.ts";
 import { onSessionStart, onSubagentStart } from "./handlers/session-start.ts";
-import { onAttempt, onToolFinished } from "./handlers/tool-call.ts";
+import { onToolFinished } from "./handlers/tool-call.ts";
 import { HookCall } from "./hook-call.ts";
 import { unlessPaused } from "./store-state.ts";
 

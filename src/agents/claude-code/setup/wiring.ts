@@ -3,7 +3,6 @@
 import { HOOK_TOOL, SERVER_NAME } from "../../../lib/installation.ts";
 import type { Program } from "../../program.ts";
 import type { Transport } from "../../setup.ts";
-import { OWN_TOOLS } from "../client.ts";
 
 /** Also the prefix of the plugin's slash commands. */
 export const PLUGIN_NAME = "lcm";
@@ -48,6 +47,8 @@ const ALWAYS = ["hook_event_name", "session_id", "cwd", "agent_id"];
 const CALL = ["tool_name", "tool_use_id"];
 const COMMAND = [...CALL, "tool_input.command", "tool_input.run_in_background"];
 const FILE = [...CALL, "tool_input.file_path", "tool_input.notebook_path"];
+/** A template cannot depend on the rules, so this text always arrives. Only a check of content looks at it. */
+const EDITED_TEXT = ["tool_input.old_string", "tool_input.new_string", "tool_input.content"];
 const COMMAND_OUTCOME = [
   "stdout",
   "interrupted",
@@ -61,9 +62,10 @@ const WARM_HOOKS: WarmHook[] = [
   { event: "UserPromptSubmit", fields: ["prompt", "transcript_path"] },
   { event: "SubagentStart", fields: [] },
   { event: "PreToolUse", tools: SHELLS, fields: COMMAND },
-  { event: "PreToolUse", tools: EDITORS, fields: FILE },
-  // A plugin cannot add permission rules, so a hook is what spares the user a question about lcm's own tools.
-  { event: "PreToolUse", tools: OWN_TOOLS, fields: CALL },
+  { event: "PreToolUse", tools: EDITORS, fields: [...FILE, ...EDITED_TEXT] },
+  { event: "PreToolUse", tools: "Read|Grep", fields: [...CALL, "tool_input.file_path", "tool_input.path"] },
+  // A plugin cannot add permission rules, so this hook also spares the user a question about lcm's own tools.
+  { event: "PreToolUse", tools: "^mcp__.*", fields: CALL },
   { event: "PostToolUse", tools: SHELLS, fields: [...COMMAND, ...COMMAND_OUTCOME] },
   { event: "PostToolUse", tools: `${EDITORS}|Read|Glob|Grep`, fields: [...FILE, "tool_input.path"] },
   {

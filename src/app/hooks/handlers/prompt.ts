@@ -1,3 +1,4 @@
+import { noteRequests } from "../../../checks/verdicts.ts";
 import type { Prompt } from "../../../domain/activity.ts";
 import type { Boundary, PromptSent, Reply } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
@@ -7,7 +8,6 @@ import { hints } from "../../../recall/hints.ts";
 import { insights } from "../../../recall/insights.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
-import { noteRequests } from "../../../recall/verdicts.ts";
 import type { HookCall } from "../hook-call.ts";
 
 /** Learns what a prompt states, and recalls what clearly bears on it. */

@@ -1,15 +1,15 @@
 // Which of the user's rules an action breaks, and which it follows.
 
-import type { Check, Verdict } from "../checks/check.ts";
-import { compileChecks } from "../checks/compile.ts";
-import { cuesOfSteps } from "../checks/cues.ts";
-import { callsFor, exceptionCue } from "../checks/exceptions.ts";
-import { requestIn, wordsOfCommand } from "../checks/request.ts";
-import type { Step } from "../checks/steps.ts";
 import type { Activity } from "../domain/activity.ts";
 import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
-import { isOverridden, type Recalled } from "./recalled.ts";
+import { isOverridden, type Recalled } from "../recall/recalled.ts";
+import type { Check, Verdict } from "./check.ts";
+import { compileChecks } from "./compile.ts";
+import { cuesOfSteps } from "./cues.ts";
+import { callsFor, exceptionCue } from "./exceptions.ts";
+import { requestIn, wordsOfCommand } from "./request.ts";
+import type { Step } from "./steps.ts";
 
 interface Judged extends Recalled {
   verdict: Verdict;

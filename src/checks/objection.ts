@@ -1,7 +1,5 @@
 // Objects to an action that breaks one of the user's rules, and counts what the agent then does.
 
-import { listRuleCues } from "../checks/compile.ts";
-import { listSteps } from "../checks/steps.ts";
 import type { ToolCall } from "../domain/activity.ts";
 import type { Attempt, Reply } from "../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../domain/injected.ts";
@@ -10,8 +8,10 @@ import { formatDay } from "../lib/clock.ts";
 import { splitSentences } from "../lib/language/sentences.ts";
 import { clip } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
-import { inert } from "./envelope.ts";
-import { countOutcome, type Recalled } from "./recalled.ts";
+import { inert } from "../recall/envelope.ts";
+import { countOutcome, type Recalled } from "../recall/recalled.ts";
+import { listRuleCues } from "./compile.ts";
+import { listSteps } from "./steps.ts";
 import { judge } from "./verdicts.ts";
 
 type Roots = [string, ...string[]];

@@ -1,0 +1,19 @@
+import { breachesBy, countCompliance, noteObjection, objectionTo } from "../../../checks/objection.ts";
+import type { Attempt, Reply, ToolFinished } from "../../../domain/hook-event.ts";
+import type { HookCall } from "../hook-call.ts";
+
+/** Stops a tool call that breaks one of the user's rules. */
+export function onAttempt(hook: HookCall, attempt: Attempt): Reply {
+  const { project } = hook;
+  const breaches = hook.step(() => breachesBy(project, attempt, hook.roots)) ?? [];
+  if (breaches.length === 0) return {};
+  const objection = hook.step(() => objectionTo(project, attempt, breaches, hook.agent.hooks.can.ask));
+  // A step of its own, so that the objection stands even when a database is locked.
+  hook.step(() => noteObjection(project, attempt, breaches));
+  return { objection };
+}
+
+/** Tells the checks what a finished call did. */
+export function noteForChecks(hook: HookCall, { call, isPrivate }: ToolFinished): void {
+  if (!isPrivate) hook.step(() => countCompliance(hook.project, call, hook.roots));
+}
