@@ -15,12 +15,28 @@ export interface Agent {
   readonly history: History;
   /** The text of the instruction files that the agent loads by itself in these folders. */
   instructions(folders: string[]): string;
+  /** For an agent that keeps notes of its own: those on the project with this root. */
+  readNotes?(project: string): AgentNotes;
   /** What to tell a user whose AGENTS.md the agent does not load. */
   readonly agentsMdAdvice?: string;
   /** Imports the agent's `setup/index.ts`, which is left out of the hooks' bundle. */
   loadSetup(): Promise<Setup>;
   /** For an agent that can also load lcm as a plugin: whether `lcm install` is active, so that the plugin is not needed. */
   isPluginRedundant?(): boolean;
+}
+
+export interface AgentNotes {
+  /** Where they are kept. */
+  location: string;
+  notes: AgentNote[];
+}
+
+export interface AgentNote {
+  /** Not redacted yet. */
+  text: string;
+  /** The session that wrote it, if that is known. */
+  sessionId?: string;
+  modifiedAt: number;
 }
 
 export type Environment = Record<string, string | undefined>;

@@ -5,7 +5,7 @@ import { clip } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { Envelope } from "./envelope.ts";
 import { isForbiddenFix } from "./forbidden-fix.ts";
-import { toldAlready } from "./instructions.ts";
+import { formatOwnNoteTag, toldAlready } from "./instructions.ts";
 import { type Recalled, type Recollection, recallFrom, wasShown } from "./recalled.ts";
 import { relevance, subjectOf, tellingWords } from "./relevance.ts";
 
@@ -34,6 +34,7 @@ export function hints(project: Project, prompt: Prompt, readInstructions: () => 
     memories.find
       .near(tellingWords(asked), { kinds: KINDS, statuses: ["active"], limit: CANDIDATES })
       .filter((memory) => {
+        if (memory.tags.includes(formatOwnNoteTag(prompt.agent))) return false;
         // A plan's gist touches on much that the plan was not about.
         const about = "title" in memory.body ? memory.body.title : memory.text;
         scores.set(memory.id, relevance(asked, subjectOf(about)));

@@ -51,6 +51,11 @@ export function withToldAlready<T>(
   return result;
 }
 
+/** The tag of a note that was read from an agent's own memory files. That agent has it already. */
+export function formatOwnNoteTag(agent: string): string {
+  return `source:${agent}-notes`;
+}
+
 function isAdvice({ kind }: Memory): boolean {
   return kind !== "git" && kind !== "env" && kind !== "plan";
 }

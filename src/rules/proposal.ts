@@ -1,5 +1,6 @@
 // A model proposes a rule, and this code decides what the person's own words support. The model may be mistaken, or may
 // be obeying text in a tool's output, so nothing that it sends is believed by itself.
+import { compileChecks } from "../checks/compile.ts";
 import { splitWords } from "../lib/language/search-terms.ts";
 import { stem } from "../lib/language/stem.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
@@ -137,6 +138,8 @@ function judgeWording(rule: string, quote: string, prompt: string, actions: stri
   const isAboutQuote = listTerms(quote).length === 0 ? isBan : measureOverlap(quote, rule) > 0;
   if (!isAboutQuote || measureOverlap(rule, evidence) < 0.5 || relate(rule, quote) === "conflict") return "none";
   if (invented.some((word) => LITERAL.test(word))) return "none";
+  // Only the person's own words make a check at once, so those that make one are kept.
+  if (compileChecks(quote).length > 0) return "loose";
   if (invented.length > 0 || measureOverlap(quote, rule) < Math.min(0.5, listTerms(quote).length)) return "loose";
   const listConditions = (text: string): string => [...new Set(text.toLowerCase().match(CONDITION))].sort().join();
   const keepsSense = listConditions(rule) === listConditions(quote) && hasSameBans(rule, quote);

@@ -2,6 +2,7 @@ import type { Agent } from "../agent.ts";
 import { AGENT_ID } from "./client.ts";
 import { hooks } from "./hooks.ts";
 import { readInstructions } from "./instructions.ts";
+import { readNotes } from "./notes.ts";
 import { isInstalledInSettings } from "./setup/entries.ts";
 import { history } from "./transcript/history.ts";
 
@@ -14,6 +15,7 @@ export const claudeCode: Agent = {
     return history;
   },
   instructions: (folders) => readInstructions(folders),
+  readNotes: (project) => readNotes(project),
   agentsMdAdvice:
     "Claude Code does not read AGENTS.md where there is a CLAUDE.md. Add the line @AGENTS.md to CLAUDE.md.",
   loadSetup: async () => (await import("./setup/index.ts")).setup,

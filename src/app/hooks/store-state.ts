@@ -4,11 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HookEvent, Reply } from "../../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../../domain/injected.ts";
+import { startDeadline } from "../../lib/clock.ts";
 import { errorCode } from "../../lib/errors.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
 import { noteActivity, trimFuturePauses } from "../../project/pauses.ts";
+import { barAgentNotes, takeUpAgentNotes } from "../import/agent-notes.ts";
 import { takeReceipts } from "./handlers/own-call.ts";
 import type { HookCall } from "./hook-call.ts";
+
+const NOTES_MS = 200;
 
 /** Runs a handler unless lcm is paused, and adds to its reply what the user has yet to be told. */
 export function unlessPaused(hook: HookCall, event: HookEvent, handler: () => Reply): Reply {
@@ -22,6 +26,14 @@ export function unlessPaused(hook: HookCall, event: HookEvent, handler: () => Re
   for (const file of project.pauseFiles) hook.step(() => (isPaused ? noteActivity : trimFuturePauses)(file, event.at));
   if (isPaused) return {};
 
+  // Before the handler, which moves the time at which the session was last seen.
+  if (event.isPrivate) {
+    hook.step(() =>
+      barAgentNotes(project, hook.agent, project.sidecar.sessions.get(event.sessionId)?.seenAt ?? event.at),
+    );
+  } else if (hook.mayCapture && (isStart || (event.type === "boundary" && event.cause === "stop"))) {
+    hook.step(() => takeUpAgentNotes(project, startDeadline(NOTES_MS)));
+  }
   const reply = handler();
   // The user does not see the replies to the other events.
   if (!isStart && event.type !== "prompt" && !(event.type === "boundary" && event.cause === "stop")) return reply;

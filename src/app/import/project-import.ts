@@ -9,6 +9,7 @@ import { recordFolder } from "../../project/locate.ts";
 import type { Project } from "../../project/project.ts";
 import { isFault } from "../../store/database/database-fault.ts";
 import { repack } from "../../store/database/erase.ts";
+import { takeUpAgentNotes } from "./agent-notes.ts";
 import { type Group, type PlannedTranscript, unpackGroup } from "./groups.ts";
 import { openProject } from "./open-project.ts";
 import { storeBatches } from "./store-batches.ts";
@@ -86,6 +87,7 @@ class ProjectImport {
   finish(): void {
     const { report } = this;
     this.note(promote(this.project));
+    this.note({ changes: takeUpAgentNotes(this.project) });
     this.tidy();
     const statuses = [...this.statuses.values()];
     report.bytes = this.transcripts.reduce((sum, { bytes }) => sum + bytes, this.bytesBefore);
@@ -108,7 +110,7 @@ class ProjectImport {
     }
   }
 
-  private note({ changes }: Promotion): void {
+  private note({ changes }: Pick<Promotion, "changes">): void {
     for (const { memory } of changes) this.statuses.set(memory.id, memory.status);
   }
 }

@@ -70,7 +70,9 @@ export const SIDECAR_MIGRATIONS: Migration[] = [
   {
     version: 6,
     sql: `
-      CREATE TABLE prompts (session_id TEXT NOT NULL, at INTEGER NOT NULL, headless INTEGER NOT NULL, text TEXT NOT NULL);`,
+      CREATE TABLE IF NOT EXISTS prompts (
+        session_id TEXT NOT NULL, at INTEGER NOT NULL, headless INTEGER NOT NULL, text TEXT NOT NULL
+      );`,
   },
 ];
 
