@@ -7,6 +7,7 @@ import { type Deadline, NO_DEADLINE, startDeadline } from "../lib/clock.ts";
 import { startDetached } from "../lib/installation.ts";
 import type { Project } from "../project/project.ts";
 import { expireSessionSecrets } from "../project/session-secrets.ts";
+import { trimFuturePurge } from "./curation/purge.ts";
 import { scrubOutdated } from "./curation/scrub-outdated.ts";
 import { takeOver } from "./take-over/take-over.ts";
 
@@ -18,6 +19,7 @@ type Chore = (store: Project, expired: Deadline) => boolean;
 
 const CHORES: Chore[] = [
   rebuildIndex,
+  trimFuturePurge,
   syncBackup,
   (store, expired) => takeOver(store, expired).isFinished,
   expireSessionSecrets,

@@ -85,6 +85,17 @@ export function blankOutPast(file: string): void {
   writePauses(file, [{ from: 0, to: Date.now() }, ...readPauses(file)]);
 }
 
+/** Where the past that was blanked out ends, if the clock has since been set back from there. */
+export function findFutureBlank(file: string, now: number): number | undefined {
+  return readPauses(file).find(({ from, to = 0 }) => from === 0 && now + MARGIN_MS < to)?.to;
+}
+
+export function endBlanksAt(file: string, now: number): void {
+  const pauses = readPauses(file);
+  for (const pause of pauses) if (pause.from === 0 && pause.to) pause.to = Math.min(pause.to, now);
+  writePauses(file, pauses);
+}
+
 /** Whether any pause overlaps a moment, or the time from `from` to `to`. */
 export function wasPaused(pauses: Pause[], from: number, to = from): boolean {
   return pauses.some((pause) => pause.from <= to && from <= (pause.to ?? Number.POSITIVE_INFINITY));

@@ -5,11 +5,12 @@ import { disown, formerDatabases, formerSessions } from "../../agents/lossless-c
 import { restoreBackup } from "../../archive/maintain.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { purgeAllMemories, purgeSessionMemories } from "../../learn/erase.ts";
+import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
 import { listFormerProjects } from "../../project/former-projects.ts";
-import { blankOutPast } from "../../project/pauses.ts";
+import { blankOutPast, endBlanksAt, findFutureBlank } from "../../project/pauses.ts";
 import type { Project } from "../../project/project.ts";
 import { notePurged } from "../../project/purges.ts";
 import { forgetSessionSecrets } from "../../project/session-secrets.ts";
@@ -18,6 +19,7 @@ import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/retention.ts";
 import { drainSpool } from "../../store/queue/spool.ts";
+import { planImport } from "../import/import.ts";
 import { purgeFromForks } from "./purge-forks.ts";
 
 /**
@@ -37,6 +39,24 @@ export function purge(project: Project, sessionId?: string): void {
   }
   // These cannot be edited, and may hold any session.
   for (const copy of listCopies(project)) rmSync(copy, { force: true, recursive: true });
+}
+
+/**
+ * An upkeep chore. A purge while the clock was ahead would blank out the time to come. The transcripts that were
+ * written by that clock are barred by their ids instead.
+ */
+export function trimFuturePurge(project: Project, expired: Deadline): boolean {
+  const now = Date.now();
+  const until = findFutureBlank(project.files.pauses, now);
+  if (!until) return true;
+  // Listing every transcript takes too long for a hook.
+  if (expired !== NO_DEADLINE) return false;
+  const ids = planImport(project.home)
+    .transcripts.filter(({ folder, modifiedAt }) => modifiedAt > Date.now() && project.serves(folder))
+    .map(({ sessionId }) => sessionId);
+  project.transaction(() => notePurged(project.files.purges, ids, until));
+  endBlanksAt(project.files.pauses, now);
+  return true;
 }
 
 /** Backups and databases that were set aside. Any purge deletes them whole. */
