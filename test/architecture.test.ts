@@ -9,7 +9,20 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const LAYERS = [
   ["entry"],
   ["app"],
-  ["agents", "project", "capture", "rules", "learn", "fixes", "checks", "recall", "search", "archive", "sync"],
+  [
+    "agents",
+    "project",
+    "capture",
+    "rules",
+    "learn",
+    "fixes",
+    "checks",
+    "recall",
+    "reflect",
+    "search",
+    "archive",
+    "sync",
+  ],
   ["store"],
   ["domain", "lib"],
 ];

@@ -69,6 +69,8 @@ export interface History {
   findForSession(location: string): string[];
   /** Reads on from the cursor of an earlier page. Yields nothing if the transcript is gone or has not changed. */
   read(transcript: Transcript, cursor?: string): Iterable<Page>;
+  /** What the person typed of an archived `user` message, without what the client marks as pasted or added. */
+  findOwnWords(text: string): string;
 }
 
 /** The record of one session, or of one of its subagents. */

@@ -8,6 +8,18 @@ export interface Setup {
   uninstall(home: Home): Plan;
   /** Reads the settings that apply to a session in `folders`: a project's root, and perhaps a folder of it. */
   diagnose(folders: string[]): SetupReport;
+  /** For an agent that lets an extension call a model through the session's own login. */
+  readonly mod?: ModSetup;
+}
+
+/** The extension that carries reflection's requests from `lcm reflect --next` to a model, and the answers to `--answer`. */
+export interface ModSetup {
+  install(home: Home): Plan;
+  uninstall(): Plan;
+  /** When it was written. Undefined if it is missing, or is not what `install` would write now. */
+  findInstallTime(home: Home): number | undefined;
+  /** The reasons why the agent may not run it. */
+  readonly advice: string;
 }
 
 /** How prompt, tool and subagent hooks reach lcm: through the running MCP server, or a new process each. */

@@ -10,6 +10,8 @@ export interface HookContext extends ActivityContext {
   isPrivate?: boolean;
   /** The location of the session's transcript, for the agent's `history`. */
   transcript?: string;
+  /** The client's process, if it tells. Otherwise it is taken to be lcm's parent. */
+  clientPid?: number;
 }
 
 export interface SessionStart extends HookContext {

@@ -10,7 +10,6 @@ export const COMPARED_WITH: Partial<Record<Kind, Kind[]>> = {
   decision: ["decision", "rule"],
   role: ["role"],
   note: ["note", "rule"],
-  finding: ["finding"],
 };
 
 /** The form in which case, spacing and a closing full stop make no difference. */

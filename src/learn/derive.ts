@@ -100,14 +100,17 @@ function findBelieved(sources: Source[], conflicts: DerivedMemory[]): Source[] {
   return countSessions(unsure) > 1 ? unsure : [];
 }
 
-/** The latest conflict that has a stronger origin, or the same one and was asserted later. The model overrules no one. */
+/** The latest conflict that has a stronger origin, or the same one and was asserted later. Of the model's, only a finding overrules. */
 function findOverruler(memory: DerivedMemory, conflicts: DerivedMemory[]): DerivedMemory | undefined {
   const outranks = ({ origin, assertedAt = 0 }: DerivedMemory): boolean =>
     origin === memory.origin
       ? assertedAt > (memory.assertedAt ?? 0)
       : ORIGINS.indexOf(origin) < ORIGINS.indexOf(memory.origin);
   return conflicts
-    .filter((other) => other.origin !== "model" && other.assertedAt !== undefined && outranks(other))
+    .filter(
+      (other) =>
+        (other.origin !== "model" || other.kind === "finding") && other.assertedAt !== undefined && outranks(other),
+    )
     .sort((a, b) => (b.assertedAt ?? 0) - (a.assertedAt ?? 0))
     .find((other) => mayOverrule(other.body, memory.body));
 }

@@ -52,6 +52,7 @@ const SETTINGS = {
     baseURL: text(""),
     timeoutMs: whole(30_000, 1, 600_000),
   },
+  reflection: { enabled: flag(false), dailyTokens: whole(200_000, 0, 1_000_000_000), sessionModel: text("") },
   daemon: { port: whole(3737, 0, 65_535), idleTimeoutMs: whole(1_800_000, 0, 2 ** 31 - 1) },
 };
 
@@ -59,6 +60,12 @@ type Values<T> = T extends Setting<infer V> ? V : { [K in keyof T]: Values<T[K]>
 
 export type Config = Values<typeof SETTINGS>;
 export type Thresholds = Config["compaction"]["promotionThresholds"];
+
+export const PROVIDER_NAMES = ["anthropic", "openai"] as const;
+
+export function hasProvider({ provider }: Config["llm"]): boolean {
+  return PROVIDER_NAMES.some((name) => name === provider);
+}
 
 export interface LoadedConfig {
   config: Config;

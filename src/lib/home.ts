@@ -20,6 +20,8 @@ export class Home {
   readonly redacted: string;
   /** When everything was purged, as far as the predecessor's data goes. */
   readonly disowned: string;
+  /** What reflection has spent, and how a mod finds lcm. It holds no words of any session. */
+  readonly reflection: string;
 
   constructor(given: string) {
     const root = resolve(given);
@@ -36,6 +38,7 @@ export class Home {
     this.folders = inside(root, "folders");
     this.redacted = inside(root, "redacted");
     this.scratch = inside(root, "tmp");
+    this.reflection = inside(root, "reflection");
     this.disowned = inside(root, "disowned.json");
   }
 

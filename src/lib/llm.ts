@@ -1,8 +1,9 @@
 // The language model that the user opted in to, behind one call. Hooks never use it, and each SDK loads on first use.
-import type { Config } from "./config.ts";
+import { type Config, hasProvider, PROVIDER_NAMES } from "./config.ts";
 import { LcmError } from "./errors.ts";
 
 type Settings = Config["llm"];
+type ProviderName = (typeof PROVIDER_NAMES)[number];
 
 export interface Completion {
   /** The answer without the model's thinking. Missing when the model was cut off or refused. */
@@ -53,13 +54,15 @@ const UNFINISHED = ["max_tokens", "model_context_window_exceeded", "refusal", "l
 /** The SDKs insist on a key, though a local server wants none. */
 const NO_KEY = "none";
 
-export function hasProvider({ provider }: Settings): boolean {
-  return Object.hasOwn(PROVIDERS, provider);
+/** `provider/model`, and the server if it is not the provider's own. */
+export function describeModel({ provider, model, baseURL }: Settings): string {
+  const name = `${provider}/${model || PROVIDERS[provider as ProviderName].defaultModel}`;
+  return URL.canParse(baseURL) ? `${name} at ${new URL(baseURL).host}` : name;
 }
 
 export async function connectModel(settings: Settings): Promise<Model> {
-  if (!hasProvider(settings)) throw new LcmError(`llm.provider must be ${Object.keys(PROVIDERS).join(" or ")}.`);
-  const provider = PROVIDERS[settings.provider as keyof typeof PROVIDERS];
+  if (!hasProvider(settings)) throw new LcmError(`llm.provider must be ${PROVIDER_NAMES.join(" or ")}.`);
+  const provider = PROVIDERS[settings.provider as ProviderName];
   const { baseURL, timeoutMs } = settings;
   const model = settings.model || provider.defaultModel;
 

@@ -77,7 +77,7 @@ export function measureOverlap(text: string, other: string): number {
 }
 
 /** Words alone, since models tidy case, spacing and punctuation as they copy. */
-function flatten(text: string): string {
+export function flatten(text: string): string {
   return text
     .normalize()
     .toLowerCase()
@@ -115,7 +115,7 @@ function findDoubt(sentences: Sentence[], text: string): string | undefined {
 const FILLERS =
   wordSet(`always never use using used prefer avoid instead rather make sure ensure keep every project repo
   repository codebase user wants want need needs dont doesnt cant cannot yes ok okay thanks`);
-const NEGATION = /\b(?:no|not|never|dont|doesnt|cannot|cant|avoid|stop|instead|rather|without)\b|n['’]t\b/i;
+export const NEGATION = /\b(?:no|not|never|dont|doesnt|cannot|cant|avoid|stop|instead|rather|without)\b|n['’]t\b/i;
 const CONDITION = /\b(?:unless|except|until|only|if|when(?:ever)?|before|after|without)\b/gi;
 /** A command, flag, path, address or number: something that can be acted on exactly. */
 const LITERAL = /[`$|/\\=@_\d]|\w\.\w|^-+\w/;

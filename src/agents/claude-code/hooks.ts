@@ -47,6 +47,8 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
     cwd,
     folder: transcript && findSessionFolder(transcript, cwd, findStartFolder(env)),
     transcript,
+    // Where sh is dash, a hook's parent is a shell that ends with the hook.
+    clientPid: Number(env.CLAUDE_PID) || undefined,
     at: Date.now(),
   };
 

@@ -35,7 +35,7 @@ export function addPattern(project: Project, given: string, scope: Scope): boole
   requireUsable(given);
   const pattern = asLine(given);
   if (listPatterns(project).some((known) => known.scope === scope && known.pattern === pattern)) return false;
-  if (scope === "global") editConfig(project.home, (text) => appendAt(text, CONFIG_PATH, pattern));
+  if (scope === "global") editConfig(project.home, (text) => addAt(text, CONFIG_PATH, pattern));
   else {
     // Registered, so that the patterns follow a repository that is moved.
     project.claim();
@@ -83,18 +83,18 @@ function globalPatterns(home: Home): string[] {
   return config.security.sensitivePatterns;
 }
 
-function editConfig(home: Home, edit: (text: string) => string): void {
+export function editConfig(home: Home, edit: (text: string) => string): void {
   const text = readText(home.config) ?? "";
   makePrivateFolder(home.root);
   // It keeps a symlink, as in a folder of dotfiles.
   writeFileAtomic.sync(home.config, edit(nodeAt(text, []) ? text : `${text}\n{}\n`.trimStart()), { mode: 0o600 });
 }
 
-/** Adds an item to the list at `path`, and makes what is missing of the way there. */
-function appendAt(text: string, path: JSONPath, value: unknown, key?: string): string {
+/** Adds an item to the list at `path`, or with `key` a property to the object, and makes what is missing of the way there. */
+export function addAt(text: string, path: JSONPath, value: unknown, key?: string): string {
   const container = nodeAt(text, path);
   if (container) return append(text, container, value, key);
-  return appendAt(text, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, String(path.at(-1)));
+  return addAt(text, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, String(path.at(-1)));
 }
 
 function withoutPattern(text: string, pattern: string): string {

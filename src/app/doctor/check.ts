@@ -1,6 +1,6 @@
 export type Status = "pass" | "warn" | "fail";
 
-/** An agent's name, "Settings", "Storage", "Sync" or "Passive Learning". */
+/** An agent's name, "Settings", "Storage", "Sync", "Reflection" or "Passive Learning". */
 export type Category = string;
 
 export interface Finding {

@@ -1,3 +1,4 @@
+import type { Agent } from "../../agents/agent.ts";
 import { AGENTS, DEFAULT_AGENT } from "../../agents/index.ts";
 import { DAY_MS } from "../../lib/clock.ts";
 import { errorMessage } from "../../lib/errors.ts";
@@ -9,6 +10,7 @@ import { loadSettings } from "../../project/settings.ts";
 import { type Category, type Check, fail, nameChecks, type Status } from "./check.ts";
 import { checkAgent } from "./checks/agents.ts";
 import { learningChecks } from "./checks/learning.ts";
+import { checkReflection } from "./checks/reflection.ts";
 import { settingsChecks } from "./checks/settings.ts";
 import { storageChecks } from "./checks/storage.ts";
 import { checkSync } from "./checks/sync.ts";
@@ -43,7 +45,8 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
     ...(await attempt("Settings", () => settingsChecks(home, here))),
     ...storage,
     ...(await attempt("Sync", () => checkSync(home))),
-    ...(agents.isInstalled ? learningChecks(stores, fallbackErrors(home)) : []),
+    ...(agents.installed.length ? learningChecks(stores, fallbackErrors(home)) : []),
+    ...(await attempt("Reflection", () => checkReflection(home, agents.installed))),
   ].map((check) => fitToShow(check, mask));
   return { ok: checks.every(({ status }) => status !== "fail"), checks, fixed: fixed.map(oneLine) };
 }
@@ -52,19 +55,20 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
 async function checkAgents(
   folders: string[],
   hooksRanLately: boolean,
-): Promise<{ checks: Check[]; isInstalled: boolean }> {
+): Promise<{ checks: Check[]; installed: Agent[] }> {
   const checks: Check[] = [];
-  let isInstalled = false;
+  const installed: Agent[] = [];
   for (const agent of [...AGENTS.filter((other) => other !== DEFAULT_AGENT), DEFAULT_AGENT]) {
     const found = await attempt(agent.name, async () => {
       const report = (await agent.loadSetup()).diagnose(folders);
-      isInstalled ||= report.installed !== undefined;
-      const isReported = report.installed || report.problems.length > 0 || (agent === DEFAULT_AGENT && !isInstalled);
+      if (report.installed) installed.push(agent);
+      const isReported =
+        report.installed || report.problems.length > 0 || (agent === DEFAULT_AGENT && !installed.length);
       return isReported ? checkAgent(agent.name, report, hooksRanLately) : [];
     });
     checks.unshift(...found);
   }
-  return { checks, isInstalled };
+  return { checks, installed };
 }
 
 /** A file that cannot even be read is a finding, and the other categories still have theirs. */

@@ -1,7 +1,8 @@
 import { KINDS, type Kind } from "../../domain/memory.ts";
-import { grouped, oneLine } from "../../lib/text.ts";
+import { grouped, oneLine, pluralize } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import { fallbackErrors } from "../../project/safe-log-error.ts";
+import { readSpending, type Spending } from "../../reflect/spending.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { spooledEvents } from "../../store/queue/spool.ts";
 
@@ -14,6 +15,8 @@ export interface Stats {
   events: { captured: number; unprocessed: number; errors: number };
   hasCaptured: boolean;
   archive: { sessions: number; messages: number; summaries: number };
+  /** In all projects together, as the cap is. Missing while reflection is off and has used nothing for 30 days. */
+  reflection?: { dailyTokens: number; today: Spending; last30Days: Spending };
   /** The databases' size on disk. */
   bytes: number;
   /** Why some of the counts are missing. */
@@ -35,6 +38,7 @@ export function collectStats(projects: Iterable<Project>): Stats {
     faults: [],
   };
   for (const project of projects) {
+    if (stats.projects.length === 0) countSpending(project, stats);
     stats.projects.push(project.path);
     for (const [file, count] of [
       [project.mainFile, countMemories],
@@ -50,6 +54,12 @@ export function collectStats(projects: Iterable<Project>): Stats {
     }
   }
   return stats;
+}
+
+function countSpending({ home, config }: Project, stats: Stats): void {
+  const { enabled, dailyTokens } = config.reflection;
+  const last30Days = readSpending(home, 30);
+  if (enabled || last30Days.requests) stats.reflection = { dailyTokens, today: readSpending(home), last30Days };
 }
 
 function countMemories({ memories, archive }: Project, stats: Stats): void {
@@ -71,9 +81,20 @@ function countEvents({ sidecar, files, home, path }: Project, stats: Stats): voi
   events.errors += sidecar.errors.count() + fallbackErrors(home).filter(({ project }) => project === path).length;
 }
 
-export function statsLines({ memories, kinds, events, hasCaptured, archive, bytes, faults }: Stats): string[] {
+export function statsLines({
+  memories,
+  kinds,
+  events,
+  hasCaptured,
+  archive,
+  reflection,
+  bytes,
+  faults,
+}: Stats): string[] {
   const line = (label: string, value: string | number): string =>
     label.padEnd(LABEL_WIDTH) + (typeof value === "number" ? grouped(value) : value);
+  const spent = ({ tokens, requests }: Spending): string =>
+    `${pluralize(tokens, "token")} in ${pluralize(requests, "request")}`;
   const byKind = KINDS.filter((kind) => kinds[kind]).map((kind) => `${grouped(kinds[kind])} ${kind}`);
   const waiting = `${grouped(events.unprocessed)} unprocessed, ${grouped(events.errors)} errors (30d)`;
   return [
@@ -88,6 +109,14 @@ export function statsLines({ memories, kinds, events, hasCaptured, archive, byte
     line("Messages", archive.messages),
     line("Summaries", archive.summaries),
     line("On disk", `${(bytes / 1e6).toFixed(1)} MB`),
+    ...(reflection
+      ? [
+          "",
+          "Reflection, in all projects",
+          line("Today", `${spent(reflection.today)} (cap ${grouped(reflection.dailyTokens)})`),
+          line("30 days", spent(reflection.last30Days)),
+        ]
+      : []),
     ...faults.flatMap((fault) => ["", `Not counted: ${oneLine(fault)}`]),
   ];
 }

@@ -74,10 +74,9 @@ export class HookCall {
 
   /** Notes where the session's transcript is, so that a later session can finish reading it. */
   noteSession(state: SessionState): LiveSession {
-    const { agent, sessionId: id, isPrivate, at: seenAt } = this.context;
+    const { agent, sessionId: id, isPrivate, at: seenAt, clientPid = process.ppid } = this.context;
     const transcript = isPrivate ? undefined : this.context.transcript;
-    // `lcm hook` and `lcm mcp` are both children of the client.
-    const session = { id, agent, transcript, seenAt, state, worktree: this.place.worktree, clientPid: process.ppid };
+    const session = { id, agent, transcript, seenAt, state, worktree: this.place.worktree, clientPid };
     const isNoted = this.step(() => {
       this.project.sidecar.sessions.note(session);
       if (state === "ended") this.project.sidecar.prompts.clear(id);

@@ -1,8 +1,9 @@
 import { growSummaries } from "../../archive/grow.ts";
 import { rewrite } from "../../archive/rewrite.ts";
 import { DAY_MS, NO_DEADLINE } from "../../lib/clock.ts";
+import { hasProvider } from "../../lib/config.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
-import { connectModel, hasProvider, type Model, RequestRejected } from "../../lib/llm.ts";
+import { connectModel, type Model, RequestRejected } from "../../lib/llm.ts";
 import type { Project } from "../../project/project.ts";
 import type { ArchivedSession } from "../../store/archive/archive.ts";
 import { type Summary, SummaryStore } from "../../store/archive/summaries.ts";

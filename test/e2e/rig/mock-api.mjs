@@ -57,6 +57,7 @@ export async function startMockApi({ summary = "Summary of the conversation so f
   const requests = [];
   const main = [];
   const subagents = new Map();
+  let side = "ok";
 
   // The client also calls the model for its own purposes; those calls must not use up steps.
   function route(body) {
@@ -64,7 +65,7 @@ export async function startMockApi({ summary = "Summary of the conversation so f
     if (lastUser.includes("<summary> block")) {
       return ["compact", `<summary>${summary}</summary>`];
     }
-    if (!body.tools?.length) return ["side", "ok"];
+    if (!body.tools?.length) return ["side", side];
     const firstUser = textOf(body.messages.find((m) => m.role === "user"));
     for (const [prompt, steps] of subagents) {
       if (firstUser.includes(prompt)) return ["subagent", steps.shift() ?? "Done."];
@@ -113,6 +114,10 @@ export async function startMockApi({ summary = "Summary of the conversation so f
     script: (steps) => void main.push(...steps),
     /** Queue replies for the subagent whose task contains `prompt`. */
     scriptSubagent: (prompt, steps) => void subagents.set(prompt, [...steps]),
+    /** Set the reply to every request without tools, such as a mod's. */
+    scriptSide(step) {
+      side = step;
+    },
     /** Steps of the main conversation that the client has not asked for yet. */
     unused: () => [...main],
     /** What the model was shown in the latest request of the main conversation. */

@@ -6,7 +6,8 @@ import { ifPresent } from "../../../lib/files.ts";
 import { bytesBefore } from "../../../lib/lines.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
-import { configFolder } from "../client.ts";
+import { AGENT_ID, configFolder } from "../client.ts";
+import { parsePrompt } from "../prompts.ts";
 import { findRelocations, parseRelocation } from "../relocation.ts";
 import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
@@ -15,7 +16,12 @@ import { readOrigin, recordLines, type TranscriptOrigin } from "./records.ts";
 const PAGE_BYTES = 128 * 1024;
 const CHECKSUM_BYTES = 512;
 
-export const history: History = { locate, find, findForSession, read };
+export const history: History = { locate, find, findForSession, read, findOwnWords };
+
+function findOwnWords(text: string): string {
+  const activity = parsePrompt(text, { agent: AGENT_ID, sessionId: "", at: 0, hook: "" }, false);
+  return activity?.kind === "prompt" ? activity.text : "";
+}
 
 interface TranscriptFile extends TranscriptOrigin {
   file: string;

@@ -1,8 +1,12 @@
 import type { Boundary, Reply } from "../../../domain/hook-event.ts";
 import { type Promotion, promote } from "../../../learn/promote.ts";
 import { startDeadline } from "../../../lib/clock.ts";
+import { hasProvider } from "../../../lib/config.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
+import { startDetached } from "../../../lib/installation.ts";
+import type { Project } from "../../../project/project.ts";
 import { receipt } from "../../../recall/receipt.ts";
+import { scheduleReflection } from "../../../reflect/schedule.ts";
 import { purgeSidecar } from "../../../store/queue/retention.ts";
 import { startSync } from "../../../sync/background.ts";
 import { catchUp } from "../../import/catch-up.ts";
@@ -26,12 +30,19 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   if (!event.isPrivate) hook.step(() => noteScheduled(project, event));
   else if (event.cause === "end") hook.step(() => purgeSidecar(project.sidecar, event.sessionId));
   if (hook.mayCapture) hook.step(() => catchUp(project, session, startDeadline(reading)));
+  if (project.config.reflection.enabled && !event.isPrivate) hook.step(() => startReflection(project, event));
   const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, startDeadline(promoting)));
   if (event.cause === "end") return finishSession(hook, promoteHere);
   const promotion = promoteHere();
   if (promotion?.changes.length) hook.step(() => startSync(project));
   // Whatever PreCompact prints becomes an instruction to the summariser.
   return event.cause === "stop" ? { notice: receipt(promotion?.changes ?? []) } : {};
+}
+
+/** Without a provider, the agent's mod comes for the turns. */
+function startReflection(project: Project, event: Boundary): void {
+  scheduleReflection(project, event);
+  if (hasProvider(project.config.llm)) startDetached(project.home, ["reflect", "--due", "--project", project.path]);
 }
 
 /** No one reads SessionEnd's reply, so the daemon may be asked after it has been given. */

@@ -2,11 +2,14 @@ import { Option } from "@commander-js/extra-typings";
 import type { Agent } from "../../../agents/agent.ts";
 import { DEFAULT_AGENT, getAgent } from "../../../agents/index.ts";
 import type { Plan } from "../../../agents/setup.ts";
+import { describeReflection, hasChosen, switchReflection } from "../../../app/curation/reflection-switch.ts";
 import { planImport } from "../../../app/import/import.ts";
+import { loadConfig } from "../../../lib/config.ts";
 import { Home } from "../../../lib/home.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
-import { print } from "../output.ts";
+import { confirmed, isInteractive } from "../keyboard.ts";
+import { print, say } from "../output.ts";
 import { takeOverProjects } from "../projects.ts";
 
 export const command = defineCommand("install", {
@@ -24,17 +27,32 @@ export const command = defineCommand("install", {
       .choices(["mcp", "command"] as const)
       .default("mcp" as const),
   )
+  .option("--reflect", "also have a model read finished turns for rules and findings")
+  .option("--no-reflect", "switch that off, or do not ask about it")
   .option("--dry-run", "say what would change, and change nothing")
-  .action(async ({ agent: ids, transport, dryRun = false }) => {
+  .action(async ({ agent: ids, transport, reflect, dryRun = false }) => {
     const home = Home.fromEnvironment();
     for (const agent of ids.map(getAgent)) {
       const plan = (await agent.loadSetup()).install(home, transport);
       if (!dryRun) plan.apply();
       print(...[...describePlan(plan, agent, dryRun), ...plan.notes].map(oneLine));
     }
+    const isReflecting = reflect ?? (await chooseReflection(home, dryRun));
+    if (isReflecting !== undefined)
+      say(...(await switchReflection(home, ids.map(getAgent), isReflecting, dryRun)).map(oneLine));
     if (!dryRun) takeOverProjects();
     print("", ...describePastSessions(home));
   });
+
+/** Undefined if there is nothing to change. While reflection is on, installing again brings its mod up to date. */
+async function chooseReflection(home: Home, dryRun: boolean): Promise<boolean | undefined> {
+  const { config, unreadable } = loadConfig(home.config);
+  if (unreadable) return undefined;
+  if (config.reflection.enabled) return true;
+  if (dryRun || !isInteractive() || hasChosen(home)) return undefined;
+  say("", `lcm can learn more by reflection. ${describeReflection(home)}`);
+  return confirmed("Switch it on?");
+}
 
 function describePlan({ changes, replaces }: Plan, agent: Agent, dryRun: boolean): string[] {
   if (changes.length === 0) return ["lcm is already installed. Nothing was changed."];

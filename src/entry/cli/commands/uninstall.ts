@@ -16,13 +16,17 @@ export const command = defineCommand("uninstall", {
   .action(async ({ agent: ids, dryRun = false }) => {
     const home = Home.fromEnvironment();
     for (const agent of ids?.map(getAgent) ?? AGENTS) {
-      const plan = (await agent.loadSetup()).uninstall(home);
-      if (!dryRun) plan.apply();
-      print(...[...describePlan(plan, agent, dryRun), ...plan.notes].map(oneLine));
+      const setup = await agent.loadSetup();
+      const plan = setup.uninstall(home);
+      const mod = setup.mod?.uninstall();
+      if (!dryRun) for (const each of [plan, mod]) each?.apply();
+      print(
+        ...[...describePlan([...plan.changes, ...(mod?.changes ?? [])], agent, dryRun), ...plan.notes].map(oneLine),
+      );
     }
   });
 
-function describePlan({ changes }: Plan, agent: Agent, dryRun: boolean): string[] {
+function describePlan(changes: Plan["changes"], agent: Agent, dryRun: boolean): string[] {
   if (changes.length === 0) return [`lcm is not in ${agent.name}'s settings. Nothing was changed.`];
   return [
     ...changes.map(({ what, file }) => `${dryRun ? "Would remove" : "Removed"} ${what} from ${file}`),
