@@ -40,7 +40,8 @@ export function hookProgram({ warns, flags = [] }: { warns: boolean; flags?: str
   // The payload is read to its end, or the agent would report a broken pipe.
   const script = [FIND_NODE, RUN_IF_PRESENT, "cat >/dev/null", ...(warns ? [notice] : [])].join("; ");
   const quoted = [script, findNode(), findLauncher()].map(quoteForShell);
-  return { command: ["/bin/sh", "-c", ...quoted, "hook", ...flags].join(" ") };
+  // With `exec`, the agent is the hook's parent, which is how lcm tells whose session it is and whether that still runs.
+  return { command: ["exec", "/bin/sh", "-c", ...quoted, "hook", ...flags].join(" ") };
 }
 
 /** Runs `lcm mcp`, or an empty server if lcm is gone. */

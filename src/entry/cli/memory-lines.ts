@@ -18,8 +18,16 @@ export function memoryLine(memory: MemoryReport): string {
 }
 
 /** The same with some other wording, which must be safe for a terminal. */
-export function memoryRow({ id, project, kind, status, pinned, confidence }: MemoryReport, text: string): string {
-  const notes = [status !== "active" && status, pinned && "pinned", project === GLOBAL && "global"].filter(Boolean);
+export function memoryRow(
+  { id, project, kind, status, pinned, confidence, voice }: MemoryReport,
+  text: string,
+): string {
+  const notes = [
+    status !== "active" && status,
+    pinned && "pinned",
+    project === GLOBAL && "global",
+    voice === "model" && "the agent's",
+  ].filter(Boolean);
   const standing = notes.length ? paint("yellow", `(${notes.join(", ")}) `) : "";
   const lead = `${paint("dim", shortId(id))}  ${paint("cyan", kind.padEnd(8))}  ${paint("dim", confidence.toFixed(2))}  `;
   return hanging(lead, standing + text);
@@ -44,7 +52,14 @@ const field = (name: string, value: string): string => hanging(`  ${paint("dim",
 /** What `lcm why` prints. */
 export function provenanceLines(memory: Provenance): string[] {
   const { id, kind, status, confidence, pinned, checked, project, tags, supersededBy, replacement } = memory;
-  const standing = [status, pinned && "pinned", checked && "checked before each action"].filter(Boolean).join(", ");
+  const standing = [
+    status,
+    pinned && "pinned",
+    memory.voice === "model" && "the agent's word",
+    checked && "checked before each action",
+  ]
+    .filter(Boolean)
+    .join(", ");
   const outcomes = Object.entries(memory.outcomes).filter(
     ([name, count]) =>
       count > 0 ||
