@@ -66,7 +66,7 @@ function captureToolCall(toolCall: ToolCall, place: Place, redact: Redact): Even
       call.piped = true;
     }
     if ("output" in outcome && outcome.output) call.errorLine = hashErrorLine(outcome.output);
-    if (observations.length === 0) observations.push({ type: "command" });
+    if (observations.every(({ type }) => type === "objection")) observations.unshift({ type: "command" });
   }
   return createEvents(toolCall, id, observations, { call });
 }

@@ -32,8 +32,9 @@ export interface Call {
 }
 
 export type Observation =
-  /** `certain` is false for what is only plausibly a standing rule. With `retracts`, it may take one back. */
-  | { type: "rule"; text: string; certain: boolean; retracts?: true }
+  | StatedRule
+  /** Words that may correct the command before them. With `isRule`, they also state a rule. */
+  | { type: "objection"; text: string; isRule: boolean }
   | { type: "role"; text: string }
   | { type: "decision"; question: string; answer: string }
   | { type: "plan"; step: "entered" | "approved" | "rejected"; gist?: string }
@@ -48,6 +49,22 @@ export type Observation =
   | { type: "command" }
   /** A prompt in a headless session, without its text. A second one shows that the session is no script. */
   | { type: "turn" };
+
+export interface StatedRule {
+  type: "rule";
+  text: string;
+  /** The words as typed, if `text` has tidied them. */
+  quote?: string;
+  /** False for what is only plausibly a standing rule. */
+  certain: boolean;
+  /** It may take a rule back. */
+  retracts?: true;
+  /** It may be meant for this once, so it ends no rule unless the user confirms it. */
+  tentative?: true;
+  /** As the person named it. */
+  folder?: string;
+  isGlobal?: true;
+}
 
 export type Observed<Type extends Observation["type"]> = Extract<Observation, { type: Type }>;
 
@@ -70,6 +87,7 @@ export const PRIORITY: Record<Observation["type"], 1 | 2 | 3> = {
   plan: 1,
   error: 1,
   role: 2,
+  objection: 2,
   git: 2,
   env: 2,
   file: 3,

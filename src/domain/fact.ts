@@ -60,9 +60,9 @@ export const hashCue = memoize((cue) => fingerprint(cue).slice(0, 16), 1000);
 
 /**
  * `firm` is active at once; `unsure` once it recurs in another session; `retracting` if it contradicts something said
- * earlier; `passing` only if the user confirms it.
+ * earlier; `passing` only if the user confirms it. `tentative` is a retraction that waits for the user too.
  */
-export type Trust = "firm" | "unsure" | "retracting" | "passing";
+export type Trust = "firm" | "unsure" | "retracting" | "passing" | "tentative";
 
 export interface FixStep {
   step: "failed" | "via" | "fixed";

@@ -59,6 +59,15 @@ export function shortId(id: string): string {
   return id.slice(0, SHORT_ID_LENGTH);
 }
 
+/** Words that ended a rule are no rule themselves. They are kept as superseded, though nothing has replaced them. */
+export function isRetraction({
+  kind,
+  status,
+  supersededBy,
+}: Pick<Memory, "kind" | "status" | "supersededBy">): boolean {
+  return kind === "rule" && status === "superseded" && !supersededBy;
+}
+
 export function renderBody(body: Body): string {
   if ("text" in body) return body.text;
   switch (body.kind) {

@@ -1,6 +1,7 @@
 import { type Body, type Kind, renderBody } from "../domain/memory.ts";
 import { sameQuestion } from "../rules/meaning/questions.ts";
 import { overturns, type Relation, relate } from "../rules/meaning/relate.ts";
+import { getFolder, namesFolder, withoutFolder } from "./folders.ts";
 
 type Decision = Extract<Body, { answer: string }>;
 
@@ -24,14 +25,28 @@ export function normalised(text: string): string {
 
 export function compare(a: Body, b: Body): Relation {
   if (!COMPARED_WITH[a.kind]?.includes(b.kind)) return "unrelated";
+  if (!shareFolder(a, b)) return "unrelated";
   if (a.kind !== "decision" && b.kind !== "decision") {
-    const relation = compareTexts(renderBody(a), renderBody(b));
+    const relation = compareTexts(renderForComparing(a, b), renderForComparing(b, a));
     // A note that repeats a rule gives way to it too. Otherwise it would outlive the rule's reversal or forgetting.
     return relation === "same" && a.kind !== b.kind ? "conflict" : relation;
   }
   if ("answer" in a && "answer" in b) return compareAnswers(a, b);
   if ("answer" in a && b.kind === "rule") return compareWithRule(a, b.text);
   return "answer" in b && a.kind === "rule" ? compareWithRule(b, a.text) : "unrelated";
+}
+
+/** A folder's rule is an exception to the project's, not a change of it. Words with no folder stored may still name one. */
+function shareFolder(a: Body, b: Body): boolean {
+  const [first, second] = [getFolder(a), getFolder(b)];
+  if (first && second) return first === second;
+  const folder = first ?? second;
+  return !folder || namesFolder(renderBody(first ? b : a), folder);
+}
+
+function renderForComparing(body: Body, other: Body): string {
+  const folder = getFolder(body) ?? getFolder(other);
+  return folder ? withoutFolder(renderBody(body), folder) : renderBody(body);
 }
 
 function compareTexts(a: string, b: string): Relation {

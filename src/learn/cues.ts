@@ -7,6 +7,7 @@ import { type Body, type Memory, renderBody } from "../domain/memory.ts";
 import { findTopics } from "../rules/meaning/relate.ts";
 import { normalised } from "./compare.ts";
 import { findLastEdit } from "./derive.ts";
+import { getFolder, namesFolder } from "./folders.ts";
 
 const TOKEN = /[\p{L}\p{N}_@./:-]+/gu;
 const FILE_NAME = /\/.|.\.[a-z]\w{0,7}$|^\.\w|^[A-Z]\w+file$/;
@@ -24,17 +25,24 @@ export function listCues(memory: Memory, facts: Fact[]): Set<string> {
   const wordings = sources.filter(({ clock }) => clock > editedAt).map(({ content }) => content.body);
   const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
   if (kind === "rule") cues.push(...topicCues(text), ...listRuleCues(text), ...listExceptionCues(text));
+  const folder = getFolder(body);
+  if (folder) cues.push(folderCue(folder));
   return new Set([...cues.map(hashCue), ...sources.flatMap(({ content }) => content.cues ?? [])]);
 }
 
 /** Equal for lessons that are the same thing. Unless a lesson has an identity of its own, that is its text. */
 export function identityCue(body: Body, identity = normalised(renderBody(body))): string {
-  return `is:${body.kind}:${identity}`;
+  const folder = getFolder(body);
+  return `is:${body.kind}:${identity}${folder && !namesFolder(identity, folder) ? ` in ${folder}` : ""}`;
 }
 
 /** Rules that could contradict a text without sharing a rare word with it are filed under these. */
 export function topicCues(text: string): string[] {
   return findTopics(text).map((topic) => `topic:${topic}`);
+}
+
+export function folderCue(folder: string): string {
+  return `folder:${folder}`;
 }
 
 export function worktreeCue(worktree: string): string {

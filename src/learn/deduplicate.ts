@@ -5,7 +5,8 @@ import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { newId } from "../store/memory/fact-log.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { COMPARED_WITH, compare } from "./compare.ts";
-import { identityCue, topicCues } from "./cues.ts";
+import { folderCue, identityCue, topicCues } from "./cues.ts";
+import { getFolder } from "./folders.ts";
 import type { Lesson } from "./lesson.ts";
 import type { MemoryWriter } from "./writer.ts";
 
@@ -42,7 +43,10 @@ export function findRelatives({ find }: MemoryStore, body: Body): { duplicates: 
   const kinds = COMPARED_WITH[body.kind];
   if (!kinds) return { duplicates: [], conflicts: [] };
   const text = renderBody(body);
-  const topics = topicCues(text).map((cue) => find.byCue(cue, MAX_NEIGHBOURS));
+  const folder = getFolder(body);
+  const topics = [...topicCues(text), ...(folder ? [folderCue(folder)] : [])].map((cue) =>
+    find.byCue(cue, MAX_NEIGHBOURS),
+  );
   // A rule can repeat or contradict only a rule that shares a topic. If all of those are in hand, BM25 can skip rules.
   const areRulesKnown =
     body.kind !== "decision" && topics.length > 0 && topics.every(({ length }) => length < MAX_NEIGHBOURS);

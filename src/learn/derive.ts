@@ -2,6 +2,7 @@
 import { type Fact, isSource, NO_SESSION, type Ruled, type Source } from "../domain/fact.ts";
 import { type Body, type Kind, type Memory, ORIGINS, type Origin, parseBody, renderBody } from "../domain/memory.ts";
 import type { Thresholds } from "../lib/config.ts";
+import { findClaims } from "../rules/meaning/relate.ts";
 import { mayOverrule } from "./compare.ts";
 
 /** Retiring is cheap, since a retired fix comes back as soon as it works again. */
@@ -52,6 +53,8 @@ export function deriveMemory(id: string, facts: Fact[], conflicts: DerivedMemory
     assertedAt: isForgotten && forgetting?.ruling === "withdraw" ? undefined : assertion?.clock,
   };
   if (isForgotten) return { ...memory, status: "forgotten" };
+  if (assertion && !edit && conflicts.length > 0 && onlyRetracts(believed.length ? believed : sources, memory.text))
+    return { ...memory, status: "superseded" };
   const supersededBy = assertion && findOverruler(memory, conflicts)?.id;
   return assertion && (supersededBy || isRetired(facts, assertion))
     ? { ...memory, status: "superseded", supersededBy }
@@ -100,6 +103,12 @@ function findBelieved(sources: Source[], conflicts: DerivedMemory[]): Source[] {
   return countSessions(unsure) > 1 ? unsure : [];
 }
 
+/** "We switched back to npm" also says what to use, and so is a rule in the old one's place. */
+function onlyRetracts(sources: Source[], text: string): boolean {
+  const retracts = ({ content: { trust } }: Source): boolean => trust === "retracting" || trust === "tentative";
+  return sources.every(retracts) && !findClaims(text).some(({ stance }) => stance === "require");
+}
+
 /** The latest conflict that has a stronger origin, or the same one and was asserted later. Of the model's, only a finding overrules. */
 function findOverruler(memory: DerivedMemory, conflicts: DerivedMemory[]): DerivedMemory | undefined {
   const outranks = ({ origin, assertedAt = 0 }: DerivedMemory): boolean =>
@@ -131,7 +140,7 @@ function findStrongestOrigin(sources: Source[]): Origin {
 }
 
 function withStructure(body: Body): Body {
-  return "text" in body ? parseBody(body.kind, body.text) : body;
+  return "text" in body && body.kind !== "rule" && body.kind !== "finding" ? parseBody(body.kind, body.text) : body;
 }
 
 function countSessions(sources: Source[]): number {

@@ -5,6 +5,7 @@ import { mapBodyText } from "../domain/memory.ts";
 import type { Period } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../project/project.ts";
+import { leaveNoTrace } from "../store/database/erase.ts";
 import { deleteEvents } from "../store/queue/retention.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
@@ -21,13 +22,30 @@ export function purgeSessionMemories(project: Project, sessionId: string, period
     if (!period) writer.markOutdated(writer.store.usage.purge(sessionId));
     eraseSources(writer, sessionId, period);
   });
+  purgeGlobalMemories(project, [sessionId], period);
+}
+
+/** Erases what some of a project's sessions said for every project. */
+export function purgeGlobalMemories({ global }: Project, sessionIds: string[], period?: Period): void {
+  const speakers = global.exists ? sessionIds.filter((id) => global.memories.facts.fromSession(id).length > 0) : [];
+  if (speakers.length === 0) return;
+  eraseThrough(global, (writer) => {
+    for (const id of speakers) eraseSources(writer, id, period);
+  });
+  leaveNoTrace(global.memories.db);
 }
 
 /** Takes back what a session said in a period that the user has rewound. The same words may be said again, and count. */
 export function withdrawPeriod(project: Project, sessionId: string, period: Period): void {
-  writeMemories(project, (writer) => {
-    const keys = eraseSources(writer, sessionId, period).map(({ key }) => key);
+  const withdraw = (writer: MemoryWriter, others: string[] = []): string[] => {
+    const keys = [...others, ...eraseSources(writer, sessionId, period).map(({ key }) => key)];
     for (const key of keys) writer.store.ledger.remove(key);
+    return keys;
+  };
+  writeMemories(project, (writer) => {
+    const globalKeys: string[] = [];
+    if (project.global.exists) writeMemories(project.global, (global) => globalKeys.push(...withdraw(global)));
+    const keys = withdraw(writer, globalKeys);
     deleteEvents(project.sidecar, sessionId, period, keys);
   });
 }

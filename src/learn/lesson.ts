@@ -35,14 +35,10 @@ export function categoryTag(kind: Kind): string {
   return `category:${CATEGORIES[kind]}`;
 }
 
-/** What an event of tier 1 or 2 teaches by itself. An error teaches nothing until its fix is known. */
+/** What an event teaches by itself. An error teaches nothing until its fix is known, and rules are left to `learnStatedRule`. */
 export function drawLesson(event: Event): Lesson | undefined {
   const { observation: seen } = event;
   switch (seen.type) {
-    case "rule": {
-      const trust = seen.retracts ? "retracting" : seen.certain ? "firm" : "unsure";
-      return makeLesson(event, { kind: "rule", text: seen.text }, "user", trust);
-    }
     case "role":
       return makeLesson(event, { kind: "role", text: seen.text }, "user");
     case "decision": {
@@ -78,7 +74,7 @@ export function drawFixLesson(failure: Event, { fixed, via, reusable, body, iden
   };
 }
 
-function makeLesson(event: Event, body: Body, origin: Origin, trust: Trust = "firm"): Lesson {
+export function makeLesson(event: Event, body: Body, origin: Origin, trust: Trust = "firm"): Lesson {
   const { key, sessionId, agent, at, headless, hook, call } = event;
   const tags = ["source:passive-capture", `hook:${hook}`, categoryTag(body.kind)];
   return { body, origin, trust, tags, key, sessionId, agent, at, headless, toolUseId: call?.id };

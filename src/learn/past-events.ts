@@ -16,9 +16,11 @@ export function promoteOrQueue(project: Project, events: Event[], pairing: Pairi
   const queue = project.sidecar.events;
   const promoter = new Promoter(project, pairing);
   const queued = events.filter(({ call }) => !call);
+  const objectedTo = new Set(events.filter((event) => observes(event, "objection")).map(getLane));
   const stretches = [...groupByLane(events)].map(([lane, calls]) => {
     const firsts = calls.map(([first]) => first);
-    const [from, to] = findMiddle(firsts, queue.lastCallAt(lane));
+    // A correction is found among the queued calls around its objection.
+    const [from, to] = objectedTo.has(lane) ? [0, 0] : findMiddle(firsts, queue.lastCallAt(lane));
     const middle = calls.slice(from, to).flat();
     queued.push(...calls.slice(0, from).flat(), ...middle.filter(isLesson), ...calls.slice(to).flat());
     return { firsts, middle: middle.filter((event) => !isLesson(event)) };

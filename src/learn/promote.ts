@@ -1,17 +1,21 @@
 // Promotion turns queued events into facts.
-import { type Event, isRoutine, PRIORITY } from "../domain/event.ts";
+
+import { type Event, isRoutine, observes, PRIORITY } from "../domain/event.ts";
+import { isRetraction } from "../domain/memory.ts";
 import { type Deadline, NO_DEADLINE, startDeadline } from "../lib/clock.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { safeLogError } from "../project/safe-log-error.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { drainSpool } from "../store/queue/spool.ts";
 import { findUsedNames } from "./cues.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { drawLesson } from "./lesson.ts";
 import { applyVerdict, type FailureVerdict, Pairing } from "./pairing.ts";
 import { BATCH_MS, rebuildIndex } from "./rebuild.ts";
-import { type Change, type MemoryWriter, writeMemories } from "./writer.ts";
+import { learnCorrections, learnStatedRule, trustScripted } from "./stated-rule.ts";
+import { type Change, findConflicts, type MemoryWriter, writeMemories } from "./writer.ts";
 
 export interface Promotion {
   /** Events that made or reinforced a memory. */
@@ -100,6 +104,7 @@ export class Promoter {
         if (learnFrom(writer, event)) promoted++;
         if (expired()) break;
       }
+      learnCorrections(writer, learned);
       promoted += this.reinforce(writer, learned.filter(isRoutine));
       for (const verdict of judge(learned)) {
         applyVerdict(writer, verdict);
@@ -144,6 +149,10 @@ function learnFrom(writer: MemoryWriter, event: Event): boolean {
     return isRestated(writer, event) && learnFrom(writer, { ...event, key: fingerprint(event.key, event.at) });
   }
   if (event.observation.type === "turn") return countHeadlessPrompt(writer, event.sessionId);
+  if (observes(event, "rule")) {
+    learnStatedRule(writer, event);
+    return true;
+  }
   const lesson = drawLesson(event);
   if (lesson) deduplicateAndInsert(writer, lesson);
   return lesson !== undefined;
@@ -154,20 +163,27 @@ function countHeadlessPrompt(writer: MemoryWriter, sessionId: string): boolean {
   const { ledger, facts } = writer.store;
   if (ledger.countHeadlessPrompt(sessionId) < 2) return false;
   const scripted = facts.fromSession(sessionId).filter(({ content }) => content.scripted);
-  for (const source of scripted) writer.replace(source, { ...source.content, scripted: undefined });
+  for (const source of scripted) trustScripted(writer, source);
   return scripted.length > 0;
 }
 
 /** A prompt's key is its words, so a rule typed again in one session, after it had ended, looks like a second arrival. */
-function isRestated({ store: { facts, find } }: MemoryWriter, event: Event): boolean {
+function isRestated({ project }: MemoryWriter, event: Event): boolean {
   if (event.observation.type !== "rule") return false;
-  return facts.fromEvent(event.key).some(({ memory: id, at: saidAt }) => {
-    const memory = find.get(id);
-    const endedAt =
-      memory?.status === "forgotten"
-        ? facts.about(memory.id).findLast(({ type }) => type === "ruled")?.at
-        : memory?.supersededBy && find.get(memory.supersededBy)?.lastAt;
-    // By the wall clock, since the first saying also comes again from its transcript, with a time that may be ahead.
-    return typeof endedAt === "number" && saidAt <= endedAt && endedAt < event.at;
-  });
+  return project.stores.some(({ memories }) =>
+    memories.facts.fromEvent(event.key).some(({ memory, at: saidAt }) => {
+      const endedAt = findEnd(memories, memory);
+      // By the wall clock, since the first saying also comes again from its transcript, with a time that may be ahead.
+      return endedAt !== undefined && saidAt <= endedAt && endedAt < event.at;
+    }),
+  );
+}
+
+/** When a memory stopped holding, if it has. A retraction stops when the rule that it ended is active again. */
+function findEnd(store: MemoryStore, id: string): number | undefined {
+  const memory = store.find.get(id);
+  if (memory?.status === "forgotten") return store.facts.about(memory.id).findLast(({ type }) => type === "ruled")?.at;
+  if (memory?.supersededBy) return store.find.get(memory.supersededBy)?.lastAt;
+  const opposed = memory && isRetraction(memory) ? findConflicts(store, memory.id) : [];
+  return opposed.find(({ status }) => status === "active")?.lastAt;
 }

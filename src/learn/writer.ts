@@ -2,6 +2,7 @@
 import { type Fact, isSource, type NewFact, type Ruled, type Said } from "../domain/fact.ts";
 import type { Memory, Status } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
+import { GLOBAL } from "../project/registry.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { findMentionedNames, listCues } from "./cues.ts";
 import { deriveConfidence, deriveMemory, findConflictIds } from "./derive.ts";
@@ -11,6 +12,10 @@ export interface Change {
   memory: Memory;
   /** Missing for a new one. */
   from?: Status;
+  /** It is in the global store. */
+  isGlobal?: boolean;
+  /** The rules that this candidate would end, if the user confirmed it. */
+  challenges?: Memory[];
 }
 
 /** Runs `work` in a transaction, which also derives the memories that it affected and extends the second copy. */
@@ -22,7 +27,14 @@ export function writeMemories(project: Project, work: (writer: MemoryWriter) => 
     work(writer);
     return writer.finish();
   };
-  return db.transaction(() => db.unmasked(write)).map(({ memory, from }) => ({ memory: find.mask(memory), from }));
+  return db
+    .transaction(() => db.unmasked(write))
+    .map((change) => ({
+      isGlobal: project.path === GLOBAL,
+      ...change,
+      memory: find.mask(change.memory),
+      challenges: change.challenges?.map((memory) => find.mask(memory)),
+    }));
 }
 
 /** The memories that contradict one, whatever their status. */
@@ -32,11 +44,13 @@ export function findConflicts({ facts, find, index }: MemoryStore, id: string, k
 
 export class MemoryWriter {
   readonly store: MemoryStore;
+  /** What was changed in the global store along the way. */
+  readonly elsewhere: Change[] = [];
   private readonly added: Fact[] = [];
   private readonly outdated = new Set<string>();
   private readonly changes = new Map<string, Change>();
 
-  constructor(private readonly project: Project) {
+  constructor(readonly project: Project) {
     this.store = project.memories;
   }
 
@@ -60,6 +74,12 @@ export class MemoryWriter {
   replace<Kept extends Said | Ruled>(fact: Kept, content: Kept["content"]): void {
     this.erase(fact);
     this.record({ ...fact, content } as NewFact);
+  }
+
+  /** Has a candidate reported with the rules that it would end. */
+  noteChallenge(id: string, challenges: Memory[]): void {
+    const memory = this.store.find.get(id);
+    if (memory?.status === "candidate") this.changes.set(memory.id, { memory, challenges });
   }
 
   markOutdated(ids: Iterable<string>): void {
@@ -96,7 +116,7 @@ export class MemoryWriter {
     // The loop also visits what `derive` adds meanwhile.
     for (const id of this.outdated) this.derive(id);
     this.store.copy.append(this.added);
-    return [...this.changes.values()].filter(({ memory, from }) => memory.status !== from);
+    return [...this.changes.values(), ...this.elsewhere].filter(({ memory, from }) => memory.status !== from);
   }
 }
 

@@ -4,7 +4,7 @@ import { AGENTS } from "../../agents/index.ts";
 import { disown, formerDatabases, formerSessions } from "../../agents/lossless-claude/stores.ts";
 import { restoreBackup } from "../../archive/maintain.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
-import { purgeAllMemories, purgeSessionMemories } from "../../learn/erase.ts";
+import { purgeAllMemories, purgeGlobalMemories, purgeSessionMemories } from "../../learn/erase.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
@@ -96,6 +96,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
     for (const id of sessionIds) addTombstones(project.files.purgedMessages, archive.deleteSession(id));
     if (sessionId) purgeSessionMemories(project, sessionId);
     else purgeAllMemories(project);
+    purgeGlobalMemories(project, sessionIds);
     // Under the main database's lock, so that no promoter can slip an event across in between.
     purgeSidecar(sidecar, sessionId);
   });

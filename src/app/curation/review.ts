@@ -1,5 +1,6 @@
 import { compileChecks } from "../../checks/compile.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
+import { findConflicts } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { liftSuggestions } from "./lift.ts";
@@ -39,6 +40,11 @@ function doubtAbout({ memory, store }: Recalled): string {
   if (store.memories.facts.sources(memory.id).every(({ content }) => content.scripted)) {
     return "From a one-prompt headless run, whose text may not be yours.";
   }
+  const rules = findConflicts(store.memories, memory.id).filter(
+    ({ kind, status }) => kind === "rule" && status === "active",
+  );
+  if (rules.length)
+    return `It may be meant for this once. Confirming it ends: ${rules.map(({ text }) => text).join("; ")}`;
   if (memory.origin === "imported") return "It was a candidate where it came from.";
   if (memory.kind === "fix") return "It worked once, but may not help again.";
   return memory.kind === "decision"

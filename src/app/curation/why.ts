@@ -42,8 +42,8 @@ export function why({ memory, store }: Recalled): Provenance {
   return {
     ...reportMemory(memory, store),
     sources: facts.sources(id).flatMap((source) => {
-      const { body, scripted = false } = source.content;
-      return reportSource(source).map((step) => ({ ...step, text: renderBody(body), scripted }));
+      const { body, quote, scripted = false } = source.content;
+      return reportSource(source).map((step) => ({ ...step, text: quote ?? renderBody(body), scripted }));
     }),
     history: traceHistory(store, id, conflicts),
     outcomes: facts.outcomes(id),

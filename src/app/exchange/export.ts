@@ -1,3 +1,4 @@
+import { isRetraction } from "../../domain/memory.ts";
 import type { Project } from "../../project/project.ts";
 import { type MemoryReport, reportMemory } from "../../store/memory/report.ts";
 import { KNOWLEDGE_VERSION } from "./knowledge-format.ts";
@@ -9,18 +10,20 @@ interface Knowledge {
   memories: (MemoryReport & { cues?: string[] })[];
 }
 
-/** A store's memories, the oldest first. What was forgotten is left out. */
+/** A store's memories, the oldest first. What was forgotten is left out, and so are retractions. */
 export function exportKnowledge(store: Project): Knowledge {
   // Again, since the user may have added a pattern after a memory was stored.
   const { redact } = store;
-  const memories = (store.exists ? store.memories.find.all().reverse() : []).map((memory) => ({
-    ...reportMemory(memory, store),
-    text: redact(memory.text),
-    tags: memory.tags.map(redact),
-    cues:
-      memory.kind === "fix"
-        ? [...new Set(store.memories.facts.sources(memory.id).flatMap(({ content }) => content.cues ?? []))]
-        : undefined,
-  }));
+  const memories = (store.exists ? store.memories.find.all().reverse() : [])
+    .filter((memory) => !isRetraction(memory))
+    .map((memory) => ({
+      ...reportMemory(memory, store),
+      text: redact(memory.text),
+      tags: memory.tags.map(redact),
+      cues:
+        memory.kind === "fix"
+          ? [...new Set(store.memories.facts.sources(memory.id).flatMap(({ content }) => content.cues ?? []))]
+          : undefined,
+    }));
   return { version: KNOWLEDGE_VERSION, exportedAt: new Date().toISOString(), project: store.path, memories };
 }

@@ -2,7 +2,7 @@
 
 import { fingerprint } from "../../lib/text.ts";
 import { type Clause, oncePerRule, type Stance, splitList } from "../reader/clauses.ts";
-import { isTerm } from "../reader/tokens.ts";
+import { isTerm, tokenise } from "../reader/tokens.ts";
 import { findGist, formatSubject } from "./gist.ts";
 import { findSettings, type Setting } from "./settings.ts";
 
@@ -34,6 +34,20 @@ export function overturns(newer: string, older: string): boolean {
 export function findTopics(text: string): string[] {
   const topics = findClaims(text).flatMap(({ subject, settings }) => [subject, ...settings.map(({ name }) => name)]);
   return [...new Set(topics)].map((topic) => fingerprint(topic));
+}
+
+/** The keys of the words after "forget what I said about". Empty for any other text. */
+export const findWithdrawnSubject = oncePerRule((clauses) =>
+  clauses
+    .filter(({ withdrawn }) => withdrawn)
+    .flatMap(({ core, phrases }) => [...core, ...phrases.flatMap(({ words }) => words)])
+    .filter(isTerm)
+    .map(({ key }) => key),
+);
+
+export function isAboutSubject(rule: string, subject: string[]): boolean {
+  const keys = tokenise(rule).tokens.flatMap(({ key }) => [key, ...key.split(/[ -]/)]);
+  return subject.every((key) => keys.includes(key));
 }
 
 function restates(claims: Claim[], others: Claim[]): boolean {

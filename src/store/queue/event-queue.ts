@@ -1,5 +1,5 @@
 import { ORIGINAL_AGENT } from "../../domain/activity.ts";
-import { type Event, PRIORITY } from "../../domain/event.ts";
+import { type Event, type Observed, observes, PRIORITY } from "../../domain/event.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
 import type { Database } from "../database/database.ts";
 import { isoTime, sqlTime } from "./schema.ts";
@@ -8,6 +8,9 @@ import { isoTime, sqlTime } from "./schema.ts";
 export function getLane({ sessionId, subagentId }: { sessionId: string; subagentId?: string }): string {
   return subagentId ? `${sessionId}/${subagentId}` : sessionId;
 }
+
+/** A lane of their own lets a session's objections be found by the lanes' index. */
+const getObjectionLane = (sessionId: string): string => `${sessionId}#objections`;
 
 /** An event that was read back from disk, or undefined if it is none. */
 export function reviveEvent(value: unknown): Event | undefined {
@@ -51,7 +54,7 @@ export class EventQueue {
           event.hook,
           now,
           event.at,
-          opensCall ? getLane(event) : null,
+          type === "objection" ? getObjectionLane(event.sessionId) : opensCall ? getLane(event) : null,
           event.agent,
         );
       }
@@ -111,6 +114,11 @@ export class EventQueue {
       ...this.events(`${select} BETWEEN ? AND ? ORDER BY happened_at, event_id`, lane, from, to),
       ...this.events(`${select} > ? ORDER BY happened_at, event_id LIMIT ?`, lane, to, margin),
     ];
+  }
+
+  /** A session's objections between two times, and the last one before. */
+  objections(sessionId: string, from: number, to: number): Event<Observed<"objection">>[] {
+    return this.calls(getObjectionLane(sessionId), from, to, 1).filter((event) => observes(event, "objection"));
   }
 
   /** True even when every event has since been pruned. */
