@@ -68,6 +68,10 @@ export function isRetraction({
   return kind === "rule" && status === "superseded" && !supersededBy;
 }
 
+export function getFolder(body: Body): string | undefined {
+  return "folder" in body ? body.folder : undefined;
+}
+
 export function renderBody(body: Body): string {
   if ("text" in body) return body.text;
   switch (body.kind) {

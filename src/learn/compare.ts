@@ -1,7 +1,7 @@
-import { type Body, type Kind, renderBody } from "../domain/memory.ts";
+import { type Body, getFolder, type Kind, renderBody } from "../domain/memory.ts";
 import { sameQuestion } from "../rules/meaning/questions.ts";
 import { overturns, type Relation, relate } from "../rules/meaning/relate.ts";
-import { getFolder, namesFolder, withoutFolder } from "./folders.ts";
+import { namesFolder, withoutFolder } from "./folders.ts";
 
 type Decision = Extract<Body, { answer: string }>;
 

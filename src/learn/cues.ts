@@ -3,11 +3,11 @@ import { listRuleCues } from "../checks/compile.ts";
 import { listExceptionCues } from "../checks/exceptions.ts";
 import type { Observation } from "../domain/event.ts";
 import { type Fact, hashCue, isSource } from "../domain/fact.ts";
-import { type Body, type Memory, renderBody } from "../domain/memory.ts";
+import { type Body, getFolder, type Memory, renderBody } from "../domain/memory.ts";
 import { findTopics } from "../rules/meaning/relate.ts";
 import { normalised } from "./compare.ts";
 import { findLastEdit } from "./derive.ts";
-import { getFolder, namesFolder } from "./folders.ts";
+import { namesFolder } from "./folders.ts";
 
 const TOKEN = /[\p{L}\p{N}_@./:-]+/gu;
 const FILE_NAME = /\/.|.\.[a-z]\w{0,7}$|^\.\w|^[A-Z]\w+file$/;

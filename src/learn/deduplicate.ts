@@ -1,12 +1,11 @@
 import { hashCue } from "../domain/fact.ts";
-import { type Body, type Memory, renderBody, STATUSES } from "../domain/memory.ts";
+import { type Body, getFolder, type Memory, renderBody, STATUSES } from "../domain/memory.ts";
 import { queryTerms } from "../lib/language/search-terms.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { newId } from "../store/memory/fact-log.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { COMPARED_WITH, compare } from "./compare.ts";
 import { folderCue, identityCue, topicCues } from "./cues.ts";
-import { getFolder } from "./folders.ts";
 import type { Lesson } from "./lesson.ts";
 import type { MemoryWriter } from "./writer.ts";
 

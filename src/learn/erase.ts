@@ -77,14 +77,19 @@ export function redactFact<Given extends Fact>(fact: Given, redact: Redact): Giv
   return { ...fact, content };
 }
 
-/** Redacts every fact again. Returns how many memories that reworded, and how many facts it changed. */
-export function scrubMemories(project: Project, redact: Redact): { memories: number; facts: number } {
+/** Redacts every fact again, or those of some sessions. Returns how many memories and facts that changed. */
+export function scrubMemories(
+  project: Project,
+  redact: Redact,
+  sessionIds?: Set<string>,
+): { memories: number; facts: number } {
   const { facts: log, find } = project.memories;
   const reworded = new Set<string>();
   let facts = 0;
   for (const page of log.pages(200)) {
     // Redacting is the slow part, so it is done outside the lock.
     const changed = page.filter(hasWords).flatMap((fact) => {
+      if (sessionIds && !(isSource(fact) && sessionIds.has(fact.session))) return [];
       const { content } = redactFact(fact, redact);
       return JSON.stringify(content) === JSON.stringify(fact.content) ? [] : { fact, content };
     });

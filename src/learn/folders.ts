@@ -1,7 +1,6 @@
 // The folder that a rule is for.
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { Body } from "../domain/memory.ts";
 
 const MAX_DEPTH = 4;
 const MAX_FOLDERS_READ = 500;
@@ -31,10 +30,6 @@ function listFolders(root: string, parent: string): string[] {
     // An imported project may be gone, and a folder may be closed to us.
     return [];
   }
-}
-
-export function getFolder(body: Body): string | undefined {
-  return "folder" in body ? body.folder : undefined;
 }
 
 export function namesFolder(text: string, folder: string): boolean {

@@ -1,6 +1,4 @@
 // Stores a rule that a model has proposed, once `verifyProposal` has said what the person's words support.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Source } from "../domain/fact.ts";
 import { type Memory, renderBody } from "../domain/memory.ts";
 import { fingerprint } from "../lib/text.ts";
@@ -14,6 +12,7 @@ import {
 } from "../rules/proposal.ts";
 import { normalised } from "./compare.ts";
 import { deduplicateAndInsert, findRelatives } from "./deduplicate.ts";
+import { resolveFolder } from "./folders.ts";
 import { categoryTag, type Lesson } from "./lesson.ts";
 import { type Change, writeMemories } from "./writer.ts";
 
@@ -69,7 +68,7 @@ export function learnProposedRule(
 }
 
 function findFolder(project: Project, { scope }: VerifiedRule): string | undefined {
-  return scope.type === "folder" && existsSync(join(project.path, scope.folder)) ? scope.folder : undefined;
+  return scope.type === "folder" ? resolveFolder(project.path, scope.folder) : undefined;
 }
 
 function findUnannouncedConflict(project: Project, { quote, text }: VerifiedRule): string | undefined {

@@ -79,7 +79,7 @@ export class MemoryWriter {
   /** Has a candidate reported with the rules that it would end. */
   noteChallenge(id: string, challenges: Memory[]): void {
     const memory = this.store.find.get(id);
-    if (memory?.status === "candidate") this.changes.set(memory.id, { memory, challenges });
+    if (memory?.status === "candidate") this.changes.set(memory.id, { memory, from: undefined, challenges });
   }
 
   markOutdated(ids: Iterable<string>): void {

@@ -1,6 +1,5 @@
 import { NOTICE_PREFIX } from "../domain/injected.ts";
-import { isRetraction, type Memory, shortId } from "../domain/memory.ts";
-import { getFolder } from "../learn/folders.ts";
+import { getFolder, isRetraction, type Memory, shortId } from "../domain/memory.ts";
 import type { Change } from "../learn/writer.ts";
 import { clip, oneLine } from "../lib/text.ts";
 

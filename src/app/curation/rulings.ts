@@ -1,9 +1,10 @@
 // What the user can rule about one memory. The terminal and the dashboard both come here.
 
 import type { Ruled as RuledFact } from "../../domain/fact.ts";
-import { type Memory, parseBody } from "../../domain/memory.ts";
+import { type Body, getFolder, type Memory, parseBody } from "../../domain/memory.ts";
 import { compare } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
+import { namesFolder } from "../../learn/folders.ts";
 import { cleanNote, storeNote } from "../../learn/note.ts";
 import { type Change, findConflicts, type MemoryWriter, writeMemories } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
@@ -46,7 +47,11 @@ export function forget(found: Recalled, { restore = false } = {}): Ruled {
 export function edit({ memory, store }: Recalled, wording: string): Ruled {
   requireStatus(memory, ["active", "candidate"]);
   const { id } = memory;
-  const body = parseBody(memory.kind, cleanNote(store, wording));
+  const text = cleanNote(store, wording);
+  const folder = getFolder(memory.body);
+  // The old wording's folder goes only if the new wording leaves out the name that the old one gave.
+  const keepsFolder = folder && (namesFolder(text, folder) || !namesFolder(memory.text, folder));
+  const body: Body = keepsFolder ? { kind: "rule", text, folder } : parseBody(memory.kind, text);
   return write({ memory, store }, (writer) => {
     writer.record({ type: "ruled", memory: id, ruling: "edit", content: { body } });
     for (const other of findConflicts(store.memories, id)) {

@@ -10,6 +10,7 @@ import { listFormerProjects } from "../../project/former-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { scrubLines, scrubSidecar, scrubSpool } from "../../store/queue/scrub.ts";
+import { listSessions } from "./purge.ts";
 
 interface Scrubbed {
   memories: number;
@@ -64,6 +65,13 @@ function scrubStores(project: Project, redact: Redact, result: Scrubbed): void {
   result.messages += messages;
   result.otherRecords += summaries;
   leaveNoTrace(memories.db);
+  // What its sessions said for every project is in the global store.
+  const { global } = project;
+  if (!global.exists || global.path === project.path) return;
+  const { db } = global.memories;
+  const shared = db.unmasked(() => scrubMemories(global, redact, new Set(listSessions(project))));
+  result.memories += shared.memories;
+  if (shared.facts) leaveNoTrace(db);
 }
 
 /** Databases that were set aside as damaged, and the predecessor's. */

@@ -119,7 +119,7 @@ function drawLessons(store: Project, entry: KnowledgeEntry): Lesson[] {
     sessionId: clean(sessionId),
     // A date in the future would stay in the block for too long.
     at: at ? Math.min(Date.parse(at), Date.now()) : undefined,
-    body: { kind, text },
+    body: kind === "rule" && entry.folder ? { kind, text, folder: clean(entry.folder) } : { kind, text },
     trust: status === "active" ? "firm" : "passing",
     origin: entry.voice === "model" ? "model" : "imported",
     tags: [...entry.tags.map(clean), "source:import", categoryTag(kind)],

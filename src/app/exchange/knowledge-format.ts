@@ -16,6 +16,7 @@ export const knowledgeEntry = z.object({
     .string()
     .refine((text) => text.trim() !== "", "Expected some text")
     .refine((text) => [...text].length <= MAX_NOTE_CHARACTERS, "Over the limit of 8,000 characters"),
+  folder: label.regex(/^(?![/\\]|\.\.)(?!.*\/\.\.)/, "Expected a folder inside the project").optional(),
   kind: z.enum(KINDS).default("note"),
   status: z.enum(["active", "candidate", "superseded"]).default("active"),
   voice: z.enum(ORIGINS).optional(),

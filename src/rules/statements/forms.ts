@@ -103,7 +103,9 @@ const RUNTIME_CONDITION =
   /(?:^|, )(?:if|when|whenever|once|otherwise) (?!you|we|i\b|in doubt|possible|unsure|\w+ing\b)| (?:if|when) (?:the|there|an?|no|it is \w+ing)\b/;
 const BUILDS = /^(?:add|build|implement|create|write|fix|support|make(?! sure)|prevent|let|allow|design)\b/;
 
-const IN_FUTURE = /(?:^|, |\b(?:and|but|also) )(?:(?:in|for) (?:the )?future|next time(?! (?:i|the|it) )|in general)\b/;
+/** Not "for future users", where the word describes a noun. */
+const IN_FUTURE =
+  /(?:^|, |\b(?:and|but|also) )(?:in (?:the )?future|for (?:the )?future(?= reference|[,:])|next time(?! (?:i|the|it) )|in general)\b/;
 const EACH_TIME = anyOf(`
   (?:whenever|(?:every|each|any) time) (?:you|we (?:make|add|change|commit)|i (?:ask|say|tell))(?! can| want| need| are ready),
   (?<!let us .{1,40})(?:before|after) (?:every|each|any) (?:\\S+ ){0,2}(?:commit|push|merge|release|deploy|pr|change|edit|session|task|step)s?,
@@ -158,6 +160,9 @@ const LASTING: ((order: Order) => boolean)[] = [
       /^(?:use|be using|edit|touch) (?!the \w+st )/.test(action)),
 ];
 
+/** In words. A habit is said briefly, and a longer order describes a job. */
+const LONGEST_HABIT = 25;
+
 /** Forms that last by what they are about, unless they are said for a passing purpose. */
 const HABITUAL: ((order: Order) => boolean)[] = [
   // "Use pnpm, not npm", "we use pnpm", "don't use sudo"
@@ -166,6 +171,8 @@ const HABITUAL: ((order: Order) => boolean)[] = [
     (setting !== "request" || CONTRASTS.test(context) || mood === "ban") &&
     part.tokens.some((word) => isTool(word) && action.replace(CHOOSES, "").startsWith(word.plain)) &&
     mood !== "duty" &&
+    // "Use X instead of writing your own" chooses a way to do this job, not one of two tools.
+    !/(?:instead of|rather than) [a-z]{3,}ing\b(?<!using|running)/.test(context) &&
     (mood !== "imperative" || setting === "refusal" || CONTRASTS.test(context) || part.point.startsWith("only ")),
   // "We use X, not Y", "I prefer X over Y", "we decided to use X", "don't use X, use Y"
   ({ mood, action, part, context }) => {
@@ -221,8 +228,11 @@ export function findOrder(sentence: Sentence, setting: Setting): { part: Part; s
     EXPERIMENT.test(sentence.words) ||
     /(?:^|, )(?:why|what|how|which) /.test(sentence.words);
   // "Try again, but don't use sudo" and "we use redis, so check there" serve the errand beside them.
-  const standsAlone = ({ part }: Order): boolean =>
+  const standsAlone = ({ part, mood }: Order): boolean =>
     !isPassing &&
+    // A long request picks its own tools and methods. What it forbids is likelier to be a habit.
+    (setting !== "request" || mood === "ban" || mood === "custom" || mood === "preference") &&
+    part.tokens.length <= LONGEST_HABIT &&
     !(part.contrary && part.start > 0) &&
     !/\bso (?!use|never|always|do not)|, just (?!use )/.test(sentence.words.slice(1));
   const rule = orders.find(

@@ -18,7 +18,7 @@ export interface Statement {
   certain: boolean;
   /** Set on words that end the rule that they contradict, and are no rule themselves. */
   retracts?: true;
-  /** Set on a retraction that may be meant for this once, so that the user should be asked. */
+  /** Set on words that may be meant for this once, so that the user should be asked before they end a rule. */
   tentative?: true;
 }
 
@@ -73,6 +73,10 @@ function collect(sentences: Sentence[], setting: Setting): Statement[] {
 const QUOTES_TO_REMOVE =
   /\b(?:remove|delete|drop|forget|ignore|scrap)\b.{0,40}(?:\b(?:rule|instruction|memory)|\.md)\b[^,]*:/;
 
+/** "Use npm instead of pnpm and rerun it" may last, but is too little to end a rule with. */
+const SWAPS_FOR_A_REASON =
+  /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) \S+,? (?:and|so|to|then|because|since|while|until) /;
+
 function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
   const { words, heading, previous, next } = sentence;
   const isWorthReading =
@@ -90,7 +94,10 @@ function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
   const order = QUOTES_TO_REMOVE.test(words) ? undefined : findOrder(sentence, setting);
   const retraction = mayLast && order?.strength !== "rule" ? findRetraction(sentence) : undefined;
   // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
-  if (order && !retraction) return { stated: order.part, certain: order.strength === "rule" };
+  if (order && !retraction) {
+    const tentative = !isForGood && SWAPS_FOR_A_REASON.test(words);
+    return { stated: order.part, certain: order.strength === "rule", ...(tentative && { tentative }) };
+  }
   if (!retraction) return undefined;
   const { part: stated, tentative } = retraction;
   return isForGood

@@ -130,7 +130,9 @@ export class FactLog {
   /** Hides what the user's patterns match, which they may have added after the fact was stored. */
   private mask(fact: Fact): Fact {
     const mask = this.db.currentMask();
-    if (mask && "content" in fact && fact.content) fact.content.body = mapBodyText(fact.content.body, mask);
+    if (!mask || !("content" in fact) || !fact.content) return fact;
+    fact.content.body = mapBodyText(fact.content.body, mask);
+    if ("quote" in fact.content) fact.content.quote &&= mask(fact.content.quote);
     return fact;
   }
 

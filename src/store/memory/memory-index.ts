@@ -16,7 +16,7 @@ export class MemoryIndex {
   put(memory: Memory, cues: Set<string>, hasNewText: boolean): void {
     const { id, kind, body, text, tags, status, confidence, origin, pinned, firstAt, lastAt } = memory;
     const values = [
-      ...[kind, "text" in body ? undefined : JSON.stringify(body), text, JSON.stringify(tags), status, confidence],
+      ...[kind, isPlainText(body) ? undefined : JSON.stringify(body), text, JSON.stringify(tags), status, confidence],
       ...[origin, Number(pinned), firstAt, lastAt, memory.assertedAt, memory.supersededBy],
     ];
     const known = this.findRef(id);
@@ -72,4 +72,9 @@ export class MemoryIndex {
   private findRef(id: string): number | undefined {
     return this.db.column<number>("SELECT ref FROM memories WHERE id = ?", id)[0];
   }
+}
+
+/** Such a body follows from the `kind` and `text` columns. */
+function isPlainText(body: Memory["body"]): boolean {
+  return "text" in body && Object.keys(body).length === 2;
 }

@@ -1,5 +1,5 @@
 import type { FixStep, MemoryOutcome, Source } from "../../domain/fact.ts";
-import type { Kind, Memory, Origin, Status } from "../../domain/memory.ts";
+import { getFolder, type Kind, type Memory, type Origin, type Status } from "../../domain/memory.ts";
 import { formatIso } from "../../lib/clock.ts";
 import type { MemoryStore } from "./memory-store.ts";
 
@@ -8,6 +8,8 @@ export interface MemoryReport {
   id: string;
   project: string;
   text: string;
+  /** The folder that a rule is for, relative to the project. */
+  folder?: string;
   confidence: number;
   tags: string[];
   kind: Kind;
@@ -32,6 +34,7 @@ export function reportMemory(memory: Memory, project: { path: string; memories: 
   const { id, kind, text, status, confidence, origin: voice, tags, pinned, supersededBy } = memory;
   return {
     ...{ id, project: project.path, kind, text, status, confidence, voice, tags, pinned, supersededBy },
+    folder: getFolder(memory.body),
     createdAt: formatIso(memory.firstAt),
     confirmedAt: formatIso(memory.lastAt),
     sources: project.memories.facts
