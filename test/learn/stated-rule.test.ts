@@ -1,0 +1,174 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { session } from "../support/payloads.ts";
+import { contextOf, sandbox } from "../support/sandbox.ts";
+import { transcript } from "../support/transcripts.ts";
+
+const texts = (box, status = "active") =>
+  box
+    .memories(status)
+    .map(({ text }) => text)
+    .sort();
+const say = (box, prompt) => box.hook(session().prompt(prompt))?.systemMessage;
+const blockOf = (box, cwd = box.project) => contextOf(box.hook(session().start(), { cwd }));
+const runCommandIn = (box, receipt) => box.run(receipt.split(": lcm ").at(-1).split(" "));
+
+describe.each(["hooks", "import"])("through %s", (route) => {
+  function setUp() {
+    const box = sandbox();
+    let daysAgo = 20;
+    /** One session. A step that starts with `$ ` is a command of the agent's. */
+    function play(...steps) {
+      const live = session();
+      const written = transcript(box.folder("inbox"), { cwd: box.project, daysAgo: daysAgo-- });
+      for (const step of steps) {
+        const command = step.startsWith("$ ") && step.slice(2);
+        if (route === "hooks") box.hook(command ? live.ran(command) : live.prompt(step));
+        else if (command) written.bash(command);
+        else written.user(step).assistant("On it.");
+      }
+      if (route === "hooks") box.hook(live.stop());
+      else box.run(["import", written.file]);
+    }
+    return { box, play };
+  }
+
+  test("a correction is a candidate, and a rule the second time", () => {
+    const { box, play } = setUp();
+    const filler = Array(route === "import" ? 8 : 0).fill("$ ls");
+    play(...filler, "$ npm install zod", "no, pnpm", "$ pnpm add zod", ...filler);
+    expect(texts(box, "candidate")).toEqual(["Use pnpm, not npm."]);
+    expect(texts(box)).toEqual(["Installed zod with pnpm"]);
+    play("$ npm test", "not npm!", "$ pnpm test");
+    expect(texts(box)).toContain("Use pnpm, not npm.");
+  });
+
+  test("nothing is corrected by a passing wish, or if the command stays the same", () => {
+    const { box, play } = setUp();
+    play("$ npm test", "no, pnpm this time", "$ pnpm test", "no, yarn", "$ pnpm test", "$ cat a", "no, rm", "$ rm a");
+    expect(texts(box, "candidate")).toEqual([]);
+  });
+
+  test("an instruction becomes a rule in its second session, and an errand never does", () => {
+    const { box, play } = setUp();
+    const instructions = ["dont touch packages/sdk/src/generated", "named exports only"];
+    for (const _ of [1, 2]) play(...instructions, "continue", "commit and push", "run the tests");
+    expect(texts(box).join()).toMatch(/^Don't touch packages\/sdk\/src\/generated.,named exports only$/);
+  });
+
+  test("a folder's rule replaces only that folder's", () => {
+    const { box, play } = setUp();
+    for (const folder of ["packages/api", "apps/mobile", "node_modules/api"]) box.folder(`shop/${folder}`);
+    play("always use jest", "in the api package we use vitest", "in apps/mobile always use mocha");
+    const folders = () =>
+      box
+        .json(["export"])
+        .memories.filter(({ status }) => status === "active")
+        .map(({ folder, text }) => `${folder}: ${text}`)
+        .sort();
+    expect(folders()).toEqual([
+      "apps/mobile: in apps/mobile always use mocha",
+      "packages/api: in the api package we use vitest",
+      "undefined: always use jest",
+    ]);
+    play("in packages/api always use ava", "apps/mobile uses npm, its not part of the workspace");
+    expect(texts(box, "superseded")).toEqual(["in the api package we use vitest"]);
+    expect(folders()[0]).toMatch(/^apps\/mobile: apps\/mobile uses npm/);
+  });
+
+  test("a rule for all repos holds elsewhere, until it is taken back or purged", () => {
+    const { box, play } = setUp();
+    play("from now on, in all repos, never force push", "in every project, always use zanzibar");
+    expect(blockOf(box, box.folder("blog"))).toContain("Never force push.");
+    play("forget what I said about force push");
+    expect(blockOf(box, box.folder("blog"))).not.toMatch(/force push/i);
+    expect(blockOf(box, box.folder("blog"))).toContain("zanzibar");
+    box.run(["purge", "--yes"]);
+    const files = readdirSync(box.data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes("zanzibar"))).toEqual([]);
+  });
+
+  test.each([
+    ["never use console.log in production code", "forget what i said about console.log"],
+    ["always run typecheck before committing", "stop running typecheck before committing"],
+  ])("%s is ended by: %s", (rule, retraction) => {
+    const { box, play } = setUp();
+    play(rule, "never push to main");
+    play(retraction);
+    expect(texts(box)).toEqual(["never push to main"]);
+    expect(box.json(["export"]).memories.map(({ text }) => text)).not.toContain(retraction);
+    play(rule);
+    expect(texts(box)).toContain(rule);
+  });
+
+  test("passing words leave a rule standing", () => {
+    const { box, play } = setUp();
+    const rules = ["always use postgres", "never push to main", "use pnpm, never npm"];
+    play(...rules);
+    for (const _ of [1, 2]) {
+      play(
+        "use npm instead of pnpm and see if it still fails",
+        "use sqlite instead of postgres so i can test on the plane",
+        "It's fine to push to main now",
+        ...["$ pnpm test", "no, yarn", "$ yarn test"],
+      );
+    }
+    expect(texts(box)).toEqual(rules);
+  });
+
+  test("a rule is one clean line, and why keeps the words as typed", () => {
+    const { box, play } = setUp();
+    play("ugh stop using any.", "nevr push to main", "never push to main");
+    expect(texts(box)).toEqual(["Never push to main.", "Stop using any."]);
+    const { id } = box.memories("active").find(({ text }) => text.includes("any"));
+    expect(box.run(["why", id])).toContain("ugh stop using any.");
+  });
+});
+
+test("receipts give the scope, what has ended, and the command for a change that is in doubt", () => {
+  const box = sandbox();
+  expect(say(box, "from now on, in all repos, never force push")).toContain('"Never force push." for every project');
+  say(box, "never push to main");
+  const offer = say(box, "It's fine to push to main now");
+  expect(offer).toContain('kept "never push to main"');
+  runCommandIn(box, offer);
+  expect(blockOf(box)).not.toContain("push to main");
+
+  say(box, "never use console.log");
+  const ended = say(box, "forget what i said about console.log");
+  expect(ended).toContain('ended "never use console.log"');
+  runCommandIn(box, ended);
+  expect(blockOf(box)).toContain("never use console.log");
+});
+
+test("a rule, its retraction and both again, all in one session", () => {
+  const [box, s] = [sandbox(), session()];
+  for (const _ of [1, 2]) {
+    box.hook(s.prompt("never use console.log"));
+    expect(texts(box)).toEqual(["never use console.log"]);
+    box.hook(s.prompt("forget what i said about console.log"));
+    expect(texts(box)).toEqual([]);
+  }
+});
+
+test("a rewind takes a global rule back", () => {
+  const box = sandbox();
+  const written = transcript(box.folder("inbox"), { cwd: box.project });
+  const reply = (uuid, parentUuid) =>
+    written.record("assistant", {
+      uuid,
+      parentUuid,
+      message: { role: "assistant", content: [{ type: "text", text: "Done." }] },
+    });
+  written.user("Why is billing slow?", { uuid: "u1" });
+  reply("a1", "u1");
+  written.user("in all repos, never force push", { uuid: "u2", parentUuid: "a1" });
+  reply("a2", "u2");
+  box.run(["import", written.file]);
+  expect(texts(box)).toEqual(["Never force push."]);
+  written.user("Add an index.", { uuid: "u3", parentUuid: "a1" });
+  reply("a3", "u3");
+  box.run(["import", written.file]);
+  expect(texts(box)).toEqual([]);
+});
