@@ -20,7 +20,8 @@ describe("a second rule", () => {
       ["Always run the tests before pushing", "Never push without running the tests"],
     ]),
   )("%s, then %s: one memory, more certain", (first, second) => {
-    expect(afterSaying(first, second).memories).toMatchObject([{ text: first, confidence: 0.8, sources: [{}, {}] }]);
+    const text = first.replace("from now on use pnpm, please", "Use pnpm.");
+    expect(afterSaying(first, second).memories).toMatchObject([{ text, confidence: 0.8, sources: [{}, {}] }]);
   });
 
   test.each(

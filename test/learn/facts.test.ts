@@ -165,7 +165,7 @@ test.each([2, 365 * 24])("a rule said with the clock %d hours ahead can be overr
   const box = sandbox();
   box.hook(session().prompt("Always use npm."), { now: Date.now() + hours * HOUR });
   box.hook(session().prompt("From now on use pnpm, never npm."));
-  expect(texts(box)).toEqual(["From now on use pnpm, never npm."]);
+  expect(texts(box)).toEqual(["Use pnpm, never npm."]);
   box.run(["forget", box.memories()[0].id]);
   expect(texts(box)).toEqual([]);
 });
@@ -181,7 +181,7 @@ test("a fault in the middle of a lesson leaves nothing half-written, holds up no
   expect(texts(box, "all")).toEqual([MAIN, "Always use npm."]);
   query(box.databaseFile(), "DROP TRIGGER fault");
   box.run(["promote"]);
-  expect(texts(box)).toEqual([MAIN, "From now on use pnpm, never npm."]);
+  expect(texts(box)).toEqual([MAIN, "Use pnpm, never npm."]);
 });
 
 test("confirm brings a forgotten memory back whole", () => {

@@ -170,13 +170,13 @@ test("a rule typed again in the session that reversed it holds again", () => {
 test("a retraction ends the rule that it contradicts, and is otherwise only a candidate", () => {
   const { box, send } = setUp();
   const active = () => box.memories().map(({ text }) => text);
-  const allowed = "It's fine to push to main now.";
+  const allowed = "It's fine to push to main these days.";
   send(session().prompt(allowed), session().prompt(allowed));
   expect(active()).toEqual([]);
   send(session().prompt("Never push to main."), session().prompt("You can push to main this once."));
   expect(active()).toEqual(["Never push to main."]);
   const reply = send(session().prompt(allowed));
-  expect(active()).toEqual([allowed]);
+  expect(active()).toEqual([]);
   box.run(/Undo: lcm (.+)$/.exec(reply.systemMessage)[1].split(" "));
   expect(active()).toEqual(["Never push to main."]);
 });

@@ -48,7 +48,7 @@ test("a merge joins memories and archives, and both folders then use one store",
   const { id } = box.json(["projects"]).find(({ path }) => path === old);
   for (const from of [id.slice(0, 8), old]) box.run(["projects", "merge", from]);
 
-  expect(texts(box)).toEqual(["Always use tabs.", expect.stringContaining("pnpm"), "Never push to main."]);
+  expect(texts(box)).toEqual(["Always use tabs.", "Never push to main.", "Use pnpm, never npm."]);
   for (const memory of before) expect(box.run(["why", memory.id])).toContain(memory.text);
   expect(box.run(["grep", "walrus"])).toContain("The walrus is slow");
   expect(box.json(["projects"]).map(({ path }) => path)).toEqual([box.project]);
@@ -71,7 +71,7 @@ test("a merge carries the pause, patterns, forgetting and purges", () => {
   box.run(["resume"]);
   box.run(["import", inbox]);
   expect(box.filesHolding("zanzibar")).toEqual([]);
-  expect(texts(box)).toEqual([expect.stringContaining("pnpm"), "Never push to main."]);
+  expect(texts(box)).toEqual(["Never push to main.", "Use pnpm, never npm."]);
   expect(box.run(["sensitive", "test", "a falcon"])).not.toContain("falcon");
 });
 

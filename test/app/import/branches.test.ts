@@ -78,7 +78,7 @@ describe.each(["at once", "turn by turn"])("a rewind that is read %s", (pace) =>
 
   test.each([
     ["Why is billing slow?", ["Always use npm."]],
-    ["From now on use pnpm, never npm.", ["From now on use pnpm, never npm."]],
+    ["From now on use pnpm, never npm.", ["Use pnpm, never npm."]],
   ])("takes its rules back, unless they are typed again: %s", (retyped, rules) => {
     const { box, chain, turn, abandoned } = setUp();
     const kept = turn("Always use npm.", "Fine.");
