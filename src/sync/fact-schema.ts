@@ -28,7 +28,7 @@ const saying = z.object({
   quote: text.optional(),
   isParaphrase: z.boolean().optional(),
   origin: z.enum(ORIGINS),
-  trust: z.enum(["firm", "unsure", "retracting", "passing"]),
+  trust: z.enum(["firm", "unsure", "retracting", "passing", "tentative"]),
   tags: texts,
   scripted: z.boolean().optional(),
   toolUseId: text.optional(),
