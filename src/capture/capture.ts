@@ -99,9 +99,14 @@ function redactAction(action: Action, redact: Redact): Action {
     case "file":
       return { ...action, path: redact(action.path) };
     case "question": {
-      const answers = action.answers.map(({ question, answer }) => ({
+      const answers = action.answers.map(({ question, answer, options, note }) => ({
         question: redact(question),
         answer: redactAnswer(question, answer, redact),
+        options: options?.map(({ label, description }) => ({
+          label: redact(label),
+          description: description && redact(description),
+        })),
+        note: note && redactAnswer(question, note, redact),
       }));
       return { ...action, answers };
     }

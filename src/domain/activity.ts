@@ -43,13 +43,22 @@ export interface ToolCall extends ActivityContext {
 export type Action =
   | CommandAction
   | FileAction
-  | { type: "question"; answers: { question: string; answer: string }[] }
+  | { type: "question"; answers: Answer[] }
   | { type: "enter-plan" }
   | { type: "propose-plan"; plan: string }
   /** `name` is `mcp__<server>__<tool>`, however the agent spells it. */
   | { type: "mcp"; name: string; namesSensitivePath?: boolean }
   | { type: "skill"; name: string }
   | { type: "other" };
+
+export interface Answer {
+  question: string;
+  answer: string;
+  /** The options that were offered. */
+  options?: { label: string; description?: string }[];
+  /** What the user added to their choice. */
+  note?: string;
+}
 
 export interface CommandAction {
   type: "command";

@@ -36,8 +36,8 @@ export type Observation =
   /** Words that may correct the command before them. With `isRule`, they also state a rule. */
   | { type: "objection"; text: string; isRule: boolean }
   | { type: "role"; text: string }
-  | { type: "decision"; question: string; answer: string }
-  | { type: "plan"; step: "entered" | "approved" | "rejected"; gist?: string }
+  | { type: "decision"; question: string; answer: string; reason?: string }
+  | { type: "plan"; step: "entered" | "approved" | "rejected"; title?: string; gist?: string }
   | { type: "error"; exitCode?: number; signature: ErrorSignature; worktree?: string }
   | { type: "git"; operation: GitOperation; branch?: string; subject?: string; worktree: string }
   | { type: "env"; manager: string; packages: string[] }
@@ -46,7 +46,7 @@ export type Observation =
   | { type: "skill"; name: string }
   | { type: "intent"; intent: Intent }
   /** A shell command that is nothing else; `Event.call` holds it. */
-  | { type: "command" }
+  | { type: "command"; projectCommands?: ProjectCommand[] }
   /** A prompt in a headless session, without its text. A second one shows that the session is no script. */
   | { type: "turn" };
 
@@ -67,6 +67,13 @@ export interface StatedRule {
 }
 
 export type Observed<Type extends Observation["type"]> = Extract<Observation, { type: Type }>;
+
+/** A way to build, test, lint or run the project. `folder` is relative to the project's root. */
+export interface ProjectCommand {
+  purpose: string;
+  command: string;
+  folder: string;
+}
 
 export type GitOperation = "commit" | "merge" | "rebase" | "switch";
 export type Intent = "investigate" | "implement" | "review" | "refactor";

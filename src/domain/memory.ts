@@ -1,7 +1,7 @@
 import type { Check } from "./check.ts";
-import type { GitOperation } from "./event.ts";
+import type { GitOperation, ProjectCommand } from "./event.ts";
 
-export const KINDS = ["rule", "role", "decision", "plan", "fix", "git", "env", "note", "finding"] as const;
+export const KINDS = ["rule", "role", "decision", "plan", "fix", "git", "env", "note", "finding", "command"] as const;
 export type Kind = (typeof KINDS)[number];
 
 export const STATUSES = ["active", "candidate", "superseded", "forgotten"] as const;
@@ -12,15 +12,21 @@ export const ORIGINS = ["user", "observed", "imported", "model"] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 /** What a memory says. Any kind can be plain text, because the user may reword it or import it. */
-export type Body =
+export type Body = Statement & {
+  /** The files, scripts and dependencies that it named and that existed when it was learned: see learn/citations.ts. */
+  cites?: string[];
+};
+
+type Statement =
   | { kind: Kind; text: string }
   /** `folder` is relative to the project's root. `checks` were proposed by a model. */
   | { kind: "rule"; text: string; folder?: string; checks?: Check[] }
-  | { kind: "decision"; question: string; answer: string }
+  | { kind: "decision"; question: string; answer: string; reason?: string }
   | { kind: "plan"; title: string; summary: string }
   /** `commands` are the ones that the lesson advises running. */
   | { kind: "fix"; lesson: string; commands: string[] }
   | { kind: "git"; operation: GitOperation; branch?: string; subject?: string }
+  | ({ kind: "command" } & ProjectCommand)
   | { kind: "env"; manager: string; packages: string[] }
   /** What the agent found out, such as a root cause. `files` are the ones that it is about. */
   | { kind: "finding"; text: string; files?: string[] };
@@ -76,11 +82,13 @@ export function renderBody(body: Body): string {
   if ("text" in body) return body.text;
   switch (body.kind) {
     case "decision":
-      return body.question.replaceAll(ARROW, " -> ") + ARROW + body.answer;
+      return body.question.replaceAll(ARROW, " -> ") + ARROW + body.answer + (body.reason ? ` (${body.reason})` : "");
     case "plan":
       return [body.title, body.summary].filter(Boolean).join(": ");
     case "fix":
       return body.lesson;
+    case "command":
+      return `${body.purpose}: \`${body.command}\`${body.folder === "." ? "" : ` in ${body.folder}/`}`;
     case "git": {
       const [verb, preposition] = GIT_WORDS[body.operation];
       return `${verb}${body.branch ? preposition + body.branch : ""}${body.subject ? `: ${body.subject}` : ""}`;

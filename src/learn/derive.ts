@@ -17,6 +17,7 @@ const CONFIDENCE_KEYS: Record<Kind, keyof Thresholds["eventConfidence"]> = {
   role: "batch",
   git: "batch",
   env: "batch",
+  command: "batch",
   finding: "batch",
 };
 

@@ -29,6 +29,7 @@ const CATEGORIES: Record<Kind, string> = {
   env: "environment",
   note: "note",
   finding: "finding",
+  command: "workflow",
 };
 
 export function categoryTag(kind: Kind): string {
@@ -42,13 +43,18 @@ export function drawLesson(event: Event): Lesson | undefined {
     case "role":
       return makeLesson(event, { kind: "role", text: seen.text }, "user");
     case "decision": {
-      const { question, answer } = seen;
+      const { question, answer, reason } = seen;
       const trust = approvesTaskInHand(question, answer) ? "passing" : "firm";
-      return makeLesson(event, { kind: "decision", question, answer }, "user", trust);
+      return makeLesson(event, { kind: "decision", question, answer, reason }, "user", trust);
     }
-    case "plan":
-      if (seen.step !== "approved" || !seen.gist) return undefined;
-      return makeLesson(event, { kind: "plan", text: seen.gist }, "observed");
+    case "plan": {
+      const { step, gist, title } = seen;
+      if (step !== "approved" || !gist) return undefined;
+      const body: Body = title
+        ? { kind: "plan", title, summary: gist.slice(title.length + 2) }
+        : { kind: "plan", text: gist };
+      return makeLesson(event, body, "observed");
+    }
     case "git": {
       const { operation, branch, subject, worktree } = seen;
       if (!branch && !subject) return undefined;

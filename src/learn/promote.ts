@@ -13,6 +13,7 @@ import { findUsedNames } from "./cues.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { drawLesson } from "./lesson.ts";
 import { applyVerdict, type FailureVerdict, Pairing } from "./pairing.ts";
+import { learnProjectCommands } from "./project-commands.ts";
 import { BATCH_MS, rebuildIndex } from "./rebuild.ts";
 import { learnCorrections, learnStatedRule, trustScripted } from "./stated-rule.ts";
 import { type Change, findConflicts, type MemoryWriter, writeMemories } from "./writer.ts";
@@ -106,6 +107,7 @@ export class Promoter {
       }
       learnCorrections(writer, learned);
       promoted += this.reinforce(writer, learned.filter(isRoutine));
+      learnProjectCommands(writer, learned);
       for (const verdict of judge(learned)) {
         applyVerdict(writer, verdict);
         if (verdict.fix) correlated++;

@@ -1,5 +1,5 @@
-import type { Action, FileOperation, Outcome } from "../../domain/activity.ts";
-import { asObject, asText, type JsonObject } from "../../lib/json.ts";
+import type { Action, Answer, FileOperation, Outcome } from "../../domain/activity.ts";
+import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
 
 const FILE_TOOLS = new Map<string, FileOperation>([
@@ -30,7 +30,7 @@ export function parseAction(tool: string, input: JsonObject, response: JsonObjec
   }
   const skill = asText(input.skill);
   if (skill && tool === "Skill") return { type: "skill", name: skill };
-  if (tool === "AskUserQuestion") return { type: "question", answers: parseAnswers(response.answers ?? input.answers) };
+  if (tool === "AskUserQuestion") return { type: "question", answers: parseAnswers(input, response) };
   if (tool === "EnterPlanMode") return { type: "enter-plan" };
   // A subagent's plan is accepted without the user seeing it.
   if (tool === "ExitPlanMode" && response.isAgent !== true) {
@@ -43,10 +43,15 @@ export function parseAction(tool: string, input: JsonObject, response: JsonObjec
   return { type: "mcp", name: tool, ...(namesSensitivePath && { namesSensitivePath }) };
 }
 
-function parseAnswers(answers: unknown): { question: string; answer: string }[] {
-  return Object.entries(asObject(answers)).flatMap(([question, given]) => {
+function parseAnswers(input: JsonObject, response: JsonObject): Answer[] {
+  const questions = asArray(response.questions ?? input.questions).map(asObject);
+  return Object.entries(asObject(response.answers ?? input.answers)).flatMap(([question, given]) => {
     const answer = [given].flat().filter(asText).join(", ");
-    return answer ? [{ question, answer }] : [];
+    const options = asArray(questions.find((asked) => asked.question === question)?.options)
+      .map(asObject)
+      .map(({ label, description }) => ({ label: asText(label) ?? "", description: asText(description) }));
+    const note = asText(asObject(asObject(response.annotations)[question]).notes);
+    return answer ? [{ question, answer, ...(options.length > 0 && { options }), ...(note && { note }) }] : [];
   });
 }
 

@@ -20,6 +20,7 @@ export const FAMILY_OF: Record<Kind, Family> = {
   finding: "fixed",
   git: "done",
   env: "done",
+  command: "done",
 };
 
 export function KindLabel({ kind }: { kind: Kind }): VNode {
