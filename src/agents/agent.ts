@@ -13,8 +13,8 @@ export interface Agent {
   readonly name: string;
   readonly hooks: Hooks;
   readonly history: History;
-  /** The text of the instruction files that the agent loads by itself in these folders. */
-  instructions(folders: string[]): string;
+  /** The text of the instruction files that the agent loads by itself in these folders, or that a type of its subagents does. */
+  instructions(folders: string[], subagentType?: string): string;
   /** For an agent that keeps notes of its own: those on the project with this root. */
   readNotes?(project: string): AgentNotes;
   /** What to tell a user whose AGENTS.md the agent does not load. */

@@ -6,6 +6,8 @@ export type HookEvent = SessionStart | SubagentStart | PromptSent | Attempt | Ow
 export interface HookContext extends ActivityContext {
   /** The folder that the session started in or was moved to, if this event tells. `cwd` only follows the shell. */
   folder?: string;
+  /** What the agent calls the kind of subagent that this is. */
+  subagentType?: string;
   /** Nothing of this session may be stored. It is still given what lcm knows. */
   isPrivate?: boolean;
   /** The location of the session's transcript, for the agent's `history`. */

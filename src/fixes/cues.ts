@@ -39,6 +39,15 @@ export function makeRemedyCue(command: Command): string {
   );
 }
 
+/** The keys to look for before a command runs: its program as it is started, and the very command. */
+export function listAttemptCues({ launcher, invocation, env }: Command, powershell?: true): [string, string] {
+  const shell = [powershell ? "powershell" : "sh", ...Object.keys(env)];
+  return [
+    fingerprint("launch", ...shell, launcher),
+    fingerprint("attempt", ...shell, invocation.directory ?? "", ...invocation.words),
+  ];
+}
+
 /** `rtk` and `flock` have errors of their own, so a command behind one of them is filed under that wrapper. */
 export function findFiled(command: Command): Command {
   return command.wrappers.find(({ program }) => program === "rtk" || program === "flock") ?? command;

@@ -2,8 +2,8 @@
 
 import type { Event, Observed } from "../domain/event.ts";
 import type { Body } from "../domain/memory.ts";
-import { makeBroadCue, makeExactCue, makeRemedyCue } from "./cues.ts";
-import { type Failure, isUndiagnosed, listFailures } from "./failure.ts";
+import { listAttemptCues, makeBroadCue, makeExactCue, makeRemedyCue } from "./cues.ts";
+import { type Failure, isUndiagnosed, listFailures, neverStarted } from "./failure.ts";
 import { bypassesGuard, followsRefusal, isForceful } from "./guards.ts";
 import { canPrepare, editsFile, Interlude, repeatsError } from "./interlude.ts";
 import { type Explanation, identifyLesson, writeLesson } from "./lesson.ts";
@@ -113,6 +113,15 @@ function isCuredByRewording({ command, failure: { error, command: failed } }: Re
   return command.line !== failed.line && !command.inline && !wasAnswer;
 }
 
+/** The key by which to stop the failed command next time, if it cannot even start as it is written. */
+function listDoomedCues({ failure, difference }: Retry, { by }: Explanation): string[] {
+  const { command, call, error } = failure;
+  if (by !== "change" || !neverStarted(error) || difference.folder || difference.cd) return [];
+  const [byProgram, byCommand] = listAttemptCues(command, call.powershell);
+  const isMissing = error.cause === "program" && difference.launcher && command.blamed === command.invocation.words[0];
+  return [isMissing ? byProgram : byCommand];
+}
+
 function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix {
   const { command: failed, signature, worktree } = retry.failure;
   const { preparations = [] } = explanation;
@@ -128,6 +137,6 @@ function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix
     reusable,
     body: { kind: "fix", lesson: writeLesson(retry, explanation), commands },
     identity,
-    cues: reusable ? [makeCue(failed, signature), identity, ...remedies] : [],
+    cues: reusable ? [makeCue(failed, signature), identity, ...remedies, ...listDoomedCues(retry, explanation)] : [],
   };
 }

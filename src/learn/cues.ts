@@ -10,7 +10,7 @@ import { findLastEdit } from "./derive.ts";
 import { namesFolder } from "./folders.ts";
 
 const TOKEN = /[\p{L}\p{N}_@./:-]+/gu;
-const FILE_NAME = /\/.|.\.[a-z]\w{0,7}$|^\.\w|^[A-Z]\w+file$/;
+const FILE_NAME = /\/.|.\/$|.\.[a-z]\w{0,7}$|^\.\w|^[A-Z]\w+file$/;
 
 const fileCue = (path: string): string => `file:${path.replace(/^(@|\.\/)/, "")}`;
 const toolCue = (name: string): string => `tool:${name.toLowerCase()}`;
@@ -24,6 +24,7 @@ export function listCues(memory: Memory, facts: Fact[]): Set<string> {
   const editedAt = findLastEdit(facts)?.clock ?? 0;
   const wordings = sources.filter(({ clock }) => clock > editedAt).map(({ content }) => content.body);
   const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
+  if ("files" in body) cues.push(...(body.files ?? []).map(fileCue));
   if (kind === "rule") cues.push(...topicCues(text), ...listRuleCues(text), ...listExceptionCues(text));
   const folder = getFolder(body);
   if (folder) cues.push(folderCue(folder));
@@ -45,8 +46,12 @@ export function folderCue(folder: string): string {
   return `folder:${folder}`;
 }
 
-export function worktreeCue(worktree: string): string {
-  return `worktree:${worktree}`;
+/** The cues of the memories that are about a path: by the path itself, its file name, or a folder that holds it. */
+export function listPathCues(path: string): string[] {
+  const segments = path.split("/");
+  const prefixes = segments.map((_, index) => segments.slice(0, index + 1).join("/"));
+  const names = [...prefixes.flatMap((prefix) => [prefix, `${prefix}/`]), ...segments.slice(-1)];
+  return [...names.map(fileCue), ...prefixes.map(folderCue)];
 }
 
 export function findUsedNames(seen: Observation): string[] {
@@ -64,7 +69,7 @@ export function findUsedNames(seen: Observation): string[] {
 
 /** Tier 3: using a file, tool or skill reinforces the memories that name it. Both sides are reduced to the same cues. */
 export function findMentionedNames({ kind, text }: Pick<Memory, "kind" | "text">): string[] {
-  if (kind === "git" || kind === "env") return [];
+  if (kind === "git" || kind === "env" || kind === "command") return [];
   const tokens = (text.match(TOKEN) ?? []).map((token) => token.replace(/[.:]{1,3}$/, ""));
   return tokens.flatMap((token, index) => {
     const names: string[] = [];

@@ -4,6 +4,7 @@ import { queryTerms } from "../lib/language/search-terms.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { newId } from "../store/memory/fact-log.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
+import { addCitations } from "./citations.ts";
 import { COMPARED_WITH, compare } from "./compare.ts";
 import { folderCue, identityCue, topicCues } from "./cues.ts";
 import type { Lesson } from "./lesson.ts";
@@ -27,6 +28,7 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
   const memory = duplicates[0]?.id ?? newId();
   const scripted = (headless && store.ledger.headlessPrompts(session) < 2) || undefined;
   const cues = identity ? [hashCue(cue), ...(content.cues ?? [])] : content.cues;
+  if (!identical) content.body = addCitations(content.body, writer.project.path);
   writer.record({ type: "said", memory, agent, at, key, session, content: { ...content, scripted, cues } });
   for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
   // The next lesson may repeat this one, and must find it.

@@ -3,7 +3,6 @@ import { type FixStep, hashCue, type Saying, type Trust } from "../domain/fact.t
 import type { Body, Kind, Origin } from "../domain/memory.ts";
 import type { Fix } from "../fixes/find-fix.ts";
 import { approvesTaskInHand } from "../rules/meaning/answers.ts";
-import { worktreeCue } from "./cues.ts";
 
 /** Something worth remembering, on its way to becoming a memory or another source of one. */
 export interface Lesson extends Omit<Saying, "scripted"> {
@@ -56,10 +55,9 @@ export function drawLesson(event: Event): Lesson | undefined {
       return makeLesson(event, body, "observed");
     }
     case "git": {
-      const { operation, branch, subject, worktree } = seen;
+      const { operation, branch, subject } = seen;
       if (!branch && !subject) return undefined;
-      const lesson = makeLesson(event, { kind: "git", operation, branch, subject }, "observed");
-      return { ...lesson, cues: [hashCue(worktreeCue(worktree))] };
+      return makeLesson(event, { kind: "git", operation, branch, subject }, "observed");
     }
     case "env":
       return makeLesson(event, { kind: "env", manager: seen.manager, packages: seen.packages }, "observed");

@@ -1,35 +1,84 @@
+// The block that a session starts with. Whatever is not in it stays searchable, and a prompt or tool call can recall it.
 import type { Kind, Memory } from "../domain/memory.ts";
-import { worktreeCue } from "../learn/cues.ts";
 import { DAY_MS, formatDay } from "../lib/clock.ts";
+import { pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { Envelope } from "./envelope.ts";
-import { isForbiddenFix } from "./forbidden-fix.ts";
 import { withToldAlready } from "./instructions.ts";
-import { type Recalled, type Recollection, recallFrom } from "./recalled.ts";
+import { formatMemory, type Recalled, type Recollection, recallFrom } from "./recalled.ts";
+import { createWithholdingTest } from "./withheld.ts";
 
 const BUDGET = 4000;
-/** More of one kind than the budget can hold, with room for those that are left out. */
+/** More rules than the budget can hold, with room for those that are left out. */
 const CANDIDATES = 200;
-const SHORTEST_LINE = "\n- Use uv\n".length;
 const PREFACE = "From earlier sessions in this project. What the user says now comes first.";
+const PLAN_DAYS = 7;
+const COMMANDS_PER_JOB = 2;
+/** These failures come from how the project or machine is set up, so the next session would meet them too. */
+const LASTING_FAILURE = /\((?:command not found|missing script|ModuleNotFoundError|ERESOLVE)\)|; it worked after /;
+const TASK_CALL = /^(?:npm|pnpm|yarn|bun|make|just|task|mise) /;
 
 interface Section {
   heading: string;
-  kind: Kind;
+  /** `since` is the oldest that a memory may be, if it is of a kind that ages. */
+  find(store: Project, since: number): Memory[];
   limit?: number;
   dated?: boolean;
 }
 
+const findStrongest =
+  (kind: Kind, limit = CANDIDATES): Section["find"] =>
+  ({ memories }, since) =>
+    memories.find.strongest(kind, since, limit);
+
+/** The user's own words are looked up apart, so that no number of imported ones can crowd them out. */
+const findOwn =
+  (kind: Kind): Section["find"] =>
+  ({ memories }) =>
+    memories.find.strongest(kind, 0, CANDIDATES, "user");
+
 /** In the order of their claim on the budget. */
 const SECTIONS: Section[] = [
-  { heading: "The user's rules (follow them):", kind: "rule" },
-  { heading: "About the user:", kind: "role" },
-  { heading: "Notes:", kind: "note" },
-  { heading: "Decisions the user made:", kind: "decision", dated: true },
-  { heading: "Fixes that worked:", kind: "fix" },
-  { heading: "Past work, from plans approved then (not tasks for now):", kind: "plan", limit: 3, dated: true },
-  { heading: "Environment:", kind: "env", limit: 5, dated: true },
-  { heading: "Latest git work here:", kind: "git", limit: 1, dated: true },
+  { heading: "The user's rules (follow them):", find: findOwn("rule") },
+  {
+    heading: "About the user:",
+    find: (store, since) => [
+      ...findOwn("role")(store, 0),
+      ...store.memories.find.strongest("role", since, 5, "imported"),
+    ],
+  },
+  {
+    heading: "Imported rules:",
+    find: ({ memories }, since) => memories.find.strongest("rule", since, CANDIDATES, "imported"),
+  },
+  { heading: "Commands that have worked here:", find: findStrongest("command", 40), limit: 8 },
+  { heading: "Notes:", find: findStrongest("note") },
+  { heading: "Decisions the user made:", find: findStrongest("decision", 30), limit: 8, dated: true },
+  {
+    heading: "What an agent found out (not the user's word):",
+    find: ({ memories }, since) => memories.find.all({ kinds: ["finding"], statuses: ["active"], since, limit: 20 }),
+    limit: 6,
+    dated: true,
+  },
+  {
+    heading: "Fixes that worked:",
+    find: (store, since) => findStrongest("fix", 30)(store, since).filter((fix) => isLikelyToRecur(store, fix)),
+    limit: 5,
+  },
+  {
+    heading: "The last plan that the user approved (not a task for now):",
+    find: ({ memories }, since) =>
+      memories.find
+        .all({
+          kinds: ["plan"],
+          statuses: ["active"],
+          since: Math.max(since, Date.now() - PLAN_DAYS * DAY_MS),
+          limit: 1,
+        })
+        .filter(({ body }) => "summary" in body && body.summary),
+    limit: 1,
+    dated: true,
+  },
 ];
 
 /** The `<learned-insights>` block for a session in a worktree; nothing when there is nothing to say. */
@@ -39,42 +88,83 @@ export function insights(project: Project, worktree: string, readInstructions = 
 
 function buildBlock(project: Project, worktree: string, isTold: (memory: Memory) => boolean): Recollection | undefined {
   const since = Date.now() - project.config.compaction.promotionThresholds.insightsMaxAgeDays * DAY_MS;
+  const isWithheld = createWithholdingTest(project, worktree);
   const envelope = new Envelope("learned-insights", PREFACE, BUDGET);
   const shown: Recalled[] = [];
+  let rulesLeftOut = 0;
+  const reserved = describeOverflow(1_000_000).length + 1;
+  envelope.room -= reserved;
 
-  const fill = (
-    { heading, limit = Number.POSITIVE_INFINITY, dated }: Omit<Section, "kind">,
-    items: Recalled[],
-  ): void => {
+  const fill = ({ heading, limit = Infinity, dated }: Omit<Section, "find">, items: Recalled[]): void => {
     let count = 0;
     for (const item of items) {
       if (count >= limit) return;
-      if (item.memory.text.length > envelope.room) continue;
-      const line = `- ${dated ? `${formatDay(item.memory.lastAt)}: ` : ""}${item.memory.text}`;
+      const { memory } = item;
+      const line = `- ${dated ? `${formatDay(memory.lastAt)}: ` : ""}${formatMemory(memory)}`;
       const lines = count ? [line] : [heading, line];
-      if (!envelope.fits(...lines) || isTold(item.memory) || isForbiddenFix(project, item.memory)) continue;
-      envelope.add(...lines);
-      shown.push(item);
-      count++;
+      if (line.length > envelope.room || !envelope.fits(...lines)) {
+        if (memory.kind === "rule") rulesLeftOut++;
+      } else if (!isTold(memory) && !isWithheld(item)) {
+        envelope.add(...lines);
+        shown.push(item);
+        count++;
+      }
     }
   };
 
-  fill(
-    { heading: "Pinned by the user:" },
-    recallFrom(project, ({ memories }) => memories.find.pinned()),
-  );
+  const pinned = recallFrom(project, ({ memories }) => memories.find.pinned());
+  fill({ heading: "Pinned by the user:" }, pinned);
   for (const section of SECTIONS) {
-    if (envelope.room < section.heading.length + SHORTEST_LINE) continue;
-    const lookUp = ({ memories }: Project): Memory[] =>
-      section.kind === "git"
-        ? memories.find.latest("git", worktreeCue(worktree), since)
-        : memories.find.strongest(section.kind, since, CANDIDATES);
-    const items = recallFrom(project, lookUp).filter(({ memory }) => !memory.pinned);
-    fill(
-      section,
-      items.sort((a, b) => b.memory.confidence - a.memory.confidence || b.memory.lastAt - a.memory.lastAt),
-    );
+    const found = recallFrom(project, (store) => {
+      const memories = section.find(store, since);
+      const [first] = memories;
+      if (first?.kind === "rule" && memories.length === CANDIDATES) {
+        const filter = { kinds: ["rule"], statuses: ["active"], origin: first.origin } as const;
+        rulesLeftOut +=
+          store.memories.find.count({ ...filter, since: first.origin === "user" ? 0 : since }) - CANDIDATES;
+      }
+      return memories;
+    })
+      .filter(({ memory }) => !memory.pinned)
+      .sort((a, b) => b.memory.confidence - a.memory.confidence || b.memory.lastAt - a.memory.lastAt);
+    const areCommands = found[0]?.memory.kind === "command";
+    fill(section, areCommands ? pickCurrentCommands(found.filter((item) => !isWithheld(item))) : found);
   }
+  envelope.room += reserved;
+  if (rulesLeftOut > 0) envelope.add(describeOverflow(rulesLeftOut));
   const text = envelope.seal();
   return text === undefined ? undefined : { text, shown };
+}
+
+function describeOverflow(count: number): string {
+  return `${pluralize(count, "more rule")} did not fit. lcm recalls them when they are relevant.`;
+}
+
+/** Any other fix is given when its failure happens. */
+function isLikelyToRecur(store: Project, { text, origin, confidence }: Memory): boolean {
+  const hasRecurred = confidence > store.config.compaction.promotionThresholds.eventConfidence.errorFix;
+  return hasRecurred || origin !== "observed" || LASTING_FAILURE.test(text);
+}
+
+/** For each purpose and folder, the commands in use now. One that was not used after its successor appeared is dropped. */
+function pickCurrentCommands(items: Recalled[]): Recalled[] {
+  const jobs = new Map<string, (Recalled & { command: string })[]>();
+  for (const item of items) {
+    const { body, text } = item.memory;
+    const [job, command] = "command" in body ? [`${body.folder} ${body.purpose}`, body.command] : [text, text];
+    jobs.set(job, [...(jobs.get(job) ?? []), { ...item, command }]);
+  }
+  return [...jobs.values()].flatMap((all) => {
+    // The project's own task carries the options that a tool needs here, so it is preferred to the bare tool.
+    const isTask = ({ command }: { command: string }): boolean => TASK_CALL.test(command);
+    const isReplaced = (old: (typeof all)[number]): boolean =>
+      all.some(
+        (other) =>
+          other.memory.firstAt > old.memory.lastAt &&
+          other.command.split(" ")[0] !== old.command.split(" ")[0] &&
+          (isTask(other) || !isTask(old)),
+      );
+    const current = all.filter((each) => !isReplaced(each));
+    return current.sort((a, b) => Number(isTask(b)) - Number(isTask(a))).slice(0, COMMANDS_PER_JOB);
+  });
 }

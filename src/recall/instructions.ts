@@ -1,6 +1,6 @@
 import type { Memory } from "../domain/memory.ts";
 import { VERSION } from "../lib/installation.ts";
-import { fingerprint } from "../lib/text.ts";
+import { fingerprint, literalPattern } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { alreadySays } from "../rules/meaning/document.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
@@ -11,11 +11,11 @@ const MAX_ANSWERS = 1000;
 
 /** Tells which memories the agent's own instruction files have told the model already. */
 export function toldAlready(readInstructions: () => string): (memory: Memory) => boolean {
-  let says: ((text: string) => boolean) | undefined;
+  let says: ((memory: Memory) => boolean) | undefined;
   return (memory) => {
     if (!isAdvice(memory)) return false;
-    says ??= alreadySays(readInstructions());
-    return says(memory.text);
+    says ??= createTest(readInstructions());
+    return says(memory);
   };
 }
 
@@ -31,20 +31,20 @@ export function withToldAlready<T>(
   const document = readInstructions();
   if (!document || !project.exists) return work(toldAlready(() => document));
   const edition = fingerprint(VERSION, document);
-  const known = new Set(spared(() => project.sidecar.marks.all(...ANSWERS)));
+  const known = new Set(ignoringFaults(() => project.sidecar.marks.all(...ANSWERS)));
   const found: string[] = [];
-  let says: ((text: string) => boolean) | undefined;
+  let says: ((memory: Memory) => boolean) | undefined;
   const result = work((memory) => {
     if (!isAdvice(memory)) return false;
     const key = fingerprint(edition, memory.text);
     if (known.has(`${key}:false`)) return false;
     if (known.has(`${key}:true`)) return true;
-    says ??= alreadySays(document);
-    const isTold = says(memory.text);
+    says ??= createTest(document);
+    const isTold = says(memory);
     found.push(`${key}:${isTold}`);
     return isTold;
   });
-  spared(() => {
+  ignoringFaults(() => {
     if (known.size > MAX_ANSWERS) project.sidecar.marks.clear(...ANSWERS);
     project.sidecar.marks.add(...ANSWERS, found);
   });
@@ -56,12 +56,20 @@ export function formatOwnNoteTag(agent: string): string {
   return `source:${agent}-notes`;
 }
 
+function createTest(document: string): (memory: Memory) => boolean {
+  const says = alreadySays(document);
+  return ({ body, text }) =>
+    "command" in body
+      ? new RegExp(`(?<![\\w-])${literalPattern(body.command.replace(" <path>", ""))}(?![\\w:-])`).test(document)
+      : says(text);
+}
+
 function isAdvice({ kind }: Memory): boolean {
   return kind !== "git" && kind !== "env" && kind !== "plan";
 }
 
 /** The kept answers only save time, so the block is given even when the sidecar cannot be used. */
-function spared<T>(work: () => T): T | undefined {
+function ignoringFaults<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {

@@ -45,13 +45,21 @@ export function wasShown(project: Project, context: Context, memory: Memory): bo
   return project.sidecar.marks.has(context.sessionId, shownMark(context), memory.id);
 }
 
-/** True once in a context. A fix that the opening block listed is still news when its failure happens. */
-export function isFirstReminder(project: Project, context: Context, memory: Memory): boolean {
-  const { marks } = project.sidecar;
-  const reminder = `reminder:${memory.id}`;
-  if (marks.has(context.sessionId, shownMark(context), reminder)) return false;
-  marks.add(context.sessionId, shownMark(context), [reminder]);
-  return true;
+/** Reminders are counted apart: a memory that the opening block listed is given once more when a tool call needs it. */
+export function wasReminded(project: Project, context: Context, memory: Memory): boolean {
+  return project.sidecar.marks.has(context.sessionId, shownMark(context), `reminder:${memory.id}`);
+}
+
+export function noteReminded(project: Project, context: Context, memory: Memory): void {
+  project.sidecar.marks.add(context.sessionId, shownMark(context), [`reminder:${memory.id}`]);
+}
+
+/** A memory as the model reads it, with the folder that a rule is limited to. */
+export function formatMemory({ body, text, kind, origin, pinned }: Memory): string {
+  const folder = body.kind === "rule" && "folder" in body && body.folder;
+  if (folder && !text.includes(folder)) return `In ${folder}/: ${text}`;
+  // Other lines stand under a heading or label that says whose they are.
+  return pinned && (kind === "finding" || origin === "model") ? `(An agent's, not the user's word) ${text}` : text;
 }
 
 /** Compaction drops what the model was shown, so it may be shown again. */

@@ -44,6 +44,7 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
     sessionId: isPrivate(env) ? fingerprint("private", sessionId) : sessionId,
     isPrivate: isPrivate(env),
     subagentId: asText(payload.agent_id),
+    subagentType: asText(payload.agent_type),
     cwd,
     folder: transcript && findSessionFolder(transcript, cwd, findStartFolder(env)),
     transcript,
@@ -103,7 +104,7 @@ function parseFailedCall(payload: JsonObject): Outcome {
 
 const TYPED_FIELDS = {
   tool_input: ["run_in_background"],
-  tool_response: ["interrupted", "gitOperation", "answers"],
+  tool_response: ["interrupted", "gitOperation", "answers", "questions", "annotations"],
 };
 
 /** Restores the payload from an `mcp_tool` hook's arguments, in which the client has made every value a string. */

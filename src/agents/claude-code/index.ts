@@ -14,7 +14,7 @@ export const claudeCode: Agent = {
   get history() {
     return history;
   },
-  instructions: (folders) => readInstructions(folders),
+  instructions: (folders, subagentType) => readInstructions(folders, subagentType),
   readNotes: (project) => readNotes(project),
   agentsMdAdvice:
     "Claude Code does not read AGENTS.md where there is a CLAUDE.md. Add the line @AGENTS.md to CLAUDE.md.",

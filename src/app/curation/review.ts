@@ -1,8 +1,10 @@
 import { compileChecks } from "../../checks/compile.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
 import { findConflicts } from "../../learn/writer.ts";
+import { CITING_KINDS } from "../../learn/citations.ts";
 import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
+import { createStalenessTest } from "../../recall/staleness.ts";
 import { liftSuggestions } from "./lift.ts";
 
 /** Something that waits for the user's word. */
@@ -22,6 +24,12 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
     proposal: "lift",
     reason: `You have stated this in ${projects} projects. It could hold in every project.`,
   }));
+  const findMissing = createStalenessTest(project);
+  for (const memory of project.exists ? project.memories.find.all({ statuses: ["active"], kinds: CITING_KINDS }) : []) {
+    const missing = findMissing(memory);
+    const reason = `Stale, and withheld from the agent: ${missing} is gone. Confirm it if it still holds.`;
+    if (missing) items.push({ memory, store: project, proposal: "confirm", reason });
+  }
   for (const store of project.stores) {
     const { find } = store.memories;
     for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], origin: "imported" })) {

@@ -43,7 +43,11 @@ export class HookCall {
   }
 
   /** What the agent has been told by its own instruction files. */
-  readonly readInstructions = (): string => this.agent.instructions([this.place.worktree, this.folder]);
+  readonly readInstructions = (): string =>
+    this.agent.instructions(
+      [this.place.worktree, this.folder],
+      this.context.subagentId && (this.context.subagentType ?? ""),
+    );
 
   /** The error boundary. A step that fails is logged and yields nothing, and the steps after it still run. */
   step<T>(work: () => T): T | undefined {

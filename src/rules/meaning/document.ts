@@ -14,6 +14,8 @@ const BULLET = /^([-*+>•]|\d{1,3}[.)]) +(\[[ x]\] +)?/;
 const PICTOGRAPH = /[\u2600-\u27bf\u{1f300}-\u{1faff}]|\ufe0f/gu;
 const CROSSED_OUT = /^[❌🚫⛔✗]/u;
 const BANNING_TITLE = /\b(never|not|don'?ts?|avoid|forbidden|banned|prohibited|deprecated|anti-?patterns?|bad)\b/i;
+const OBSOLETE_TITLE =
+  /\b(obsolete|outdated|superseded|archived?|no longer|(old|former|retired) (rules?|conventions?))\b/i;
 const MIXED_TITLE = /\b(do'?s?|always) (and|&|\/) /i;
 
 /** Tells whether a Markdown document such as CLAUDE.md makes every claim of a rule, in whatever words. */
@@ -39,7 +41,13 @@ export function alreadySays(document: string): (rule: string) => boolean {
 function splitStatements(document: string): string[] {
   const statements: string[] = [];
   let lead = "";
+  /** The level of the heading whose section no longer applies, while within that section. */
+  let obsoleteLevel = 0;
   for (const block of splitBlocks(document)) {
+    const level = HEADING.test(block) ? block.indexOf(" ") : 0;
+    if (level > 0 && (obsoleteLevel === 0 || level <= obsoleteLevel))
+      obsoleteLevel = OBSOLETE_TITLE.test(block) ? level : 0;
+    if (obsoleteLevel > 0) continue;
     const text = block.replace(HEADING, "").replace(BULLET, "");
     const isTitle = HEADING.test(block) || /:\**$/.test(text);
     if (isTitle) lead = readTitle(text);

@@ -169,25 +169,24 @@ export class MemoryFinder {
   }
 
   /** The active ones of a kind, confirmed since a time and not the model's own, by confidence and then recency. */
-  strongest(kind: Kind, since: number, limit: number): Memory[] {
+  strongest(kind: Kind, since: number, limit: number, origin?: Origin): Memory[] {
     return this.select(
       `memories INDEXED BY memories_by_standing WHERE status = 'active' AND kind = ? AND last_at >= ? AND origin != 'model'
-       ORDER BY confidence DESC, last_at DESC LIMIT ?`,
+       AND origin = coalesce(?, origin) ORDER BY confidence DESC, last_at DESC LIMIT ?`,
       kind,
       since,
+      origin,
       limit,
     );
   }
 
-  /** The active one filed under a cue that was confirmed last, if it is among the most recent of its kind. */
-  latest(kind: Kind, cue: string, since: number): Memory[] {
+  /** The active rules, findings and notes that are filed under any of the cues: rules first, then the most recent. */
+  adviceByCues(cues: string[], limit: number): Memory[] {
     return this.select(
-      `memories WHERE ref IN (SELECT ref FROM memories WHERE status = 'active' AND kind = ? AND last_at >= ?
-         ORDER BY last_at DESC LIMIT 500)
-       AND EXISTS (SELECT 1 FROM cues WHERE cue = ? AND memory = ref) ORDER BY last_at DESC, ref DESC LIMIT 1`,
-      kind,
-      since,
-      hashCue(cue),
+      `memories NOT INDEXED WHERE ref IN (SELECT memory FROM json_each(?) CROSS JOIN cues ON cue = value)
+       AND status = 'active' AND kind IN ('rule', 'finding', 'note') ORDER BY kind != 'rule', last_at DESC LIMIT ?`,
+      JSON.stringify(cues.map(hashCue)),
+      limit,
     );
   }
 

@@ -60,7 +60,7 @@ const COMMAND_OUTCOME = [
 
 const WARM_HOOKS: WarmHook[] = [
   { event: "UserPromptSubmit", fields: ["prompt", "transcript_path"] },
-  { event: "SubagentStart", fields: [] },
+  { event: "SubagentStart", fields: ["agent_type"] },
   { event: "PreToolUse", tools: SHELLS, fields: COMMAND },
   { event: "PreToolUse", tools: EDITORS, fields: [...FILE, ...EDITED_TEXT] },
   { event: "PreToolUse", tools: "Read|Grep", fields: [...CALL, "tool_input.file_path", "tool_input.path"] },
@@ -71,7 +71,13 @@ const WARM_HOOKS: WarmHook[] = [
   {
     event: "PostToolUse",
     tools: "AskUserQuestion|EnterPlanMode|ExitPlanMode",
-    fields: [...CALL, "tool_response.answers", "tool_response.plan"],
+    fields: [
+      ...CALL,
+      "tool_response.answers",
+      "tool_response.questions",
+      "tool_response.annotations",
+      "tool_response.plan",
+    ],
   },
   { event: "PostToolUse", tools: "Skill", fields: [...CALL, "tool_input.skill"] },
   { event: "PostToolUse", tools: "^mcp__.*", fields: CALL },

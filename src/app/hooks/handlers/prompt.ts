@@ -4,7 +4,7 @@ import type { Boundary, PromptSent, Reply } from "../../../domain/hook-event.ts"
 import { promoteUrgent } from "../../../learn/promote.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
-import { hints } from "../../../recall/hints.ts";
+import { recallForPrompt } from "../../../recall/hints.ts";
 import { insights } from "../../../recall/insights.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
@@ -22,7 +22,7 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
   const promotion = hook.step(() => promoteUrgent(project, events));
   hook.step(() => noteSaid(project, activity, events));
   hook.step(() => noteRequests(project, activity));
-  const recalled = activity.kind === "prompt" && hook.show(() => hints(project, activity, hook.readInstructions));
+  const recalled = activity.kind === "prompt" && hook.show(() => recallForPrompt(hook, activity));
   return {
     notice: receipt(promotion?.changes ?? []),
     context: [block, recalled].filter(Boolean).join("\n") || undefined,

@@ -1,7 +1,8 @@
 import { isOwnAction } from "../../../capture/own-actions.ts";
 import type { Reply, ToolFinished } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
-import { knownFix } from "../../../recall/known-fix.ts";
+import { recallForToolCall } from "../../../recall/hints.ts";
+import { countNeedlessFixes, knownFix, objectToFailingCommand } from "../../../recall/known-fix.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -21,5 +22,9 @@ export function onToolFinished(hook: HookCall, event: ToolFinished): Reply {
   const promotion = hook.step(() => promoteUrgent(project, events));
   hook.step(() => noteSaid(project, call, events, promotion?.changes));
   noteForChecks(hook, event);
-  return { context: hook.show(() => knownFix(project, events)), notice: receipt(promotion?.changes ?? []) };
+  hook.step(() => countNeedlessFixes(project, call, events));
+  const context = hook.show(
+    () => knownFix(project, events, hook.place.worktree) ?? recallForToolCall(hook, call, events),
+  );
+  return { context, notice: receipt(promotion?.changes ?? []) };
 }

@@ -3,11 +3,22 @@ import { listSteps } from "../checks/steps.ts";
 import { judge, rulesUnder } from "../checks/verdicts.ts";
 import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
+import type { Recalled } from "./recalled.ts";
+import { createStalenessTest } from "./staleness.ts";
 
-/** Whether a memory is a fix that one of the user's active rules forbids. */
-export function isForbiddenFix(project: Project, { body }: Memory): boolean {
-  if (!("commands" in body)) return false;
-  const command = body.commands.join("\n");
+/** Returns a test for active memories that must not reach the model all the same: stale ones, and forbidden commands. */
+export function createWithholdingTest(project: Project, worktree: string): (item: Recalled) => boolean {
+  const findMissing = createStalenessTest(project, worktree);
+  // Another store's memory is not about this project's files.
+  return ({ memory, store }) =>
+    (store === project && findMissing(memory) !== undefined) || isForbidden(project, memory);
+}
+
+/** Whether a memory advises a command that one of the user's active rules forbids. */
+function isForbidden(project: Project, { body }: Memory): boolean {
+  const command =
+    "commands" in body ? body.commands.join("\n") : "command" in body && body.command.replace(" <path>", "");
+  if (!command) return false;
   // Most fixes share no word with a checked rule, and need no parsing.
   const words = command.split(/[^\w./@:-]+/).map((word) => ({ text: word, key: word.replace(/3$/, "") }));
   if (rulesUnder(project, cuesOfRequest(words)).length === 0) return false;
