@@ -50,7 +50,7 @@ export function addCitations(body: Body, root: string): Body {
 /** The paths that a memory relies on, whether or not they ever existed. */
 export function listNamedPaths(body: Body): string[] {
   if (!CITING_KINDS.includes(body.kind)) return [];
-  const folder = body.kind === "command" ? body.folder : ".";
+  const folder = "command" in body ? body.folder : ".";
   const named = listWords(readAffirmedText(body)).filter((word) => PATH.test(word));
   return [...named.map((path) => posix.join(folder, path)), ...("files" in body ? (body.files ?? []) : [])]
     .map((path) => path.replace(/\/$/, ""))

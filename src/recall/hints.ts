@@ -8,7 +8,7 @@ import { formatDay } from "../lib/clock.ts";
 import { clip } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { Envelope } from "./envelope.ts";
-import { toldAlready } from "./instructions.ts";
+import { formatOwnNoteTag, toldAlready } from "./instructions.ts";
 import {
   formatMemory,
   noteReminded,
@@ -43,6 +43,7 @@ const KINDS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 
 /** What recall needs to know of a session's surroundings. */
 interface Surroundings {
+  agent: { id: string };
   project: Project;
   place: { worktree: string };
   readInstructions: () => string;
@@ -121,6 +122,7 @@ function formatHints(here: Surroundings, preface: string, items: Recalled[]): Re
   const shown: Recalled[] = [];
   for (const item of items) {
     if (shown.length === MAX_HINTS) break;
+    if (item.memory.tags.includes(formatOwnNoteTag(here.agent.id))) continue;
     if (!isTold(item.memory) && !isWithheld(item) && envelope.add(formatLine(item.memory))) shown.push(item);
   }
   const text = envelope.seal();

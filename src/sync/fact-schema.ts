@@ -7,21 +7,24 @@ import { KINDS, ORIGINS } from "../domain/memory.ts";
 const text = z.string();
 const texts = z.array(text);
 
-const body = z.union([
-  z.object({ kind: z.enum(KINDS), text }),
-  z.object({ kind: z.literal("rule"), text, folder: text.optional(), checks: checksSchema.optional() }),
-  z.object({ kind: z.literal("decision"), question: text, answer: text }),
-  z.object({ kind: z.literal("plan"), title: text, summary: text }),
-  z.object({ kind: z.literal("fix"), lesson: text, commands: texts }),
-  z.object({
-    kind: z.literal("git"),
-    operation: z.enum(["commit", "merge", "rebase", "switch"]),
-    branch: text.optional(),
-    subject: text.optional(),
-  }),
-  z.object({ kind: z.literal("env"), manager: text, packages: texts }),
-  z.object({ kind: z.literal("finding"), text, files: texts.optional() }),
-]);
+const body = z
+  .union([
+    z.object({ kind: z.enum(KINDS), text }),
+    z.object({ kind: z.literal("rule"), text, folder: text.optional(), checks: checksSchema.optional() }),
+    z.object({ kind: z.literal("decision"), question: text, answer: text, reason: text.optional() }),
+    z.object({ kind: z.literal("plan"), title: text, summary: text }),
+    z.object({ kind: z.literal("fix"), lesson: text, commands: texts }),
+    z.object({
+      kind: z.literal("git"),
+      operation: z.enum(["commit", "merge", "rebase", "switch"]),
+      branch: text.optional(),
+      subject: text.optional(),
+    }),
+    z.object({ kind: z.literal("env"), manager: text, packages: texts }),
+    z.object({ kind: z.literal("finding"), text, files: texts.optional() }),
+    z.object({ kind: z.literal("command"), purpose: text, command: text, folder: text }),
+  ])
+  .and(z.object({ cites: texts.optional() }));
 
 const saying = z.object({
   body,

@@ -2,7 +2,7 @@ import { isOwnAction } from "../../../capture/own-actions.ts";
 import type { Reply, ToolFinished } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
 import { recallForToolCall } from "../../../recall/hints.ts";
-import { countNeedlessFixes, knownFix, objectToFailingCommand } from "../../../recall/known-fix.ts";
+import { countNeedlessFixes, knownFix } from "../../../recall/known-fix.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
