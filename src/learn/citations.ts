@@ -43,7 +43,7 @@ export function addCitations(body: Body, root: string): Body {
     ...[...text.matchAll(TASK_CALL)].map(([, task]) => `script:${task}` as const),
     ...words.map((word) => `dependency:${word}` as const),
   ];
-  const cites = [...new Set(named)].filter((citation) => exists(citation, getFolder(body)));
+  const cites = [...new Set(named)].filter((citation) => exists(citation, getHomeFolder(body)));
   return cites.length ? { ...body, cites } : body;
 }
 
@@ -57,7 +57,8 @@ export function listNamedPaths(body: Body): string[] {
     .filter((path) => path !== "." && !TRANSIENT.test(path));
 }
 
-export function getFolder(body: Body): string {
+/** The folder whose manifests declare the scripts and dependencies that a memory names. */
+export function getHomeFolder(body: Body): string {
   return ("folder" in body && body.folder) || ".";
 }
 

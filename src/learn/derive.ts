@@ -141,7 +141,8 @@ function findStrongestOrigin(sources: Source[]): Origin {
 }
 
 function withStructure(body: Body): Body {
-  return "text" in body && body.kind !== "rule" && body.kind !== "finding" ? parseBody(body.kind, body.text) : body;
+  if (!("text" in body) || body.kind === "rule" || body.kind === "finding") return body;
+  return { ...parseBody(body.kind, body.text), ...(body.cites && { cites: body.cites }) };
 }
 
 function countSessions(sources: Source[]): number {

@@ -1,8 +1,7 @@
 // Memories that a prompt, a failure's output or a touched file brings to mind.
 import type { Prompt, ToolCall } from "../domain/activity.ts";
 import { type Event, observes } from "../domain/event.ts";
-import type { Kind, Memory } from "../domain/memory.ts";
-import { getFolder } from "../learn/citations.ts";
+import { getFolder, type Kind, type Memory } from "../domain/memory.ts";
 import { listPathCues } from "../learn/cues.ts";
 import { formatDay } from "../lib/clock.ts";
 import { clip } from "../lib/text.ts";
@@ -83,7 +82,7 @@ function findForPaths(project: Project, paths: string[]): Recalled[] {
     recallFrom(project, ({ memories }) =>
       memories.find.adviceByCues(listPathCues(path), CANDIDATES).filter(({ body }) => {
         const folder = getFolder(body);
-        return folder === "." || `${path}/`.startsWith(`${folder}/`);
+        return !folder || `${path}/`.startsWith(`${folder}/`);
       }),
     ),
   );

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isSource } from "../domain/fact.ts";
 import type { Memory } from "../domain/memory.ts";
-import { createCitationTest, getFolder, listNamedPaths } from "../learn/citations.ts";
+import { createCitationTest, getHomeFolder, listNamedPaths } from "../learn/citations.ts";
 import type { Project } from "../project/project.ts";
 
 /** `npm run` and `pnpm run` start nothing but a script of the nearest package.json. */
@@ -17,7 +17,7 @@ export function createStalenessTest(project: Project, worktree = project.path): 
   return (memory) => {
     if (roots.length === 0 || memory.pinned) return undefined;
     const { body } = memory;
-    const folder = getFolder(body);
+    const folder = getHomeFolder(body);
     const isGone = (citation: string): boolean => !exists(citation, folder);
     const gone =
       [...(body.cites ?? []), ...listImpliedCitations(memory, roots)].find(isGone) ??

@@ -1,7 +1,7 @@
 import { compileChecks } from "../../checks/compile.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
-import { findConflicts } from "../../learn/writer.ts";
 import { CITING_KINDS } from "../../learn/citations.ts";
+import { findConflicts } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { createStalenessTest } from "../../recall/staleness.ts";

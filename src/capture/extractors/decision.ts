@@ -22,7 +22,8 @@ function describeDecision(given: Answer): Observation {
   const label = oneLine(option?.label ?? given.answer);
   const description = keepWholeSentences(option?.description ?? "");
   const isBare = POINTER.test(label) && description !== "";
-  const reason = keepWholeSentences(given.note ?? "") || (isBare ? "" : description);
+  const repeatsLabel = description.includes(label) && description.split(" ").length <= label.split(" ").length + 1;
+  const reason = keepWholeSentences(given.note ?? "") || (isBare || repeatsLabel ? "" : description);
   return {
     type: "decision",
     question: clip(oneLine(given.question), MAX_LENGTH),
