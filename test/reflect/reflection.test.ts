@@ -184,6 +184,23 @@ describe("an answer", () => {
     expect(box.learned()).toHaveLength(2);
   });
 
+  test("merges a rule that it repeats, and ends one only if the person said that it has changed", () => {
+    const box = reflecting();
+    function say(words, relation) {
+      box.converse(words, "Noted.");
+      const request = box.next();
+      const named = { [relation]: /^(\w+) rule:/m.exec(request.prompt)?.[1] };
+      box.answer(request, { rules: [{ turn: 1, quote: words, text: words, ...named }] });
+    }
+    say(RULE.text, "repeats");
+    say("Our wiki is the place where the changelog lives.", "repeats");
+    expect(box.learned()).toEqual([`rule: ${RULE.text}`]);
+    say("The changelog gets a date on each entry.", "replaces");
+    expect(box.learned()).toContain(`rule: ${RULE.text}`);
+    say("We moved to GitHub releases, so the wiki is retired.", "replaces");
+    expect(box.learned("superseded")).toEqual([`rule: ${RULE.text}`]);
+  });
+
   test.each([
     ["is lost", undefined],
     ["is prose", { text: "I cannot help with that." }],
