@@ -2,7 +2,7 @@
 import { type Fact, isSource, NO_SESSION, type Ruled, type Source } from "../domain/fact.ts";
 import { type Body, type Kind, type Memory, ORIGINS, type Origin, parseBody, renderBody } from "../domain/memory.ts";
 import type { Thresholds } from "../lib/config.ts";
-import { findClaims } from "../rules/meaning/relate.ts";
+import { findClaims, findWithdrawnSubject } from "../rules/meaning/relate.ts";
 import { mayOverrule } from "./compare.ts";
 
 /** Retiring is cheap, since a retired fix comes back as soon as it works again. */
@@ -107,7 +107,8 @@ function findBelieved(sources: Source[], conflicts: DerivedMemory[]): Source[] {
 /** "We switched back to npm" also says what to use, and so is a rule in the old one's place. */
 function onlyRetracts(sources: Source[], text: string): boolean {
   const retracts = ({ content: { trust } }: Source): boolean => trust === "retracting" || trust === "tentative";
-  return sources.every(retracts) && !findClaims(text).some(({ stance }) => stance === "require");
+  if (!sources.every(retracts)) return false;
+  return findWithdrawnSubject(text).length > 0 || !findClaims(text).some(({ stance }) => stance === "require");
 }
 
 /** The latest conflict that has a stronger origin, or the same one and was asserted later. Of the model's, only a finding overrules. */

@@ -88,8 +88,12 @@ export function countOutcome(items: Recalled[], outcome: MemoryOutcome, key: str
 export function noteSaid(project: Project, context: Context, events: Event[], changes: Change[] = []): void {
   const said = events
     .filter(({ observation }) => ["rule", "decision", "plan"].includes(observation.type))
-    .flatMap(({ key }) => project.memories.facts.fromEvent(key));
+    .flatMap(({ key }) =>
+      project.stores.flatMap(({ memories }) =>
+        memories.facts.fromEvent(key).map(({ memory }) => memories.index.resolve(memory)),
+      ),
+    );
   const learned = changes.filter(({ memory, from }) => memory.kind === "fix" && !from).map(({ memory }) => memory.id);
-  const ids = [...learned, ...said.map(({ memory }) => project.memories.index.resolve(memory))];
+  const ids = [...learned, ...said];
   project.sidecar.marks.add(context.sessionId, shownMark(context), ids);
 }

@@ -91,6 +91,7 @@ describe.each(["hooks", "import"])("through %s", (route) => {
 
   test.each([
     ["never use console.log in production code", "forget what i said about console.log"],
+    ["always use pnpm in CI", "forget the pnpm rule"],
     ["always run typecheck before committing", "stop running typecheck before committing"],
   ])("%s is ended by: %s", (rule, retraction) => {
     const { box, play } = setUp();
@@ -151,6 +152,23 @@ test("a rule, its retraction and both again, all in one session", () => {
     box.hook(s.prompt("forget what i said about console.log"));
     expect(texts(box)).toEqual([]);
   }
+});
+
+test("a script's rule for all repos counts only once its session has a second prompt", () => {
+  const [box, s] = [sandbox(), session()];
+  const headless = { env: { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" } };
+  box.hook(s.prompt("in all repos, never force push"), headless);
+  expect(blockOf(box, box.folder("blog"))).toBe("");
+  box.hook(s.prompt("Thanks."), headless);
+  expect(blockOf(box, box.folder("blog"))).toContain("Never force push.");
+});
+
+test("a global rule is not handed back to the prompt that states it, and is scrubbed with its project", () => {
+  const box = sandbox();
+  expect(contextOf(box.hook(session().prompt("in all repos, never deploy to zanzibar")))).toBe("");
+  box.run(["sensitive", "add", "zanzibar"]);
+  box.run(["sensitive", "scrub"]);
+  expect(blockOf(box, box.folder("blog"))).toMatch(/Never deploy to (?!zanzibar)/);
 });
 
 test("a rewind takes a global rule back", () => {

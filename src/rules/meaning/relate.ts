@@ -36,8 +36,14 @@ export function findTopics(text: string): string[] {
   return [...new Set(topics)].map((topic) => fingerprint(topic));
 }
 
-/** The keys of the words after "forget what I said about". Empty for any other text. */
-export const findWithdrawnSubject = oncePerRule((clauses) =>
+/** The keys of X in "forget what I said about X" or "forget the X rule". Empty for any other text. */
+export function findWithdrawnSubject(text: string): string[] {
+  return findWithdrawnKeys(
+    text.replace(/^forget (?:about )?(?:the|that|my) (.{1,80}) rule\.?$/i, "forget the rule about $1"),
+  );
+}
+
+const findWithdrawnKeys = oncePerRule((clauses) =>
   clauses
     .filter(({ withdrawn }) => withdrawn)
     .flatMap(({ core, phrases }) => [...core, ...phrases.flatMap(({ words }) => words)])

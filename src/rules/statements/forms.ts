@@ -39,7 +39,7 @@ const MUST = /(?:should|must|shall|needs? to|have to|has to|are to)(?: also| rea
 const AGENT = /you|claude(?: code)?|codex|cursor(?: ai)?/;
 /** "when you touch the schema always add a migration", typed without its comma. */
 const CONDITION =
-  /(?:when|whenever|while|before|after|if|for|in|every time|each time) .{3,120}?(?<! (?:i|we|you|it|they|is|are|should|must|will|can|to|that|not)) /;
+  /(?:when|whenever|while|before|after|if|for|in|inside|under|every time|each time) .{3,120}?(?<! (?:i|we|you|it|they|is|are|should|must|will|can|to|that|not)) /;
 const SUBJECT = /(?:(?!(?:i|it|this|that|they|there|which|what|why|how|if|when)\b)\S+ ){1,6}?/;
 
 /** The first opening that matches gives the mood. With `true`, a verb in its base form must follow. */
@@ -173,7 +173,10 @@ const HABITUAL: ((order: Order) => boolean)[] = [
     mood !== "duty" &&
     // "Use X instead of writing your own" chooses a way to do this job, not one of two tools.
     !/(?:instead of|rather than) [a-z]{3,}ing\b(?<!using|running)/.test(context) &&
-    (mood !== "imperative" || setting === "refusal" || CONTRASTS.test(context) || part.point.startsWith("only ")),
+    (mood !== "imperative" ||
+      setting === "refusal" ||
+      CONTRASTS.test(context) ||
+      /^only |^in (?:\S+\/\S*|the \S+ (?:package|folder|app|service)) use \S+$/.test(part.point)),
   // "We use X, not Y", "I prefer X over Y", "we decided to use X", "don't use X, use Y"
   ({ mood, action, part, context }) => {
     if (mood === "preference")
@@ -212,7 +215,10 @@ const PLAUSIBLE: ((order: Order) => boolean)[] = [
   ({ mood, action, setting }) =>
     mood === "ban" &&
     setting !== "request" &&
-    /^(?:(?:use|touch|edit|modify) \S+[/.]\S+|(?:use|add) (?!the|this|that|any|it|code|files)\S+$)/.test(action),
+    /^(?:(?:use|touch|edit|modify) (?:the |anything in |files in )?(?:\S+[/.]\S*|\S+ (?:folder|directory)$)|(?:use|add) (?!the|this|that|any|it|code|files)(?:new )?\S+$)/.test(
+      action,
+    ),
+  ({ action }) => /^leave \S+[/.]\S* alone$/.test(action),
   ({ part }) => /^(?:run|lint|format|test) .{0,40}before (?:commit|push|merg)/.test(part.point),
   ({ part }) => /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || namesTool(part)),
 ];

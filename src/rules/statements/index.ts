@@ -75,7 +75,7 @@ const QUOTES_TO_REMOVE =
 
 /** "Use npm instead of pnpm and rerun it" may last, but is too little to end a rule with. */
 const SWAPS_FOR_A_REASON =
-  /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) \S+,? (?:and|so|to|then|because|since|while|until) /;
+  /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) \S+(?:,(?! please)| (?:and|so|to|then|because|since|while|until)) /;
 
 function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
   const { words, heading, previous, next } = sentence;
