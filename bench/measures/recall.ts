@@ -8,6 +8,7 @@ import { seededHome } from "../world/store.ts";
 import { turn } from "../world/work.ts";
 
 const PROMPTS = 1000;
+const ERRORS = 300;
 const PROMPTS_A_SESSION = 20;
 
 /** UserPromptSubmit in a running server. One prompt in ten asks again what the user once decided. */
@@ -32,12 +33,25 @@ export const recall: Measure = async (size) => {
       pings.push(await server.ping());
     }
   }
+  const errorDurations: number[] = [];
+  let pointers = 0;
+  while (errorDurations.length < ERRORS) {
+    const failed = turn(random, scratch.project).calls.find(({ hasFailed }) => hasFailed);
+    if (!failed) continue;
+    const payloads = new Payloads(random.uuid(), scratch.project);
+    const { ms, text } = await server.hook(payloads.prompt(`I get this again:\n${failed.output}`));
+    errorDurations.push(ms);
+    if (text.includes("met this error")) pointers++;
+  }
   await server.stop();
+  assert(pointers > 0, "No pasted error got a pointer.");
   scratch.assertNoFaults();
   assert(hints >= PROMPTS / 20, `Only ${hints} prompts got a hint.`);
   return [
     latencyRow("Warm prompt recall", durations, { 95: 10 }),
     { label: "  prompts that got a hint", figures: String(hints) },
+    latencyRow("Warm recall of a pasted error", errorDurations, { 95: 25 }),
+    { label: "  errors that got a pointer", figures: String(pointers) },
     latencyRow("  baseline: ping", pings),
   ];
 };

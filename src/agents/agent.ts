@@ -2,7 +2,7 @@
 // `domain/`, and nothing outside this folder knows those formats.
 import type { Action, Activity } from "../domain/activity.ts";
 import type { HookEvent, Reply } from "../domain/hook-event.ts";
-import type { Message } from "../domain/message.ts";
+import type { Message, SessionLabels } from "../domain/message.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Setup } from "./setup.ts";
 
@@ -107,6 +107,8 @@ export interface Page {
   folder?: string;
   /** Whether the session runs without a terminal, as far as has been read. */
   headless: boolean;
+  /** The latest that have been read, not yet redacted. */
+  labels?: SessionLabels;
   bytes: number;
   badLines: BadLine[];
 }

@@ -1,10 +1,7 @@
-// A digest is stored as the labelled lines that people read, and is read back from them to be condensed.
-import { splitSentences } from "../lib/language/sentences.ts";
+// Writes a digest as the labelled lines that people read.
 import { clip, oneLine } from "../lib/text.ts";
 import type { Digest, Exchange } from "./digest.ts";
 
-const LABELLED = /^(Asked|Reply|Midway|Delegated|Subagent|Calls|Files|Open): (.*)$/;
-export const NO_SUMMARY = "(nothing to quote)";
 const PASTE_ONLY = "(pasted text)";
 /** In characters. With less room than `shortest`, a request and its reply are cut too short to be useful. */
 const EXCHANGE = { shortest: 220, longest: 700, mention: 60, requestShare: 0.45 };
@@ -64,7 +61,7 @@ function renderExchange({ asked, said, isFinal, delegated, id }: Exchange, room:
 }
 
 /** Ends at a sentence if that wastes little room, else at a word. */
-function renderLine(label: string, sentences: string[], room: number): string {
+export function renderLine(label: string, sentences: string[], room: number): string {
   let line = `${label}:`;
   for (const sentence of sentences) {
     const longer = `${line} ${oneLine(sentence)}`;
@@ -89,24 +86,4 @@ function renderFiles(files: string[], room: number): string {
 
 function totalLength(lines: string[]): number {
   return lines.reduce((sum, line) => sum + line.length + 1, 0);
-}
-
-/** Reads a summary back. A model's may have no labels, and then counts as a reply. */
-export function readDigest(text: string): Digest {
-  const digest: Digest = { exchanges: [], files: [], open: [] };
-  for (const line of text === NO_SUMMARY ? [] : text.split("\n")) {
-    const [, label = "Reply", rest = line] = LABELLED.exec(line) ?? [];
-    const sentences = splitSentences(rest);
-    const delegated = label === "Delegated" || label === "Subagent";
-    if (label === "Files") digest.files = rest.split(", ").filter((file) => file !== "…");
-    else if (label === "Open") digest.open = sentences;
-    else if (label === "Asked" || label === "Delegated") {
-      digest.exchanges.push({ asked: sentences, said: [], isFinal: false, delegated });
-    } else if (label !== "Calls" && sentences.length) {
-      const begun = digest.exchanges.pop();
-      const said = [...(begun?.said ?? []), ...sentences];
-      digest.exchanges.push({ ...begun, said, isFinal: label !== "Midway", delegated });
-    }
-  }
-  return digest;
 }

@@ -1,7 +1,7 @@
 import { relativeTo } from "../capture/extractor.ts";
 import { isRooted } from "../lib/paths.ts";
-import type { Turn } from "../store/archive/turns.ts";
-import { quoteLooseEnds, quoteReport, quoteRequest } from "./excerpts.ts";
+import { REMARKS_READ, type Turn } from "../store/archive/turns.ts";
+import { OMISSION, quoteLooseEnds, quoteReport, quoteRequest } from "./excerpts.ts";
 
 /** The sentences that a summary quotes from one turn. */
 export interface Exchange {
@@ -24,24 +24,37 @@ export interface Digest {
   open: string[];
 }
 
-/** How far back to look for a remark that reports something. */
-export const REMARKS_READ = 3;
 /** The task that the client gives a subagent to fill its cache. */
 const WARM_UP = "Warmup";
+const WRAP_UP = /^(?:\S+ ){0,3}\/?(?:commit|push)\b.{0,40}$/i;
 
 export function digestTurns(turns: Turn[], worktree = "/"): Digest {
-  const place = { worktree, project: worktree };
-  const edited = [...new Set(turns.flatMap(({ edits }) => edits))].map((path) => relativeTo(place, path));
   const last = turns.findLast(({ delegated }) => !delegated);
   const open = last ? findOpenItems(last) : [];
   return {
     exchanges: turns
       .filter(({ prompt }) => prompt !== WARM_UP)
       .map((turn) => digestTurn(turn, turn === last ? open : [])),
-    // What lies outside the project is scratch work.
-    files: edited.filter((path) => !isRooted(path)),
+    files: listProjectFiles(
+      turns.flatMap(({ edits }) => edits),
+      worktree,
+    ),
     open,
   };
+}
+
+/** Each path once, relative to the worktree. What lies outside it is scratch work. */
+export function listProjectFiles(paths: string[], worktree = "/"): string[] {
+  const place = { worktree, project: worktree };
+  return [...new Set(paths.map((path) => relativeTo(place, path)))].filter((path) => !isRooted(path));
+}
+
+/** The exchange that says how the work ended: the last with a closing reply, unless that only reports a commit. */
+export function findConclusion({ exchanges }: Digest): Exchange | undefined {
+  const closed = exchanges.filter(
+    ({ isFinal, said }) => isFinal && said.some((sentence) => !sentence.endsWith(OMISSION)),
+  );
+  return closed.findLast(({ asked = [] }) => !WRAP_UP.test(asked.join(" "))) ?? closed.at(-1);
 }
 
 function digestTurn({ place, prompt, remarks, state, delegated }: Turn, open: string[]): Exchange {
@@ -60,17 +73,4 @@ function digestTurn({ place, prompt, remarks, state, delegated }: Turn, open: st
 function findOpenItems({ state, remarks }: Turn): string[] {
   if (state === "interrupted") return ["The user interrupted this work."];
   return state === "replied" ? quoteLooseEnds(remarks.at(-1) ?? "") : [];
-}
-
-/** One digest of several that follow one another. A turn that spans them keeps its request and its latest report. */
-export function mergeDigests(digests: Digest[]): Digest {
-  const exchanges: Exchange[] = [];
-  for (const exchange of digests.flatMap((digest) => digest.exchanges)) {
-    // Subagents run side by side, so there is no telling whose report this is.
-    const begun = !exchange.asked && !exchange.delegated && exchanges.findLast(({ delegated }) => !delegated);
-    if (!begun) exchanges.push({ ...exchange });
-    else if (exchange.isFinal || !begun.isFinal) Object.assign(begun, { ...exchange, asked: begun.asked });
-  }
-  const last = digests.findLast((digest) => digest.exchanges.some(({ delegated }) => !delegated));
-  return { exchanges, files: [...new Set(digests.flatMap(({ files }) => files))], open: last?.open ?? [] };
 }

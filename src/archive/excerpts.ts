@@ -7,6 +7,9 @@ const READ_CHARACTERS = 1500;
 /** More than any summary quotes of one message. */
 const QUOTED_CHARACTERS = 450;
 
+/** Ends a sentence that announced code or a table, which is not quoted. */
+export const OMISSION = "[…].";
+
 const PLAN_TITLE = /^Implement the following plan:\s*#* *(?:Plan: *)?(.{1,200})/;
 const FENCE = /^\s*(?:```|~~~)/;
 const HEADING = /^\s*(?:#{1,6} |\*\*[^*]{1,60}\*\*:?\s*$)/;
@@ -98,7 +101,7 @@ function proseLines(text: string): string[] {
     if (isFence) inCode = !inCode;
     if (!isFence && !inCode && !NO_PROSE.test(line)) lines.push(line.trimEnd());
     // Else what a colon announced would seem to be the prose that follows.
-    else if (line.trim() && lines.at(-1)?.endsWith(":")) lines.push(`${lines.pop()} […].`);
+    else if (line.trim() && lines.at(-1)?.endsWith(":")) lines.push(`${lines.pop()} ${OMISSION}`);
   }
   return lines;
 }

@@ -4,7 +4,7 @@ import { renderMessage } from "../domain/message.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Archive, ArchivedMessage, ArchivedSession } from "../store/archive/archive.ts";
 import { LOCAL, type Summary, SummaryStore } from "../store/archive/summaries.ts";
-import { summariseMessages, summariseSummaries } from "./local.ts";
+import { summariseMessages, summariseSpan } from "./local.ts";
 
 const FAN_OUT = 8;
 const CHARACTERS_PER_TOKEN = 4;
@@ -32,7 +32,7 @@ export function growSummaries(archive: Archive, session: ArchivedSession, leafTo
       if (!parent && children.length <= 1) return;
       for (let start = 0; start < children.length; start += FAN_OUT) {
         const group = children.slice(start, start + FAN_OUT);
-        if (lastItem(group).last !== parent?.last) store.save(makeCondensed(group));
+        if (lastItem(group).last !== parent?.last) store.save(makeCondensed(archive, session, group));
       }
     }
   });
@@ -78,11 +78,12 @@ function makeLeaf(run: Run, session: ArchivedSession): Summary {
   };
 }
 
-function makeCondensed(children: Summary[]): Summary {
-  const { id, session, depth } = children[0] as Summary;
-  const text = summariseSummaries(children.map((child) => child.text));
+function makeCondensed(archive: Archive, session: ArchivedSession, children: Summary[]): Summary {
+  const { id, depth } = children[0] as Summary;
+  const extent = joinExtents(children);
+  const text = summariseSpan(archive, session, extent);
   const kind = "condensed";
-  return { id: deriveId(kind, id), session, kind, depth: depth + 1, author: LOCAL, ...joinExtents(children), text };
+  return { id: deriveId(kind, id), session: session.ref, kind, depth: depth + 1, author: LOCAL, ...extent, text };
 }
 
 /** It covers what the client summarised: all since the compaction before. */

@@ -1,14 +1,16 @@
 // The local summariser. It only quotes, so it needs no model and invents nothing.
 import type { Redact } from "../lib/privacy/redact.ts";
-import type { ArchivedSession } from "../store/archive/archive.ts";
-import type { Summary, SummaryStore } from "../store/archive/summaries.ts";
+import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
+import { type Places, readOutline } from "../store/archive/outline.ts";
+import { type Summary, SummaryStore } from "../store/archive/summaries.ts";
 import { groupTurns, type TurnMessage } from "../store/archive/turns.ts";
-import { digestTurns, mergeDigests } from "./digest.ts";
-import { NO_SUMMARY, readDigest, writeDigest } from "./digest-text.ts";
+import { digestTurns } from "./digest.ts";
+import { writeDigest } from "./digest-text.ts";
 
 /** In characters. With their index, summaries of these sizes add under a fifth to the text that they cover. */
 const LEAF = { shortest: 340, longest: 1200, share: 1 / 14 };
 const CONDENSED_CHARACTERS = 750;
+const NO_SUMMARY = "(nothing to quote)";
 
 export function summariseMessages(messages: TurnMessage[], worktree: string | undefined): string {
   const size = messages.reduce((sum, { text }) => sum + text.length, 0);
@@ -16,22 +18,20 @@ export function summariseMessages(messages: TurnMessage[], worktree: string | un
   return writeDigest(digestTurns(groupTurns(messages), worktree), budget).join("\n") || listCalls(messages);
 }
 
-export function summariseSummaries(texts: string[]): string {
-  return writeDigest(mergeDigests(texts.map(readDigest)), CONDENSED_CHARACTERS).join("\n") || NO_SUMMARY;
+/** Summarises any number of messages from their two ends, so that the cost does not grow with a session. */
+export function summariseSpan(archive: Archive, { worktree }: ArchivedSession, span: Places, redact?: Redact): string {
+  const { turns } = readOutline(archive, span, redact ?? archive.db.currentMask() ?? String);
+  return writeDigest(digestTurns(turns, worktree), CONDENSED_CHARACTERS).join("\n") || NO_SUMMARY;
 }
 
 /** A summary made again from its messages. Redacting the stored one would miss a secret that it quotes in part. */
-export function summariseAfresh(
-  store: SummaryStore,
-  session: ArchivedSession,
-  summary: Summary,
-  redact: Redact,
-): string {
-  const sources = [...store.sources(summary, session.id)];
-  const messages = sources.flatMap((source) => ("role" in source ? { ...source, text: redact(source.text) } : []));
-  if (summary.depth === 0) return summariseMessages(messages, session.worktree);
-  const children = sources.filter((source) => "kind" in source);
-  return summariseSummaries(children.map((child) => summariseAfresh(store, session, child, redact)));
+export function summariseAfresh(archive: Archive, session: ArchivedSession, summary: Summary, redact: Redact): string {
+  if (summary.depth > 0) return summariseSpan(archive, session, summary, redact);
+  const messages = [...new SummaryStore(archive).sources(summary, session.id)].filter((source) => "role" in source);
+  return summariseMessages(
+    messages.map((message) => ({ ...message, text: redact(message.text) })),
+    session.worktree,
+  );
 }
 
 /** For messages with nothing to quote. */

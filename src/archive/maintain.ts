@@ -1,17 +1,17 @@
 // Changes to the archive that must also reach its summaries and its backup.
 import { rmSync } from "node:fs";
+import { mapLabels } from "../domain/message.ts";
 import { type Deadline, NO_DEADLINE } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../project/project.ts";
-import type { ArchivedMessage, Stretch } from "../store/archive/archive.ts";
+import type { ArchivedMessage } from "../store/archive/archive.ts";
 import { Backup, type Frame, readFrames } from "../store/archive/backup.ts";
 import { Inherited } from "../store/archive/inherited.ts";
+import type { Places } from "../store/archive/outline.ts";
 import { sessionAt } from "../store/archive/passages.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
 import { growSummaries } from "./grow.ts";
 import { summariseAfresh } from "./local.ts";
-
-type Places = Pick<Stretch, "first" | "last">;
 
 /** Indexes and summarises the messages that have been added to a session. */
 export function summariseSession({ archive, config }: Project, sessionId: string): void {
@@ -70,6 +70,8 @@ export function scrubArchive(project: Project, redact: Redact): { messages: numb
   let messages = 0;
   for (const { id } of archive.sessions()) {
     project.transaction(() => {
+      const labels = archive.db.unmasked(() => archive.session(id)) ?? {};
+      archive.noteSession({ id, ...mapLabels(labels, redact) });
       const changed: Places[] = [];
       for (const message of archive.messages(id)) {
         const text = redact(message.text);
@@ -77,7 +79,8 @@ export function scrubArchive(project: Project, redact: Redact): { messages: numb
         archive.replaceText(message, text);
         changed.push({ first: message.place, last: message.place });
       }
-      if (changed.length === 0) return;
+      const isRelabelled = JSON.stringify(mapLabels(labels, redact)) !== JSON.stringify(mapLabels(labels, String));
+      if (changed.length === 0 && !isRelabelled) return;
       reviseSession(project, id, changed);
       messages += changed.length;
     });
@@ -96,7 +99,11 @@ export function eraseOpening(project: Project, sessionId: string, lastKey: strin
   // A session's places may have no gaps, so the rest is stored anew.
   archive.removeSession(sessionId);
   archive.bar(erased.map(({ id }) => id));
-  restoreFrame(project, { session: { ...session, isInherited: false }, messages });
+  // A title may retell what is erased.
+  restoreFrame(project, {
+    session: { ...session, title: undefined, customTitle: undefined, isInherited: false },
+    messages,
+  });
   reviseSession(project, sessionId, []);
   return erased;
 }
@@ -112,7 +119,7 @@ export function reviseSession(project: Project, sessionId: string, changed: Plac
   for (let depth = 0; root && depth <= root.depth; depth++) {
     for (const summary of store.level(session.ref, depth, 0)) {
       if (!changed.some(({ first, last }) => last >= summary.first && first <= summary.last)) continue;
-      store.save({ ...summary, author: LOCAL, text: summariseAfresh(store, session, summary, redact) });
+      store.save({ ...summary, author: LOCAL, text: summariseAfresh(archive, session, summary, redact) });
     }
   }
 }

@@ -26,6 +26,8 @@ export interface Prompt extends ActivityContext {
   kind: "prompt";
   /** Without what the client marked as pasted or added itself. */
   text: string;
+  /** Set if the client marked something as pasted: the prompt with that left in. It is never learned from. */
+  withPastes?: string;
   /** The name of the slash command that was typed. Such a prompt has no text. */
   command?: string;
   /** The session has no terminal, so it may be a script. */

@@ -29,8 +29,26 @@ export interface Message {
   text: string;
   /** The user rewound the session to before this message. */
   isAbandoned?: boolean;
+  /** A `system` message by which the client records that the user stopped the agent. */
+  isInterruption?: boolean;
   /** The user's words were judged to hold no rule or role, so a restore need not judge them again. */
   statesNothing?: boolean;
+}
+
+/** What an agent's history says about a session as a whole. */
+export interface SessionLabels {
+  /** The git branch that it was last on. */
+  branch?: string;
+  /** The title that the client made up. */
+  title?: string;
+  /** The title that the user gave it. */
+  customTitle?: string;
+}
+
+/** Passes each label through a function, such as a redactor. */
+export function mapLabels(labels: SessionLabels, change: (text: string) => string): SessionLabels {
+  const names = (["branch", "title", "customTitle"] as const).filter((name) => labels[name]);
+  return Object.fromEntries(names.map((name) => [name, change(labels[name] ?? "")]));
 }
 
 /** A message's text as people and models read it: `edit src/cart.ts` for a tool call. */

@@ -10,10 +10,22 @@ import { Home } from "../lib/home.ts";
 import type { Project } from "../project/project.ts";
 import type { SearchOptions } from "../search/options.ts";
 import { type Found, grep, search } from "../search/search.ts";
+import { listSessions, type SessionOptions, type SessionReport } from "../search/sessions.ts";
 import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
 
 export { LcmError } from "../lib/errors.ts";
-export type { Check, Description, Diagnosis, Expansion, Found, MemoryReport, SearchOptions, Stats };
+export type {
+  Check,
+  Description,
+  Diagnosis,
+  Expansion,
+  Found,
+  MemoryReport,
+  SearchOptions,
+  SessionOptions,
+  SessionReport,
+  Stats,
+};
 
 /** A project's memory. Its methods do what the MCP tools of the same names do, through the same code. */
 export interface ProjectMemory {
@@ -23,6 +35,8 @@ export interface ProjectMemory {
   search(query: string, options?: SearchOptions): Found;
   /** A literal match, or with `regex` a pattern. */
   grep(pattern: string, options?: SearchOptions & { regex?: boolean }): Found;
+  /** Past sessions, the last active first; 20 by default. */
+  sessions(options?: SessionOptions): SessionReport[];
   /** A summary or the start of a message, with the ids above and below it. The start of an id will do. */
   describe(nodeId: string): Description;
   /** A message in full, or a summary with `depth` levels of its sources; the last level is messages. */
@@ -54,6 +68,7 @@ export function openMemory(folder: string = process.cwd(), options: { home?: str
     path: project.path,
     search: (query, searchOptions) => search(current(), query, searchOptions),
     grep: (pattern, grepOptions) => grep(current(), pattern, grepOptions),
+    sessions: (sessionOptions) => listSessions(current(), sessionOptions).sessions,
     describe: (nodeId) => findNode(current(), nodeId).describe(),
     expand: (nodeId, { depth = 1 } = {}) => findNode(current(), nodeId).expand(depth),
     store: (text, { tags } = {}) => reportMemory(storeNote(current(), { text, tags, origin: "model" }).memory, project),

@@ -21,7 +21,7 @@ export interface Recollection {
 }
 
 /** A context is a session's main agent since its last compaction, or one of its subagents. */
-type Context = Pick<HookContext, "sessionId" | "subagentId" | "isPrivate">;
+export type Context = Pick<HookContext, "sessionId" | "subagentId" | "isPrivate">;
 
 const shownMark = ({ subagentId = "" }: Context): string => `shown:${subagentId}`;
 
@@ -46,11 +46,11 @@ export function wasShown(project: Project, context: Context, memory: Memory): bo
 }
 
 /** Reminders are counted apart: a memory that the opening block listed is given once more when a tool call needs it. */
-export function wasReminded(project: Project, context: Context, memory: Memory): boolean {
+export function wasReminded(project: Project, context: Context, memory: Pick<Memory, "id">): boolean {
   return project.sidecar.marks.has(context.sessionId, shownMark(context), `reminder:${memory.id}`);
 }
 
-export function noteReminded(project: Project, context: Context, memory: Memory): void {
+export function noteReminded(project: Project, context: Context, memory: Pick<Memory, "id">): void {
   project.sidecar.marks.add(context.sessionId, shownMark(context), [`reminder:${memory.id}`]);
 }
 

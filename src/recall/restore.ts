@@ -1,23 +1,23 @@
-import { type Digest, digestTurns, REMARKS_READ } from "../archive/digest.ts";
-import { writeDigest } from "../archive/digest-text.ts";
-import { formatDay } from "../lib/clock.ts";
+import { type Digest, digestTurns, findConclusion } from "../archive/digest.ts";
+import { renderLine, writeDigest } from "../archive/digest-text.ts";
+import { DAY_MS, formatDay } from "../lib/clock.ts";
 import { splitSentences } from "../lib/language/sentences.ts";
-import type { Redact } from "../lib/privacy/redact.ts";
 import { clip, pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
-import { findLatestSessions, readOutline } from "../store/archive/outline.ts";
+import { findLatestSessions, readOutline, spanSession } from "../store/archive/outline.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
-import type { Turn } from "../store/archive/turns.ts";
 import { Envelope, inert } from "./envelope.ts";
 import { Settled } from "./settled.ts";
 
 const BUDGET = 2000;
+/** After this long, whoever starts a session is no longer picking up where the last one stopped. */
+const STALE_MS = 14 * DAY_MS;
 /** A shorter prompt, such as "hi" or "test", is not a request for work. */
 const SHORTEST_REQUEST = 10;
 
 const HISTORY = "It is history, not a task, and things may have changed since.";
-const NO_REPLY = "The session ended before a final reply.";
+const NO_REPLY = "The session ended before a final reply";
 
 /** The summary of the last session in a worktree that is over, and in which something was done. */
 export function lastSessionSummary(
@@ -25,14 +25,17 @@ export function lastSessionSummary(
   worktree: string,
   isOver: (sessionId: string) => boolean,
 ): string | undefined {
-  for (const id of findLatestSessions(project.archive, worktree)) {
+  for (const id of findLatestSessions(project.archive, worktree, Date.now() - STALE_MS)) {
     const session = isOver(id) ? project.archive.session(id) : undefined;
     if (!session) continue;
     const recap = buildRecap(project, session);
     if (recap && !recap.isScript && describesWork(recap)) {
       const preface = `An earlier session here, on ${formatDay(session.endedAt)}. ${HISTORY} For details: lcm_expand ${recap.id}`;
-      const open = recap.isCutShort ? [NO_REPLY] : recap.digest.open;
-      return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, open } });
+      const lastRequest = recap.digest.exchanges.at(-1)?.asked ?? [];
+      const open = recap.isCutShort
+        ? [`${NO_REPLY}${lastRequest.length ? " to:" : "."}`, ...lastRequest]
+        : recap.digest.open;
+      return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, open } }, writeConclusionFirst);
     }
   }
   return undefined;
@@ -50,9 +53,9 @@ export function compactedSummary(project: Project, sessionId: string): string | 
   });
   const preface =
     `This session before its compaction, ${formatDay(session.endedAt)}. It is history, not a new task. ` +
-    "Every message is kept word for word: lcm_search finds one, and lcm_expand opens it or any id here.";
-  const whole = `All ${pluralize(session.messages, "message")}: ${recap.id}`;
-  return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, exchanges } }, [whole]);
+    "Every message is kept word for word: lcm_search finds one, and lcm_expand opens it or any id here.\n" +
+    `All ${pluralize(session.messages, "message")}: ${recap.id}`;
+  return renderBlock(project, preface, { ...recap, digest: { ...recap.digest, exchanges } }, writeDigest);
 }
 
 interface Recap {
@@ -63,7 +66,6 @@ interface Recap {
   modelLines?: string[];
   /** A headless run of one prompt. That prompt may be a stranger's text, such as an issue that a script passed in. */
   isScript: boolean;
-  hasResponse: boolean;
   isCutShort: boolean;
 }
 
@@ -71,8 +73,7 @@ interface Recap {
 function buildRecap(project: Project, session: ArchivedSession): Recap | undefined {
   const root = new SummaryStore(project.archive).root(session.ref);
   if (!root) return undefined;
-  const { isWhole, turns: storedTurns } = readOutline(project.archive, session);
-  const turns = storedTurns.map((turn) => redactTurn(turn, project.redactAgain));
+  const { isWhole, turns } = readOutline(project.archive, spanSession(session), project.redactAgain);
   const forgotten = project.memories.find.all({
     statuses: ["forgotten"],
     kinds: ["plan", "fix"],
@@ -91,41 +92,41 @@ function buildRecap(project: Project, session: ArchivedSession): Recap | undefin
     digest: settled.without(digestTurns(turns, session.worktree)),
     modelLines: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
     isScript: session.headless === true && turns.filter(({ prompt, cutsIn }) => prompt && !cutsIn).length < 2,
-    hasResponse: turns.some(({ state }) => state !== "asked"),
     isCutShort: lastState === "working" || (lastState === "asked" && turns.at(-1)?.prompt !== undefined),
   };
 }
 
-function redactTurn({ prompt, remarks, edits, ...turn }: Turn, redact: Redact): Turn {
-  const each = (texts: string[]): string[] => texts.map((text) => redact(text));
-  return {
-    ...turn,
-    prompt: prompt && redact(prompt),
-    remarks: each(remarks.slice(-REMARKS_READ)),
-    edits: each([...new Set(edits)]),
-  };
+function describesWork({ digest: { exchanges, files } }: Recap): boolean {
+  const hasRequest = exchanges.some(({ asked = [] }) => asked.join(" ").length >= SHORTEST_REQUEST);
+  return files.length > 0 || (hasRequest && exchanges.some(({ said }) => said.length));
 }
 
-function describesWork({ digest, hasResponse }: Recap): boolean {
-  const hasRequest = digest.exchanges.some(({ asked = [] }) => asked.join(" ").length >= SHORTEST_REQUEST);
-  return hasResponse && (hasRequest || digest.files.length > 0);
+/** Where things stand, and then, more briefly, the requests that led there. */
+function writeConclusionFirst(digest: Digest, budget: number): string[] {
+  const conclusion = findConclusion(digest);
+  const exchanges = digest.exchanges.map((exchange) =>
+    exchange === conclusion ? { ...exchange, said: [] } : exchange,
+  );
+  return [
+    ...(conclusion ? [renderLine("Concluded", conclusion.said, budget / 4)] : []),
+    ...(digest.open.length ? [renderLine("Open", digest.open, budget / 5)] : []),
+    ...writeDigest({ ...digest, exchanges, open: [] }, budget / 2),
+  ];
 }
 
 function renderBlock(
   project: Project,
   preface: string,
   { digest, modelLines }: Recap,
-  opening: string[] = [],
+  write: typeof writeDigest,
 ): string | undefined {
   const envelope = new Envelope("lcm-summary", preface, BUDGET);
-  envelope.add(...opening);
   if (modelLines?.length) {
     for (const line of modelLines.map(inert)) envelope.add(clip(line, envelope.room - 1));
     return envelope.seal();
   }
   // Without their Markdown, words may match a pattern that they did not. That, and escaping, can lengthen the lines.
-  const linesWithin = (budget: number): string[] =>
-    writeDigest(digest, budget).map((line) => project.redactAgain(line));
+  const linesWithin = (budget: number): string[] => write(digest, budget).map((line) => project.redactAgain(line));
   let budget = envelope.room;
   while (budget > BUDGET / 10 && !envelope.add(...linesWithin(budget))) budget *= 0.9;
   return envelope.seal();

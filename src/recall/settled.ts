@@ -79,10 +79,9 @@ function repeats(sentence: string, keywordSets: string[][]): boolean {
 }
 
 /** What could each be repeated alone: a plan's title and its sentences, or what a fix says worked. */
-function splitMemory({ kind, text }: Memory): string[] {
-  if (kind === "plan") return text.split(": ").flatMap((part) => splitSentences(part));
-  const cure = text.slice(text.lastIndexOf("); ") + 1);
-  return cure.match(/`[^`]+`/g) ?? [text];
+function splitMemory({ body, text }: Memory): string[] {
+  if ("title" in body) return [body.title, ...splitSentences(body.summary)];
+  return "commands" in body && body.commands.length ? body.commands : [text];
 }
 
 /** What a sentence asks before it turns to a rule, as in "fix the build, and always use tabs". */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { growSummaries } from "../../src/archive/grow.ts";
-import { summariseMessages, summariseSummaries } from "../../src/archive/local.ts";
+import { summariseMessages } from "../../src/archive/local.ts";
 import { Vertex } from "../../src/archive/nodes.ts";
 import { renderMessage } from "../../src/domain/message.ts";
 import { Home } from "../../src/lib/home.ts";
@@ -147,7 +147,7 @@ describe("the local summariser", () => {
     summariseMessages(
       lines.map(([speaker, text, subagentId], place) => {
         const [role, action] = speaker.split(":");
-        return { role, action, text, subagentId, place };
+        return { role, action, text, subagentId, place, isInterruption: text === "(stopped)" };
       }),
       "/shop",
     );
@@ -180,11 +180,7 @@ describe("the local summariser", () => {
 
   test.each([
     ["a remark on the way", ["tool:command", "make"], "Midway: The cache is stale."],
-    [
-      "an interruption",
-      ["system", "[Request interrupted by user]"],
-      "Midway: The cache is stale.\nOpen: The user interrupted this work.",
-    ],
+    ["an interruption", ["system", "(stopped)"], "Midway: The cache is stale.\nOpen: The user interrupted this work."],
     [
       "a shrug at a notification",
       ["assistant", "An old build finished. No action needed."],
@@ -205,15 +201,15 @@ describe("the local summariser", () => {
   });
 
   test("joins a request to the reply that came a summary later, and to no other", () => {
-    const first = summaryOf(
-      ["user", `Rework the checkout page ${"and its many forms ".repeat(9)}`],
-      ["assistant", `The checkout is reworked ${"and so are its forms ".repeat(9)}`],
-      ["user", "Deploy it."],
-    );
-    const second = summaryOf(["tool:command", "make deploy"], ["assistant", "It is live."]);
-    expect(summariseSummaries([first, second])).toMatch(
-      /Reply: The checkout is .*\nAsked: Deploy it.\nReply: It is live.$/,
-    );
+    const lcm = sandbox();
+    const written = transcript(lcm.folder("past"), { cwd: lcm.project });
+    written.user("Rework the checkout page.").assistant("The checkout is reworked.").user("Deploy it.");
+    written.bash(`make deploy ${"x ".repeat(3000)}`).assistant("It is live.");
+    lcm.run(["import", written.file]);
+    expect(lcm.json(["describe", written.id])).toMatchObject({
+      depth: 1,
+      text: expect.stringMatching(/Reply: The checkout is .*\nAsked: Deploy it.\nReply: It is live.$/),
+    });
   });
 
   test.each(["a", " ", "*", "[", "`", ".", "\n", "- ", "😀", "yes "])("is short for a megabyte of %j", (unit) => {

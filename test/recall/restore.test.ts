@@ -21,7 +21,9 @@ test("a new session gets the dated summary of the last one, and no other start d
   work(past({ daysAgo: 5 }), "basket");
   work(past({ daysAgo: 2 }), "invoice");
   const summary = restored();
-  expect(summary).toContain("Asked: Repair the invoice page.\nReply: The invoice page loads again.\n</lcm-summary>");
+  expect(summary).toContain(
+    "Concluded: The invoice page loads again.\nAsked: Repair the invoice page.\n</lcm-summary>",
+  );
   expect(summary).toMatch(/on \d{4}-\d\d-\d\d\. It is history, not a task/);
   expect(summary).not.toContain("basket");
   for (const source of ["clear", "resume", "fork", "compact"])
@@ -46,7 +48,9 @@ test("a session that is still running is passed over until it ends", () => {
   expect(summaryFor(session().start())).toBeUndefined();
   written.user("Now migrate the orders.").bash("make migrate");
   lcm.hook(live.end());
-  expect(summaryFor(session().start())).toContain("Asked: Now migrate the orders.\nOpen: The session ended before");
+  expect(summaryFor(session().start())).toContain(
+    "Open: The session ended before a final reply to: Now migrate the orders.",
+  );
 });
 
 test("each worktree gets its own last session", () => {
@@ -106,6 +110,7 @@ describe("never repeats", () => {
     const refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
     past()
       .user("Add a search box.")
+      .assistant("The header has room for it.")
       .bash("npm i search", { error: `${refusal}We don't use npm in this repo, only yarn.` })
       .assistant("Installed.");
     const summary = restored();
@@ -120,7 +125,7 @@ describe("never repeats", () => {
       .user("Make order handling asynchronous.")
       .tool("AskUserQuestion", {}, { toolUseResult } as object)
       .assistant("We are going with RabbitMQ. The worker has retries.");
-    expect(restored()).toContain("Asked: Make order handling asynchronous.\nReply: The worker has retries.\n<");
+    expect(restored()).toContain("Concluded: The worker has retries.\nAsked: Make order handling asynchronous.\n<");
   });
 
   test.each([
@@ -139,7 +144,7 @@ describe("never repeats", () => {
     lcm.run(["forget", lcm.json(["list"]).find((memory) => memory.kind === kind).id]);
     const summary = summaryFor(session().start());
     expect(summary).not.toMatch(words);
-    expect(summary).toMatch(/The basket page loads again.*Speed up the catalogue.*(Redis|uv run)/s);
+    expect(summary).toMatch(/(Redis|uv run).*The basket page loads again.*Speed up the catalogue/s);
   });
 
   test("pasted text, or what a newer pattern hides", () => {
@@ -152,7 +157,7 @@ describe("never repeats", () => {
     ]);
     lcm.configure({ security: { sensitivePatterns: ["Project Heron"] } });
     expect(summaryFor(session().start())).toContain(
-      "Asked: Explain this log of [REDACTED].\nReply: It is [REDACTED] noise.",
+      "Concluded: It is [REDACTED] noise.\nAsked: Explain this log of [REDACTED].",
     );
   });
 });

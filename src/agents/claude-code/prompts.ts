@@ -35,5 +35,6 @@ export function parsePrompt(turn: string, context: ActivityContext, headless: bo
   }
   const command = SLASH_COMMAND.exec(text)?.[1];
   const ownWords = command ? "" : text.replace(NOTICE_LINE, "").trim();
-  return { kind: "prompt", text: ownWords, command, headless, ...context };
+  const withPastes = turn.includes("<pasted_content") ? withoutElements(turn, ADDED_TAGS) : undefined;
+  return { kind: "prompt", text: ownWords, withPastes, command, headless, ...context };
 }

@@ -48,9 +48,12 @@ function isSensitive(action: Action): boolean {
 }
 
 /** Tells which messages of one transcript must never be kept: those said during a pause, or before a purge. */
-export function offTheRecord(project: Project): (message: Message) => boolean {
+export function offTheRecord(project: Project): (message: Pick<Message, "sessionId" | "at" | "role">) => boolean {
   const sessions = new Map<string, { gaps: Pause[]; beganAt: number }>();
-  const describeSession = ({ sessionId, at }: Message): { gaps: Pause[]; beganAt: number } => {
+  const describeSession = ({
+    sessionId,
+    at,
+  }: Pick<Message, "sessionId" | "at">): { gaps: Pause[]; beganAt: number } => {
     const purgedAt = project.purges.get(sessionId);
     if (purgedAt !== undefined) return { gaps: [...project.pauses, { from: 0, to: purgedAt }], beganAt: 0 };
     return { gaps: project.pauses, beganAt: Math.min(at, project.archive.sessions(sessionId)[0]?.startedAt ?? at) };

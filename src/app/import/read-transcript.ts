@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import type { Agent, BadLine, Entry, Transcript } from "../../agents/agent.ts";
 import { capture } from "../../capture/capture.ts";
+import { hashErrors, readErrorOutput } from "../../capture/error-lines.ts";
 import type { Event } from "../../domain/event.ts";
-import type { Message } from "../../domain/message.ts";
+import { type Message, mapLabels, type SessionLabels } from "../../domain/message.ts";
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
+import { clip } from "../../lib/text.ts";
 import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { eventKeys } from "../../store/queue/retention.ts";
 import { archivable, offTheRecord } from "./archivable.ts";
@@ -13,12 +15,15 @@ import type { OpenProject } from "./open-project.ts";
 /** Bounds the memory held, the time under the write lock, and the work between two looks at a deadline. */
 const FULL: Load = { items: 1000, characters: 500_000, bytes: 8 * 1024 * 1024 };
 const REMEMBERED_TEXTS = 256;
+const LONGEST_LABEL = 200;
 
 export interface Item {
   message?: Message;
   /** Of the tool call that the message makes. */
   callId?: string;
   rewindsTo?: string;
+  /** The hashes of the errors that the user pasted here, or that a command printed. */
+  errors: string[];
   events: Event[];
 }
 
@@ -33,6 +38,7 @@ export interface Batch extends Transcript {
   agent: string;
   worktree: string;
   headless?: boolean;
+  labels?: SessionLabels;
   /** Missing when the batch ends within the first page that it has read. */
   cursor?: string;
   /** Set when the transcript is known to end here. */
@@ -65,6 +71,9 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
     return { agent: agent.id, location, sessionId, worktree: target.place.worktree, items: [], load, badLines: [] };
   };
   const toItem = itemMaker(target);
+  const isOffTheRecord = offTheRecord(target.project);
+  let latest: Pick<Message, "sessionId" | "at" | "role"> = { sessionId, at: Date.now(), role: "user" };
+  let hasGap = false;
   let batch = startBatch();
   // A subagent may warm up before the first prompt, but a session opens with its own words.
   let hasBegun = cursors.get(location) !== undefined;
@@ -78,6 +87,8 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
         waiting.shift();
         yield* readSession(target, agent, [next.transcript]);
       }
+      latest = entry.message;
+      hasGap ||= isOffTheRecord(latest);
       const item = toItem(entry);
       if (!item) continue;
       hasBegun = true;
@@ -86,6 +97,11 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
     }
     batch.cursor = page.cursor;
     batch.headless = page.headless;
+    // A title retells the conversation as a compaction summary does, so the same pauses and purges bar it.
+    if (!isElsewhere && !hasGap && !isOffTheRecord({ ...latest, role: "compaction" })) {
+      const redact = createSessionRedactor(target.project.home, sessionId, target.project.redact);
+      batch.labels = mapLabels(page.labels ?? {}, (text) => clip(redact(text), LONGEST_LABEL));
+    }
     batch.load.bytes += page.bytes;
     for (const line of page.badLines) batch.badLines.push(line);
     if (!isFull(batch.load)) continue;
@@ -122,6 +138,10 @@ function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | un
       if (key && existsSync(project.files.sidecar) && eventKeys(project.sidecar, sessionId).includes(key))
         events.length = 0;
     }
-    return message || events.length ? { message, callId: entry.callId, rewindsTo: entry.rewindsTo, events } : undefined;
+    const shown = message?.role === "user" ? message.text : readErrorOutput(entry.activity, events);
+    const errors = entry.message.subagentId ? [] : hashErrors(shown, redact);
+    return message || events.length
+      ? { message, callId: entry.callId, rewindsTo: entry.rewindsTo, errors, events }
+      : undefined;
   };
 }

@@ -61,10 +61,12 @@ function storeBatch(project: Project, { items, ...batch }: Batch, grown: Grown):
   const said = items.flatMap(({ message }) => message ?? []);
   const inherited = new Inherited(archive).giveWayTo(said, batch.isLast === true);
   const sessionIds = new Set<string>();
-  for (const { message, callId, rewindsTo, events } of items) {
+  let isRepeat = false;
+  for (const { message, callId, rewindsTo, errors, events } of items) {
     if (message && !inherited.has(message.text)) {
       // A known message is a fork's copy, or was purged: either way what came of it must not count again.
-      if (!archive.add(message)) {
+      isRepeat = !archive.add(message);
+      if (isRepeat) {
         knownKeys.push(message.key);
         if (callId) knownCalls.set(callId, message);
         continue;
@@ -75,9 +77,12 @@ function storeBatch(project: Project, { items, ...batch }: Batch, grown: Grown):
       if (abandoned) withdrawPeriod(project, message.sessionId, abandoned);
       grown.set(message.sessionId, (grown.get(message.sessionId) ?? []).concat(abandoned ?? []));
     }
+    if (errors.length && !isRepeat) archive.noteErrors(batch.sessionId, errors);
     stored.events.push(...events.filter(isNew));
   }
   for (const id of sessionIds) archive.noteSession({ id, agent, worktree, headless, location });
+  const isArchived = sessionIds.has(batch.sessionId) || archive.session(batch.sessionId);
+  if (batch.labels && isArchived) archive.noteSession({ id: batch.sessionId, ...batch.labels });
   noteForksReadFirst(archive, batch, knownKeys);
   return stored;
 }

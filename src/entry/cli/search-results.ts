@@ -26,7 +26,7 @@ export function withFilters<Args extends unknown[], Own extends Record<string, u
     .option("--limit <n>", "at most this many memories, and as many messages (default: 10)", positiveInteger)
     .addOption(new Option("--scope <scope>", "where to look").choices(SCOPES))
     .option("--session <id>", "only in this session (the start of its id will do)")
-    .option("--since <time>", "from a date, a time or an age: 2026-03-14, yesterday, 7d")
+    .option("--since <time>", 'from a date, a time or an age: 2026-03-14, "last tuesday", 7d')
     .option("--until <time>", "up to and including one")
     .option("--tag <tag>", "only memories with this tag (repeatable)", repeatable)
     .addOption(new Option("--all-projects", "in every project").conflicts("project"))

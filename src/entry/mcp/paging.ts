@@ -32,7 +32,7 @@ export const SEARCH_FILTERS = {
   limit: z.int().min(1).optional(),
   offset: z.int().min(0).optional().describe("the last page's nextOffset"),
   sessionId: z.string().optional(),
-  since: z.string().optional().describe("2026-03-14, an ISO time, or an age such as 7d"),
+  since: z.string().optional().describe("2026-03-14, an ISO time, 7d, last tuesday"),
   until: z.string().optional(),
 };
 

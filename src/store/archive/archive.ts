@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Message } from "../../domain/message.ts";
+import { type Message, mapLabels, type SessionLabels } from "../../domain/message.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Database } from "../database/database.ts";
 import { keyBetween, keysWithPrefix, MESSAGE_ID_SQL, storedKey } from "./message-id.ts";
@@ -14,7 +14,7 @@ export interface ArchivedMessage extends Omit<Message, "key" | "agent"> {
   place: number;
 }
 
-export interface SessionDetails {
+export interface SessionDetails extends SessionLabels {
   id: string;
   agent?: string;
   worktree?: string;
@@ -35,8 +35,8 @@ export interface ArchivedSession extends SessionDetails {
 /** Consecutive messages of a session: their first and last place, and the period in which they were said. */
 export type Stretch = Record<"first" | "last" | "from" | "to", number>;
 
-const INSERT_PASSAGE = `INSERT INTO passages (place, key, stamp, agent_id, action, abandoned, text)
-  VALUES (?, ?, ? << 4 | (? << 3) | ?, ?, ?, ?, ?)`;
+const INSERT_PASSAGE = `INSERT INTO passages (place, key, stamp, agent_id, action, abandoned, interrupts, text)
+  VALUES (?, ?, ? << 4 | (? << 3) | ?, ?, ?, ?, ?, ?)`;
 const IS_KNOWN = `SELECT 1 FROM passages WHERE ${keyBetween("?1", "?1")} UNION ALL SELECT 1 FROM deleted_keys WHERE key = ?1`;
 
 /** Every message of a project, in order and once. */
@@ -55,10 +55,11 @@ export class Archive {
     if (key === undefined || this.db.get(IS_KNOWN, key)) return false;
     const { at, statesNothing, role, subagentId, isAbandoned } = message;
     const stamp = [at, statesNothing ? 1 : 0, ROLES.indexOf(role)];
+    const flags = [isAbandoned, message.isInterruption].map((flag) => (flag ? 1 : null));
     const end = this.findEnd(message.sessionId);
     let { action } = message;
     for (const text of splitPassages(message.text)) {
-      this.db.run(INSERT_PASSAGE, end.place++, key, ...stamp, subagentId, action, isAbandoned ? 1 : null, text);
+      this.db.run(INSERT_PASSAGE, end.place++, key, ...stamp, subagentId, action, ...flags, text);
       key = undefined;
       action = undefined;
     }
@@ -73,11 +74,34 @@ export class Archive {
     this.grown.clear();
   }
 
-  noteSession({ id, agent, worktree, headless, location }: SessionDetails): void {
+  noteSession({ id, agent, worktree, headless, location, branch, title, customTitle }: SessionDetails): void {
     this.db.run(
       `UPDATE sessions SET agent = coalesce(?, agent), worktree = coalesce(?, worktree), headless = coalesce(?, headless),
-       location = coalesce(location, ?) WHERE ref = ?`,
-      ...[agent, worktree, headless === undefined ? null : Number(headless), location, this.ensureRef(id)],
+       location = coalesce(location, ?), branch = coalesce(?, branch), title = coalesce(?, title),
+       custom_title = coalesce(?, custom_title) WHERE ref = ?`,
+      ...[agent, worktree, headless === undefined ? null : Number(headless), location],
+      ...[branch, title, customTitle, this.ensureRef(id)],
+    );
+  }
+
+  /** Records that a session met some errors, given by their hashes, at or just after its latest message. */
+  noteErrors(sessionId: string, hashes: string[]): void {
+    if (this.findRef(sessionId) === undefined) return;
+    const place = this.findEnd(sessionId).place - 1;
+    for (const hash of hashes)
+      this.db.run("REPLACE INTO error_sightings VALUES (?, ?, ?)", sessionAt(place), hash, place);
+  }
+
+  /** Where other sessions last met any of some errors, the latest session first. */
+  findErrors(
+    hashes: string[],
+    exceptSessionId: string,
+    limit: number,
+  ): { hash: string; sessionId: string; place: number }[] {
+    return this.db.all(
+      `SELECT hash, id AS sessionId, max(place) AS place FROM error_sightings JOIN sessions ON ref = session
+       WHERE hash IN (SELECT value FROM json_each(?)) AND id != ? GROUP BY session ORDER BY ended_at DESC LIMIT ?`,
+      ...[JSON.stringify(hashes), exceptSessionId, limit],
     );
   }
 
@@ -92,12 +116,14 @@ export class Archive {
   /** The sessions with messages whose id starts with `prefix`, the last active first. */
   sessions(prefix = ""): ArchivedSession[] {
     const rows = this.db.all<ArchivedSession>(
-      `SELECT ref, id, agent, worktree, headless, started_at AS startedAt, ended_at AS endedAt, messages FROM sessions
+      `SELECT ref, id, agent, worktree, headless, started_at AS startedAt, ended_at AS endedAt, messages,
+         branch, title, custom_title AS customTitle FROM sessions
        WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND messages > 0 ORDER BY ended_at DESC, ref DESC`,
       prefix,
     );
-    return rows.map((row) => ({
+    return rows.map(({ branch, title, customTitle, ...row }) => ({
       ...row,
+      ...mapLabels({ branch, title, customTitle }, this.db.currentMask() ?? String),
       worktree: row.worktree ?? undefined,
       headless: Boolean(row.headless),
     }));
@@ -200,6 +226,7 @@ export class Archive {
     this.db.run(`DELETE ${passages}`, ...places);
     this.db.run("DELETE FROM summary_index WHERE rowid IN (SELECT ref FROM summaries WHERE session = ?)", session);
     this.db.run("DELETE FROM summaries WHERE session = ?", session);
+    this.db.run("DELETE FROM error_sightings WHERE session = ?", session);
     this.db.run("DELETE FROM sessions WHERE ref = ?", session);
     return ids;
   }

@@ -104,9 +104,12 @@ export class Backup {
     after: number,
     maxFrames: number,
   ): { data: Buffer; place: number; messages: number } {
-    const { agent, worktree, headless } = this.archive.session(sessionId) ?? {};
+    const { agent, worktree, headless, branch, title, customTitle } = this.archive.session(sessionId) ?? {};
     const isInherited = new Inherited(this.archive).has(sessionId);
-    const frame: Frame = { session: { id: sessionId, agent, worktree, headless, isInherited }, messages: [] };
+    const frame: Frame = {
+      session: { id: sessionId, agent, worktree, headless, branch, title, customTitle, isInherited },
+      messages: [],
+    };
     const frames: Buffer[] = [];
     const encoded = { place: after, messages: 0 };
     let characters = 0;

@@ -28,17 +28,27 @@ export interface Passage extends Omit<Message, "key" | "agent" | "sessionId"> {
 export function selectPassages(db: Database, clause: string, ...values: (number | string)[]): Passage[] {
   // One JSON array crosses into JavaScript several times faster than as many rows.
   const [json = "[]"] = db.column<string>(
-    `SELECT json_group_array(json_array(place, ${MESSAGE_ID_SQL}, at, role, text, action, agent_id, states_nothing, abandoned))
+    `SELECT json_group_array(json_array(place, ${MESSAGE_ID_SQL}, at, role, text, action, agent_id, states_nothing, abandoned, interrupts))
      FROM (SELECT * FROM passages ${clause})`,
     ...values,
   );
-  type Row = [number, string | null, number, number, string, ActionType | null, string | null, number, number | null];
+  type Row = [
+    number,
+    string | null,
+    number,
+    number,
+    string,
+    ActionType | null,
+    string | null,
+    ...flags: (number | null)[],
+  ];
   return (JSON.parse(json) as Row[]).map(
-    ([place, id, at, role, text, action, subagentId, statesNothing, abandoned]) => {
+    ([place, id, at, role, text, action, subagentId, statesNothing, abandoned, interrupts]) => {
       const passage: Passage = { place, id, at, role: ROLES[role] as Role, text };
       if (subagentId !== null) passage.subagentId = subagentId;
       if (statesNothing) passage.statesNothing = true;
       if (abandoned) passage.isAbandoned = true;
+      if (interrupts) passage.isInterruption = true;
       if (id === null || passage.role !== "tool") return passage;
       const old = action ? undefined : FIRST_FORMAT_ACTIONS.find(([tools]) => tools.test(text));
       passage.action = action ?? old?.[1];

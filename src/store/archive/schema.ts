@@ -70,6 +70,15 @@ ALTER TABLE sessions ADD COLUMN location TEXT;
 ALTER TABLE sessions ADD COLUMN backup_place INTEGER DEFAULT -1;
 ALTER TABLE sessions ADD COLUMN backup_messages INTEGER DEFAULT 0;
 ALTER TABLE sessions ADD COLUMN backup_bytes INTEGER DEFAULT 0;
+ALTER TABLE sessions ADD COLUMN branch TEXT;
+ALTER TABLE sessions ADD COLUMN title TEXT;
+ALTER TABLE sessions ADD COLUMN custom_title TEXT;
+ALTER TABLE passages ADD COLUMN interrupts INTEGER;
+-- The first format knew an interruption only by its words.
+UPDATE passages SET interrupts = 1 WHERE role = 4 AND text LIKE '[Request interrupted%'
+  AND place IN (SELECT rowid FROM passage_index WHERE passage_index MATCH 'interrupted');
+-- For the hash of an error line, the last place at which each session met it.
+CREATE TABLE error_sightings (session INTEGER, hash TEXT, place INTEGER NOT NULL, PRIMARY KEY (hash, session)) WITHOUT ROWID;
 CREATE TABLE forks (parent TEXT, fork TEXT, last_key TEXT NOT NULL, PRIMARY KEY (parent, fork)) WITHOUT ROWID;
 `;
 

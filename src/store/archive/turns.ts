@@ -24,8 +24,9 @@ export interface Turn {
   state: "asked" | "working" | "replied" | "interrupted";
 }
 
+/** How far back in a turn to look for a remark that reports something. */
+export const REMARKS_READ = 3;
 const LONGEST_PATH = 300;
-const INTERRUPTION = "[Request interrupted";
 /** Neither a client's notice that the first format stored as a reply, nor a dismissal of a late notification, is the reply. */
 const CLIENT_NOTICE = /^(?:API Error|No response requested)/;
 const DISMISSAL = /\bno (?:further )?action (?:is )?(?:needed|required)\b/i;
@@ -71,7 +72,7 @@ export function groupTurns(messages: TurnMessage[]): Turn[] {
       if ((action === "edit" || action === "write") && text.length <= LONGEST_PATH) turn.edits.push(text);
       turn.state = "working";
       awaitedAnswers += Number(action === "question");
-    } else if (role === "system" && text.startsWith(INTERRUPTION)) {
+    } else if (message.isInterruption) {
       turn.state = "interrupted";
       awaitedAnswers = 0;
     }

@@ -114,7 +114,13 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
       checksumBefore(file, readTo),
       encodeURIComponent(folder?.toWellFormed() ?? ""),
     ];
-    const finished = { ...page, folder, cursor: next.join(":"), headless: reader.headless };
+    const finished = {
+      ...page,
+      folder,
+      cursor: next.join(":"),
+      headless: reader.headless,
+      labels: { ...reader.labels },
+    };
     page = { entries: [], bytes: 0, badLines: [] };
     branches.trim();
     return finished;

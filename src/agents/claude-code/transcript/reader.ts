@@ -1,5 +1,5 @@
 import type { Action, Activity, ActivityContext } from "../../../domain/activity.ts";
-import type { Message, Role } from "../../../domain/message.ts";
+import type { Message, Role, SessionLabels } from "../../../domain/message.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { Entry } from "../../agent.ts";
@@ -25,6 +25,7 @@ type Stamp = Omit<ActivityContext, "hook"> & { key: string };
 export class TranscriptReader {
   /** Whether the session runs without a terminal, as far as has been read. */
   headless = false;
+  readonly labels: SessionLabels = {};
   private readonly openCalls = new Map<string, OpenCall>();
   private lastShellInput: Action | undefined;
   private lastAt: number | undefined;
@@ -38,6 +39,11 @@ export class TranscriptReader {
 
   /** `offset` is where the record's line starts. */
   read(record: JsonObject, offset: number): Entry[] {
+    if (record.type === "custom-title") this.labels.customTitle = asText(record.customTitle);
+    if (record.type === "ai-title") this.labels.title = asText(record.aiTitle);
+    // Outside git, and on a detached head, the client writes "HEAD".
+    if (record.gitBranch && record.gitBranch !== "HEAD" && !record.isSidechain)
+      this.labels.branch = asText(record.gitBranch);
     if (record.type === "attachment") return this.queuedPrompt(record, offset);
     if (record.type !== "user" && record.type !== "assistant") return [];
     const stamp = this.stampOf(record, offset);
@@ -80,6 +86,7 @@ export class TranscriptReader {
   private userText(text: string, record: JsonObject, stamp: Stamp): Entry {
     const turn = readUserTurn(text, record);
     const message = stamped(stamp, turn.role, turn.text);
+    if (turn.role === "system" && text.startsWith("[Request interrupted")) message.isInterruption = true;
     if (turn.role === "tool") {
       message.action = "user-command";
       this.lastShellInput = turn.action;

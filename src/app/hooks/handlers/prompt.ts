@@ -6,6 +6,7 @@ import { fingerprint } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
 import { recallForPrompt } from "../../../recall/hints.ts";
 import { insights } from "../../../recall/insights.ts";
+import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -23,9 +24,12 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
   hook.step(() => noteSaid(project, activity, events));
   hook.step(() => noteRequests(project, activity));
   const recalled = activity.kind === "prompt" && hook.show(() => recallForPrompt(hook, activity));
+  const pastError =
+    activity.kind === "prompt" &&
+    hook.show(() => recallPastError(project, activity, activity.withPastes ?? activity.text));
   return {
     notice: receipt(promotion?.changes ?? []),
-    context: [block, recalled].filter(Boolean).join("\n") || undefined,
+    context: [block, recalled, pastError].filter(Boolean).join("\n") || undefined,
   };
 }
 

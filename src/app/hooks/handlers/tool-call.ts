@@ -1,8 +1,10 @@
+import { readErrorOutput } from "../../../capture/error-lines.ts";
 import { isOwnAction } from "../../../capture/own-actions.ts";
 import type { Reply, ToolFinished } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
 import { recallForToolCall } from "../../../recall/hints.ts";
 import { countNeedlessFixes, knownFix } from "../../../recall/known-fix.ts";
+import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -24,7 +26,10 @@ export function onToolFinished(hook: HookCall, event: ToolFinished): Reply {
   noteForChecks(hook, event);
   hook.step(() => countNeedlessFixes(project, call, events));
   const context = hook.show(
-    () => knownFix(project, events, hook.place.worktree) ?? recallForToolCall(hook, call, events),
+    () =>
+      knownFix(project, events, hook.place.worktree) ??
+      recallForToolCall(hook, call, events) ??
+      recallPastError(project, call, readErrorOutput(call, events)),
   );
   return { context, notice: receipt(promotion?.changes ?? []) };
 }

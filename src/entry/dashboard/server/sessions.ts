@@ -4,16 +4,14 @@ import { carryOut, planPurge } from "../../../app/curation/purge-plan.ts";
 import type { ArchiveNode } from "../../../archive/nodes.ts";
 import { findNode } from "../../../archive/nodes.ts";
 import { LcmError } from "../../../lib/errors.ts";
-import { clip, oneLine } from "../../../lib/text.ts";
+import { clip } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
 import { search } from "../../../search/search.ts";
-import type { ArchivedSession } from "../../../store/archive/archive.ts";
-import { SummaryStore } from "../../../store/archive/summaries.ts";
+import { listSessions } from "../../../search/sessions.ts";
 import { type Marked, marker } from "./marked.ts";
 import { operation, pageNumber, paginate, searchWords } from "./operation.ts";
 
 const PAGE_SIZE = 30;
-const TITLE_CHARACTERS = 200;
 /** A longer message is sent whole only when it is asked for by its id. */
 const MESSAGE_CHARACTERS = 1500;
 
@@ -21,11 +19,13 @@ export type ShownNode = ArchiveNode & Marked & { isClipped: boolean };
 
 export const SESSION_OPERATIONS = {
   sessions: operation({ page: pageNumber }, ({ project }, { page }) => {
-    const all = project.exists ? project.archive.sessions() : [];
-    const listed = paginate(page, PAGE_SIZE, ({ offset, limit }) =>
-      all.slice(offset, offset + limit).map((session) => ({ ...session, title: findTitle(project, session) })),
-    );
-    return { ...listed, total: all.length };
+    let total = 0;
+    const listed = paginate(page, PAGE_SIZE, (range) => {
+      const found = listSessions(project, range);
+      total = found.total;
+      return found.sessions.map((session) => ({ ...session, endedAt: Date.parse(session.endedAt) }));
+    });
+    return { ...listed, total };
   }),
 
   hits: operation({ query: searchWords, page: pageNumber }, ({ project }, { query, page }) =>
@@ -66,12 +66,6 @@ export const SESSION_OPERATIONS = {
     return { sessionId: plan.sessionId };
   }),
 };
-
-/** The first line of the top summary, which is what was asked first. */
-function findTitle({ archive }: Project, { ref }: ArchivedSession): string {
-  const [first = ""] = new SummaryStore(archive).root(ref)?.text.split("\n", 1) ?? [];
-  return clip(oneLine(first.replace(/^Asked: /, "")), TITLE_CHARACTERS);
-}
 
 function shown(node: ArchiveNode, mark: (text: string) => Marked): ShownNode {
   const text = node.kind === "message" ? clip(node.text, MESSAGE_CHARACTERS) : node.text;
