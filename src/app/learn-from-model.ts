@@ -30,6 +30,7 @@ export function findCallingSession(project: Project, lastHookedId: string | unde
 }
 
 export function learnFromModel(project: Project, given: Proposal, session: LiveSession | undefined): Learned {
+  if (!project.config.learnTool.enabled) throw new LcmError("The user has switched this tool off.");
   const clean = (text?: string): string | undefined => (text?.trim() ? cleanNote(project, text) : undefined);
   const proposal = { ...given, quote: cleanNote(project, given.quote), rule: clean(given.rule) };
   if (!session) return suggestRule(project, proposal);

@@ -25,10 +25,20 @@ export function listCues(memory: Memory, facts: Fact[]): Set<string> {
   const wordings = sources.filter(({ clock }) => clock > editedAt).map(({ content }) => content.body);
   const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
   if ("files" in body) cues.push(...(body.files ?? []).map(fileCue));
-  if (kind === "rule") cues.push(...topicCues(text), ...listRuleCues(text), ...listExceptionCues(text));
+  if (kind === "rule") cues.push(...topicCues(text));
+  if (kind === "rule" && !isModelWording(facts)) cues.push(...listRuleCues(text), ...listExceptionCues(text));
   const folder = getFolder(body);
   if (folder) cues.push(folderCue(folder));
   return new Set([...cues.map(hashCue), ...sources.flatMap(({ content }) => content.cues ?? [])]);
+}
+
+/** True while a rule has only a model's wording, which must stop no command until the user has confirmed it. */
+export function isModelWording(facts: Fact[]): boolean {
+  return !facts.some((fact) =>
+    fact.type === "ruled"
+      ? fact.ruling === "confirm" || fact.ruling === "edit"
+      : isSource(fact) && !fact.content.isParaphrase && fact.content.origin !== "model",
+  );
 }
 
 /** Equal for lessons that are the same thing. Unless a lesson has an identity of its own, that is its text. */

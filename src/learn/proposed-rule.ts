@@ -43,6 +43,7 @@ export function learnProposedRule(
   // The patterns, or an earlier call, may have read the same words. Only a candidate has anything to gain.
   const isSettled =
     known && (doubt || known.memory.status !== "candidate" || known.source.content.trust === "retracting");
+  const suggestion = known?.source.content.origin === "model" ? known.source : undefined;
   const lesson: Lesson = {
     ...occasion,
     headless: isScripted,
@@ -53,10 +54,15 @@ export function learnProposedRule(
     origin: doubt ? "model" : "user",
     trust: doubt ? "passing" : "firm",
     tags: [tag, categoryTag("rule")],
-    identity: known && normalised(known.memory.text),
+    identity: known && !suggestion ? normalised(known.memory.text) : undefined,
   };
   let id = known?.memory.id ?? "";
   const changes = writeMemories(store, (writer) => {
+    // An earlier call's unsupported wording goes, now that the same words have given a rule.
+    if (!isSettled && suggestion) {
+      writer.erase(suggestion);
+      writer.derive(suggestion.memory);
+    }
     if (!isSettled) id = writer.store.facts.fromEvent(lesson.key)[0]?.memory ?? deduplicateAndInsert(writer, lesson);
     const former = replaces && !doubt ? findRule(store, replaces) : undefined;
     if (former && former.id !== id && !former.pinned && supportsReplacing(rule.quote, former.text)) {

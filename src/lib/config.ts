@@ -42,6 +42,7 @@ const SETTINGS = {
       insightsMaxAgeDays: between(90, 0, 1_000_000),
     },
   },
+  learnTool: { enabled: flag(true) },
   checks: { enabled: flag(true) },
   archive: { toolOutput: flag(false) },
   security: { sensitivePatterns: texts() },

@@ -113,7 +113,7 @@ function findDoubt(sentences: Sentence[], text: string): string | undefined {
 
 /** Words that any rule may be phrased with. They name nothing. */
 const FILLERS =
-  wordSet(`always never use using used prefer avoid instead rather make sure ensure keep every project repo
+  wordSet(`always never use using used run prefer avoid instead rather make sure ensure keep every project repo
   repository codebase user wants want need needs dont doesnt cant cannot yes ok okay thanks`);
 export const NEGATION = /\b(?:no|not|never|dont|doesnt|cannot|cant|avoid|stop|instead|rather|without)\b|n['’]t\b/i;
 const CONDITION = /\b(?:unless|except|until|only|if|when(?:ever)?|before|after|without)\b/gi;

@@ -1,6 +1,7 @@
 import { compileChecks } from "../../checks/compile.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
 import { CITING_KINDS } from "../../learn/citations.ts";
+import { isModelWording } from "../../learn/cues.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
@@ -36,6 +37,11 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
       const reason = "Imported. Once you confirm it, actions are checked against it.";
       if (compileChecks(memory.text).length) items.push({ memory, store, proposal: "confirm", reason });
     }
+    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], origin: "user" })) {
+      if (!isModelWording(store.memories.facts.about(memory.id)) || compileChecks(memory.text).length === 0) continue;
+      const reason = "The agent worded this. Once you confirm it, actions are checked against it.";
+      items.push({ memory, store, proposal: "confirm", reason });
+    }
     for (const memory of RULES_FIRST.flatMap((kinds) => find.all({ statuses: ["candidate"], kinds, limit }))) {
       items.push({ memory, store, proposal: "confirm", reason: doubtAbout({ memory, store }) });
     }
@@ -53,6 +59,7 @@ function doubtAbout({ memory, store }: Recalled): string {
   );
   if (rules.length)
     return `It may be meant for this once. Confirming it ends: ${rules.map(({ text }) => text).join("; ")}`;
+  if (memory.origin === "model") return "The agent suggested it, and lcm could not tell that you said so.";
   if (memory.origin === "imported") return "It was a candidate where it came from.";
   if (memory.kind === "fix") return "It worked once, but may not help again.";
   return memory.kind === "decision"

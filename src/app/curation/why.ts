@@ -1,6 +1,7 @@
 import { compileChecks } from "../../checks/compile.ts";
 import type { Fact, MemoryOutcome, Ruled } from "../../domain/fact.ts";
 import { type Memory, renderBody } from "../../domain/memory.ts";
+import { isModelWording } from "../../learn/cues.ts";
 import { type DerivedMemory, deriveMemory } from "../../learn/derive.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import { formatIso } from "../../lib/clock.ts";
@@ -49,7 +50,7 @@ export function why({ memory, store }: Recalled): Provenance {
     outcomes: facts.outcomes(id),
     supersedes: known.filter((other) => other.supersededBy === id).map((other) => ({ id: other.id, text: other.text })),
     replacement: known.find((other) => other.id === memory.supersededBy)?.text,
-    checked: isEnforced && compileChecks(memory.text).length > 0,
+    checked: isEnforced && !isModelWording(facts.about(id)) && compileChecks(memory.text).length > 0,
   };
 }
 

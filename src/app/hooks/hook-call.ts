@@ -103,7 +103,9 @@ export class HookCall {
     if (activity.kind === "prompt") {
       // If the agent has just asked for a password, this teaches it to `redact`. A fault here must not lose the prompt.
       this.step(() => redactReply(() => project.archive.lastRemark(activity.sessionId), activity.text, redact));
-      this.step(() => project.sidecar.prompts.add(activity.sessionId, { ...activity, text: redact(activity.text) }));
+      if (project.config.learnTool.enabled) {
+        this.step(() => project.sidecar.prompts.add(activity.sessionId, { ...activity, text: redact(activity.text) }));
+      }
     }
     return capture(activity, this.place, redact);
   }

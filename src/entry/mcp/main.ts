@@ -4,6 +4,7 @@ import { runInNewContext } from "node:vm";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { getAgentFromArguments } from "../../agents/index.ts";
 import { HookRunner } from "../../app/hooks/hook-runner.ts";
+import { loadConfig } from "../../lib/config.ts";
 import { Home } from "../../lib/home.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { BoundedLines } from "./bounded-lines.ts";
@@ -25,7 +26,13 @@ export async function main(): Promise<void> {
     sessionId: hooks.sessionId,
   }));
   const isPlugin = process.argv.includes("--plugin");
-  const handlers = { hooks, tools: thread, standsDown: () => isPlugin && agent.isPluginRedundant?.() === true };
+  const asksForRules = loadConfig(home.config).config.learnTool.enabled && !agent.hooks.isPrivate(process.env);
+  const handlers = {
+    hooks,
+    tools: thread,
+    asksForRules,
+    standsDown: () => isPlugin && agent.isPluginRedundant?.() === true,
+  };
 
   const exit = (): void => {
     hooks.close();

@@ -1,7 +1,13 @@
 import { readFileSync } from "node:fs";
-import { type CallToolResult, type JSONRPCMessage, Server, type Transport } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  type JSONRPCMessage,
+  Server,
+  type Tool,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import type { HookRunner } from "../../app/hooks/hook-runner.ts";
-import { bundlePath, HOOK_TOOL, SERVER_NAME, VERSION } from "../../lib/installation.ts";
+import { bundlePath, HOOK_TOOL, LEARN_TOOL, SERVER_NAME, VERSION } from "../../lib/installation.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { payloadTooLarge } from "../../lib/limits.ts";
 import { OVERSIZED } from "./bounded-lines.ts";
@@ -13,14 +19,17 @@ interface Handlers {
   tools: ToolThread;
   /** True while this is the plugin's server and `lcm install` has wired in another. */
   standsDown(): boolean;
+  /** Whether the model is asked to propose rules. */
+  asksForRules: boolean;
 }
 
 /** Serves hooks and tools until the transport closes. */
 export async function connect(handlers: Handlers, transport: Transport): Promise<Server> {
-  const instructions = handlers.standsDown() ? undefined : INSTRUCTIONS;
+  const instructions = handlers.asksForRules && !handlers.standsDown() ? INSTRUCTIONS : undefined;
   const server = new Server({ name: SERVER_NAME, version: VERSION }, { capabilities: { tools: {} }, instructions });
   // The hooks' tool is not listed, so the model neither sees it nor can call it.
-  const listed = JSON.parse(readFileSync(bundlePath("tools.json"), "utf8"));
+  const all: Tool[] = JSON.parse(readFileSync(bundlePath("tools.json"), "utf8"));
+  const listed = all.filter(({ name }) => handlers.asksForRules || name !== LEARN_TOOL);
   server.setRequestHandler("tools/list", () => ({ tools: handlers.standsDown() ? [] : listed }));
   server.setRequestHandler("tools/call", ({ params }) => call(handlers, params.name, params.arguments ?? {}));
   await server.connect(transport);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { session } from "../../support/payloads.ts";
 import { query, sandbox } from "../../support/sandbox.ts";
@@ -80,6 +81,46 @@ test("a rule ends only by words that announce a change to it", async () => {
   expect(texts()).toEqual(expect.arrayContaining(["Always use postgres", "Always write the tests in jest"]));
   await learn({ quote: "moved off jest", replaces: "Always write the tests in jest" });
   expect(texts("superseded")).toEqual(["Always write the tests in jest"]);
+});
+
+test("a correction takes its subject from the action, and its check waits for the user", async () => {
+  const { box, s, hook, type, learn, texts } = await begin();
+  await hook(s.ran("git stash"));
+  await type("no, we don't do that here");
+  await learn({ quote: "we don't do that here", rule: "Never run `git stash`" });
+  expect(texts()).toEqual(["Never run `git stash`"]);
+  const decide = () =>
+    box.hook(session().attempt("Bash", { command: "git stash" }))?.hookSpecificOutput.permissionDecision;
+  expect(decide()).toBeUndefined();
+  expect(JSON.stringify(box.json(["review"]))).toContain("The agent worded this");
+  box.run(["confirm", box.memories()[0].id]);
+  expect(decide()).toBe("deny");
+});
+
+test("words that only the transcript has are found there, unless they were typed in a pause", async () => {
+  const { box, s, hook, learn, texts } = await begin();
+  const record = (content) => {
+    const timestamp = new Date().toISOString();
+    return `${JSON.stringify({ type: "user", uuid: content, sessionId: s.id, timestamp, message: { role: "user", content } })}\n`;
+  };
+  box.run(["pause"]);
+  const paused = record("reviews go to the platform team");
+  box.run(["resume"]);
+  await hook({ ...s.prompt("Go on."), transcript_path: join(box.home, `${s.id}.jsonl`) });
+  box.write(join(box.home, `${s.id}.jsonl`), paused + record(PRERELEASE));
+  for (const quote of ["reviews go to the platform team", PRERELEASE]) await learn({ quote });
+  expect(texts()).toEqual([expect.stringContaining("prerelease")]);
+});
+
+test("switched off, there is no instruction, no tool and no copy of the prompt", async () => {
+  const box = sandbox();
+  box.configure({ learnTool: { enabled: false } });
+  const { client, type, learn } = await begin(box);
+  await type(PRERELEASE);
+  expect(client.getInstructions()).toBeUndefined();
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("lcm_learn");
+  expect((await learn({ quote: PRERELEASE })).told).toContain("switched");
+  expect(box.filesHolding("prerelease")).toEqual([]);
 });
 
 test("with hooks in other processes, the quote is checked against the session that follows a clear", async () => {
