@@ -18,12 +18,12 @@ test("with nothing to say, lcm prints nothing", () => {
   expect([box.hook(session().start()), box.hook(session().subagentStart())]).toEqual([undefined, undefined]);
 });
 
-test("the block has its order, at most three plans and the latest git work, for sessions and subagents alike", () => {
+test("the block has its order, one plan, and no installs or commits, for sessions and subagents alike", () => {
   const box = sandbox();
   const send = hooksInProcess(box);
   const s = session();
   send(s.ran("pnpm add zod"), s.ran('git commit -m "First"'), s.ran('git commit -m "Second"'));
-  send(...[1, 2, 3, 4].map((n) => s.approved(`# Plan number ${n}`)));
+  send(...[1, 2, 3, 4].map((n) => s.approved(`# Plan number ${n}\nKeep prices in cents.`)));
   send(s.failed("pytest", "Exit code 127\npytest: command not found"), s.ran("uv run pytest"));
   send(
     s.answered("Which database?", "SQLite"),
@@ -44,14 +44,8 @@ test("the block has its order, at most three plans and the latest git work, for 
     - DATE: Which database? → SQLite
     Fixes that worked:
     - \`pytest\` failed (command not found); \`uv run pytest\` worked.
-    Past work, from plans approved then (not tasks for now):
-    - DATE: Plan number 4
-    - DATE: Plan number 3
-    - DATE: Plan number 2
-    Environment:
-    - DATE: Installed zod with pnpm
-    Latest git work here:
-    - DATE: Committed: Second
+    The last plan that the user approved (not a task for now):
+    - DATE: Plan number 4: Keep prices in cents.
     </learned-insights>"
   `);
   expect(contextOf(send(s.subagentStart()))).toBe(block);
@@ -60,19 +54,23 @@ test("the block has its order, at most three plans and the latest git work, for 
 
 test("old memories leave the block unless pinned, as `insightsMaxAgeDays` says, and stay searchable", () => {
   const box = sandbox();
-  box.run([
-    "import",
-    transcript(box.folder("inbox"), { cwd: box.project, daysAgo: 100 }).user("Always use tabs.").file,
-  ]);
+  box.run(["store", "Indent with tabs"], { now: Date.now() - 100 * 86_400_000 });
   expect(buildBlock(box)).toBe("");
   const [memory] = box.json(["search", "tabs"]).promoted;
   box.configure({ compaction: { promotionThresholds: { insightsMaxAgeDays: 101 } } });
-  expect(buildBlock(box)).toContain("Always use tabs.");
+  expect(buildBlock(box)).toContain("Indent with tabs");
   box.configure({});
   box.run(["pin", memory.id]);
-  expect(buildBlock(box)).toContain("Always use tabs.");
+  expect(buildBlock(box)).toContain("Indent with tabs");
   box.run(["unpin", memory.id]);
   expect(buildBlock(box)).toBe("");
+});
+
+test("the user's own rules and role do not age", () => {
+  const box = sandbox();
+  const old = transcript(box.folder("inbox"), { cwd: box.project, daysAgo: 400 });
+  box.run(["import", old.user("Always use tabs.").user("I'm a data scientist.").file]);
+  expect(buildBlock(box)).toMatch(/Always use tabs\..*data scientist/s);
 });
 
 test.each(["CLAUDE.md", "AGENTS.md"])("what %s says is left out", (name) => {
@@ -125,7 +123,7 @@ test("with 5,000 memories the block is within budget, with whole items", () => {
   box.run(["import-knowledge", box.write(join(box.home, "many.json"), { version: 2, memories })]);
   const block = buildBlock(box);
   expect(block.length).toBeLessThanOrEqual(4000);
-  expect(block.length).toBeGreaterThan(3900);
+  expect(block.length).toBeGreaterThan(3800);
   for (const item of block.match(/^- .*/gm)) expect(item).toMatch(/🚀 ends\.$/);
 });
 
