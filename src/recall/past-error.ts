@@ -6,7 +6,7 @@ import { formatDay } from "../lib/clock.ts";
 import type { Project } from "../project/project.ts";
 import { readEnd } from "../store/archive/outline.ts";
 import { firstPlace, lastPlace, type Passage, sessionAt } from "../store/archive/passages.ts";
-import { groupTurns } from "../store/archive/turns.ts";
+import { groupTurns, type Turn } from "../store/archive/turns.ts";
 import { Envelope } from "./envelope.ts";
 import { type Context, noteReminded, type Recollection, wasReminded } from "./recalled.ts";
 
@@ -15,7 +15,7 @@ const READ = { sessions: 4, messages: 150, turns: 3 };
 /** A reply this few messages after an error may be about it, even if it uses other words. */
 const NEARBY_MESSAGES = 12;
 const EXPLAINS =
-  /\b(?:fix(?:ed|es)?|caused?|because|resolved|solved|the (?:problem|issue|culprit)|(?:works?|pass(?:es)?) now|now (?:works?|pass))/i;
+  /\b(?:fix(?:ed|es)|the fix|caused?|because|resolved|solved|the (?:problem|issue|culprit)|(?:works?|pass(?:es)?) now|now (?:works?|pass))/i;
 const ONLY_ASKS = /^[^.!]*\?$/;
 const UNSOLVED =
   /\b(?:still (?:fail|broken|get|see|happen|the same|not|does)|(?:could|can|did)(?:n't|not|'t| not) (?:fix|find|reproduce|resolve|work|help|figure|tell)|(?:unable|not able) to (?:fix|find|reproduce|resolve)|not sure|unresolved|same (?:error|problem)|no luck)/i;
@@ -53,14 +53,7 @@ export function recallPastError(project: Project, context: Context, text: string
 function findCure({ archive }: Project, place: number, errorWords: string[]): Passage | undefined {
   const session = sessionAt(place);
   const messages = readEnd(archive, { first: place, last: lastPlace(session) }, "ASC", READ.messages);
-  const turns = groupTurns(messages).slice(0, READ.turns + 1);
-  const closing = turns
-    .slice(0, READ.turns)
-    .find(
-      ({ state, remarks }, index) =>
-        state === "replied" && !UNSOLVED.test(`${remarks.at(-1)}\n${turns[index + 1]?.prompt}`),
-    )
-    ?.remarks.at(-1);
+  const closing = findLastWord(groupTurns(messages));
   const position = messages.findLastIndex(({ role, text }) => role === "assistant" && text === closing);
   const quoted = quoteReport(closing ?? "")
     .join(" ")
@@ -80,7 +73,17 @@ function findCure({ archive }: Project, place: number, errorWords: string[]): Pa
   };
   const isNear = position <= NEARBY_MESSAGES;
   const explains = EXPLAINS.test(quoted);
-  const isAboutError =
-    namesError(prompt) || namesError(quoted) ? isNear || explains : isNear && explains && edits.length === 0;
+  const isAboutError = namesError(prompt)
+    ? isNear || explains || namesError(quoted)
+    : explains && (namesError(quoted) || (isNear && edits.length === 0));
   return isAboutError ? messages[position] : undefined;
+}
+
+/** The first closing reply that nobody says left the problem open. A turn on any other matter ends the search. */
+function findLastWord(turns: Turn[]): string | undefined {
+  for (const [index, { state, remarks }] of turns.slice(0, READ.turns).entries()) {
+    const isUnsolved = UNSOLVED.test(`${remarks.at(-1)}\n${turns[index + 1]?.prompt}`);
+    if (!isUnsolved) return state === "replied" ? remarks.at(-1) : undefined;
+  }
+  return undefined;
 }

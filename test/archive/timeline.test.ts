@@ -74,6 +74,11 @@ test("an error that was solved before brings that conclusion once, pasted or pri
     .bash("npm test", { error: `Exit code 1\n${ERROR}\nerror: Command failed with exit code 1.` })
     .tool("Edit", { file_path: `${lcm.project}/seed.ts` })
     .assistant("The cause was a seed without a currency. I added one.");
+  past()
+    .user("Add a footer.")
+    .tool("Edit", { file_path: `${lcm.project}/footer.ts` })
+    .bash("npm test", { error: "Exit code 1\nError: socket hang up" })
+    .assistant("I fixed the footer.");
   past().user("KeyError: 'tenant_id'").assistant("I fixed the lookup.").user("It still fails.");
   read();
   const told = (payload) => contextOf(lcm.hook(payload));
@@ -89,6 +94,7 @@ test("an error that was solved before brings that conclusion once, pasted or pri
     ERROR.replace("currency", "name"),
     "error: Command failed with exit code 1.",
     "KeyError: 'tenant_id'",
+    "Error: socket hang up",
     "Add a currency",
   ]) {
     expect(told(session().prompt(other))).toBeFalsy();
