@@ -42,6 +42,7 @@ describe.each(["hooks", "import"])("through %s", (route) => {
     expect(texts(box)).toEqual(["Installed zod with pnpm"]);
     play("$ npm test", "not npm!", "$ pnpm test");
     expect(texts(box)).toContain("Use pnpm, not npm.");
+    expect(blockOf(box)).not.toContain("`npm test`");
   });
 
   test("nothing is corrected by a passing wish, or if the command stays the same", () => {
@@ -116,7 +117,8 @@ describe.each(["hooks", "import"])("through %s", (route) => {
         ...["$ pnpm test", "no, yarn", "$ yarn test"],
       );
     }
-    expect(texts(box)).toEqual(rules);
+    const standing = box.memories().flatMap(({ kind, text }) => (kind === "rule" ? text : []));
+    expect(standing.sort()).toEqual(rules);
   });
 
   test("a rule is one clean line, and why keeps the words as typed", () => {
@@ -169,6 +171,12 @@ test("a global rule is not handed back to the prompt that states it, and is scru
   box.run(["sensitive", "add", "zanzibar"]);
   box.run(["sensitive", "scrub"]);
   expect(blockOf(box, box.folder("blog"))).toMatch(/Never deploy to (?!zanzibar)/);
+});
+
+test("a rule that was never repeated is still in the block on day 92", () => {
+  const box = sandbox();
+  box.hook(session().prompt("never push to main"), { now: Date.now() - 92 * 86_400_000 });
+  expect(blockOf(box)).toContain("never push to main");
 });
 
 test("a rewind takes a global rule back", () => {
