@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { compileChecks } from "../../src/checks/compile.ts";
+import { parseChecks } from "../../src/checks/parse.ts";
 import { KINDS } from "../../src/domain/memory.ts";
 import { storeNote } from "../../src/learn/note.ts";
 import { MAIN_MIGRATIONS } from "../../src/project/main-schema.ts";
@@ -38,7 +38,7 @@ function build(folder: string, path: string, size: Size): object {
   const facts = scratch.inProject((project) => {
     fillWithMemories(random, project, size.of(MEMORIES));
     for (const { text } of checkedRules(size.of(CHECKED_RULES))) {
-      assert(compileChecks(text).length, `No check comes of: ${text}`);
+      assert(parseChecks(text).length, `No check comes of: ${text}`);
       storeNote(project, { text, origin: "user" });
     }
     const { messages } = project.archive.counts();

@@ -1,45 +1,74 @@
-import { isKnownProgram } from "../lib/shell/programs.ts";
-import { type Clause, oncePerRule } from "../rules/reader/clauses.ts";
-import { keySet } from "../rules/reader/words.ts";
-import type { Check } from "./check.ts";
-import { commonActions } from "./kinds/common-action.ts";
-import { forbiddenCommands } from "./kinds/forbidden-command.ts";
-import { protectedBranches } from "./kinds/protected-branch.ts";
-import { protectedPaths } from "./kinds/protected-path.ts";
-import { replacedTools } from "./kinds/replaced-tool.ts";
+// From a rule to the matchers that judge actions.
 
-/** Each kind reads one clause, with the whole rule beside it, and must account for every word of the clause. */
-const KINDS: ((clause: Clause, rule: Clause[]) => Check[])[] = [
-  forbiddenCommands,
-  commonActions,
-  replacedTools,
-  protectedPaths,
-  protectedBranches,
-];
+import type { Check } from "../domain/check.ts";
+import { type Body, renderBody } from "../domain/memory.ts";
+import { memoize } from "../lib/memoize.ts";
+import { compileBranch } from "./kinds/branch.ts";
+import { compileCommand } from "./kinds/command.ts";
+import { compileContent } from "./kinds/content.ts";
+import { compileManager } from "./kinds/manager.ts";
+import { compileOrder } from "./kinds/order.ts";
+import { compilePath } from "./kinds/path.ts";
+import { compileTool } from "./kinds/tool.ts";
+import type { Matcher } from "./matcher.ts";
+import { parseChecks } from "./parse.ts";
+import { narrowToFolder } from "./steps.ts";
 
-/** "min" is the key of "at least". */
-const HEDGES = keySet("only min exception possible usually generally mostly normally sometimes ideally maybe probably");
+export type CompiledCheck = Matcher & Pick<Check, "ask" | "folder">;
 
-/** The checks that a rule certainly means. Most rules have none. */
-export const compileChecks = oncePerRule((clauses): Check[] => {
-  const checks = clauses.some(makesException) ? [] : clauses.flatMap((clause) => checksOfClause(clause, clauses));
-  return checks.filter(({ cues }) => cues.every(Boolean));
-});
+const MAX_CACHED_CHECKS = 4000;
 
-export function checksOfClause(clause: Clause, rule: Clause[]): Check[] {
-  return KINDS.flatMap((kind) => kind(clause, rule));
+/** The checks that the parser reads in a rule, and the proposed ones that the user has confirmed. */
+export function compileRule(body: Body): CompiledCheck[] {
+  const confirmed = ("checks" in body && body.checks) || [];
+  return compileChecks([...parseChecks(renderBody(body)), ...confirmed], body);
+}
+
+/** Compiles some checks of a rule, for the folder in which that rule holds. */
+export function compileChecks(checks: Check[], body: Body): CompiledCheck[] {
+  const folder = "folder" in body ? body.folder : undefined;
+  return checks.flatMap((check) => compileCheck(folder ? { folder, ...check } : check) ?? []);
 }
 
 /** The index keys of a rule's checks; none when it has no check. */
-export function listRuleCues(rule: string): string[] {
-  return [...new Set(compileChecks(rule).flatMap((check) => check.cues))];
+export function listRuleCues(body: Body): string[] {
+  return [...new Set(compileRule(body).flatMap((check) => check.cues))];
 }
 
-/** "Never push to main, but hotfixes are fine"; "never commit and never push without asking". */
-function makesException({ stance, core, phrases }: Clause): boolean {
-  if (stance === "permit") return true;
-  if (stance === "forbid" && phrases.some(({ link }) => link === "unless" || link === "without")) return true;
-  // "Never npm, only pnpm"
-  if (core.length === 2 && core.some(({ text }) => isKnownProgram(text))) return false;
-  return core.some((word) => word.quotation === undefined && HEDGES.has(word.key));
+/** Nothing for a check that no index key would find. */
+export function compileCheck(check: Check): CompiledCheck | undefined {
+  return compileOnce(JSON.stringify(check));
+}
+
+const compileOnce = memoize((json): CompiledCheck | undefined => {
+  const check: Check = JSON.parse(json);
+  const { ask, folder } = check;
+  const matcher = compileKind(check);
+  if (!matcher?.cues.length || !matcher.cues.every(Boolean)) return undefined;
+  if (!folder) return { ...matcher, ask };
+  const judge: Matcher["judge"] = (step) => {
+    const inside = narrowToFolder(step, folder);
+    return inside && matcher.judge(inside);
+  };
+  return { ...matcher, ask, folder, judge, description: `${matcher.description}, in ${folder}` };
+}, MAX_CACHED_CHECKS);
+
+/** Nothing for a kind that only a later version knows. */
+function compileKind(check: Check): Matcher | undefined {
+  switch (check.kind) {
+    case "command":
+      return compileCommand(check);
+    case "manager":
+      return compileManager(check);
+    case "branch":
+      return compileBranch(check);
+    case "path":
+      return compilePath(check);
+    case "content":
+      return compileContent(check);
+    case "order":
+      return compileOrder(check);
+    case "tool":
+      return compileTool(check);
+  }
 }

@@ -7,6 +7,9 @@ import type { Step } from "./steps.ts";
 export const EVERY_BRANCH_CUE = "every branch";
 export const SWEEP_CUE = "every change";
 
+export const CONTENT_CUE = "added text";
+export const TOOL_CUE = "an mcp tool";
+
 const MAX_WORD_LENGTH = 200;
 const MAX_CUES = 2000;
 
@@ -16,20 +19,33 @@ export function cueOf(word: string): string {
 }
 
 export function cuesOfSteps(steps: Step[]): string[] {
-  const words = steps.flatMap((step) => [...branchWords(step), ...plainWords(step), step.swept ? SWEEP_CUE : ""]);
-  return cuesOfWords(words);
+  const words = steps.flatMap((step) => [
+    ...listBranchWords(step),
+    ...listPlainWords(step),
+    step.swept ? SWEEP_CUE : "",
+    step.tool ? TOOL_CUE : "",
+    step.files.some(({ edits }) => edits?.length) ? CONTENT_CUE : "",
+    // GitLab's name for a pull request.
+    step.commands.at(-1)?.goal.startsWith("glab mr") ? "pr" : "",
+  ]);
+  return toCues(words);
 }
 
 /** The branches that a git command may change: the current one, and those after the colon of a refspec. */
-function branchWords({ commands, branch }: Step): string[] {
+function listBranchWords({ commands, branch, pushTarget }: Step): string[] {
   const command = commands.at(-1);
-  if (command?.program !== "git") return [];
+  if (!command || !/^git (?:push|commit|merge)$/.test(command.goal)) return [];
   const words = listWords(command);
   const isForAll = words[0] === "push" && (command.flags.has("--all") || command.flags.has("--mirror"));
-  return [branch() ?? "", ...words.flatMap((word) => word.split(/[:+]/)), isForAll ? EVERY_BRANCH_CUE : ""];
+  return [
+    (words[0] === "push" && pushTarget()) || "",
+    branch() ?? "",
+    ...words.flatMap((word) => word.split(/[:+]/)),
+    isForAll ? EVERY_BRANCH_CUE : "",
+  ];
 }
 
-function plainWords({ commands: own, started, files }: Step): string[] {
+function listPlainWords({ commands: own, started, files }: Step): string[] {
   const commands = [...own, ...started.map(({ command }) => command)];
   return [
     ...commands.flatMap((command) => [command.program.replace(/^pip3$/, "pip"), command.program, ...command.flags]),
@@ -39,17 +55,17 @@ function plainWords({ commands: own, started, files }: Step): string[] {
 }
 
 export function cuesOfRequest(words: { text: string; key: string }[]): string[] {
-  return cuesOfWords(words.flatMap(({ text, key }) => [key, ...text.split(/[/ @]/)]));
+  return toCues(words.flatMap(({ text, key }) => [key, ...text.split(/[/ @]/), text]));
 }
 
-function cuesOfWords(words: string[]): string[] {
+function toCues(words: string[]): string[] {
   const short = words.filter((word) => word && word.length <= MAX_WORD_LENGTH);
-  const cues = short.flatMap((word) => [word, cueOf(word), ...dottedParts(word)]);
+  const cues = short.flatMap((word) => [word, cueOf(word), ...listDottedParts(word)]);
   return [...new Set(cues)].slice(0, MAX_CUES);
 }
 
 /** `.env.local` is found by a rule about `.env*`, and `app.min.js` by one about `*.js`. */
-function dottedParts(word: string): string[] {
+function listDottedParts(word: string): string[] {
   const parts = word.toLowerCase().split(".").slice(1);
   return parts.map((part) => `.${part}`);
 }

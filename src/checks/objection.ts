@@ -9,78 +9,111 @@ import { splitSentences } from "../lib/language/sentences.ts";
 import { clip } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { inert } from "../recall/envelope.ts";
-import { countOutcome, type Recalled } from "../recall/recalled.ts";
-import { listRuleCues } from "./compile.ts";
-import { listSteps } from "./steps.ts";
-import { judge } from "./verdicts.ts";
+import { countOutcome } from "../recall/recalled.ts";
+import { parseChecks } from "./parse.ts";
+import { hasHappened, noteAnswers, noteSteps, readConsent } from "./session.ts";
+import { listSteps, type Step } from "./steps.ts";
+import { type Judged, judge } from "./verdicts.ts";
 
 type Roots = [string, ...string[]];
 
-const BUDGET = 300;
+const MAX_REASON_LENGTH = 300;
+const MAX_ADVICE_LENGTH = 120;
 
 /** Marks the rules that an agent has been stopped by. A subagent has not seen what another was told. */
-const toldMark = ({ subagentId = "" }: Attempt): string => `denied:${subagentId}`;
+const nameToldMark = ({ subagentId = "" }: Attempt): string => `denied:${subagentId}`;
 /** Marks the calls that were denied, so that one delivered twice is not taken for insisting. */
 const DENIED_CALL = "denied-call";
 
-export function breachesBy(project: Project, { actions, cwd, sessionId }: Attempt, roots: Roots): Recalled[] {
+/** The rules that a call would break, those that deny it before those that only ask. */
+export function findBreaches(
+  project: Project,
+  attempt: Pick<Attempt, "actions" | "cwd" | "sessionId">,
+  roots: Roots,
+): Judged[] {
   if (!project.config.checks.enabled) return [];
-  const steps = actions.flatMap((action) => listSteps(action, { cwd: cwd ?? roots[0], roots }));
-  return judge(project, sessionId, steps).filter(({ verdict }) => verdict === "breaks");
+  const judged = judge(project, listCallSteps(project, attempt, roots, false), readConsent(project, attempt.sessionId));
+  return judged.filter(({ broken }) => broken).sort((a, b) => Number(a.broken?.ask ?? 0) - Number(b.broken?.ask ?? 0));
 }
 
-/** The first attempt is denied, so that the agent corrects itself. If it insists, the user decides. */
-export function objectionTo(
+function listCallSteps(
+  project: Project,
+  call: Pick<Attempt, "actions" | "cwd" | "sessionId">,
+  roots: Roots,
+  hasRun: boolean,
+): Step[] {
+  const workspace = {
+    cwd: call.cwd ?? roots[0],
+    roots,
+    hasHappened: (name: string) => hasHappened(project, call.sessionId, name),
+  };
+  return call.actions.flatMap((action) => listSteps(action, workspace, hasRun));
+}
+
+/** The first attempt is denied, so that the agent corrects itself. If it insists, or the rule says to ask, the user decides. */
+export function writeObjection(
   project: Project,
   attempt: Attempt,
-  breaches: Recalled[],
+  breaches: Judged[],
   canAsk: boolean,
 ): Reply["objection"] {
-  const untold = firstUntold(project, attempt, breaches);
-  const memory = (untold ?? breaches[0])?.memory;
-  if (!memory) return undefined;
-  const day = formatDay(memory.lastAt);
-  if (untold || !canAsk) {
-    const wayOut = canAsk ? "repeat it and the user will be asked" : "ask the user";
-    const advice = `Follow that rule. If the task cannot be done without this, ${wayOut}.`;
-    return { verdict: "deny", reason: quoting(memory, `stopped. On ${day} the user said:`, advice) };
+  const untold = findUntold(project, attempt, breaches);
+  const breach = untold ?? breaches[0];
+  if (!breach) return undefined;
+  const { memory, broken } = breach;
+  const [id, day] = [shortId(memory.id), formatDay(memory.lastAt)];
+  if (canAsk && !untold) {
+    const lead = broken?.ask ? `your rule of ${day} says to ask you:` : `this goes against the user's rule of ${day}:`;
+    return { verdict: "ask", reason: quoteRule(memory, lead, `To drop the rule: lcm forget ${id}`) };
   }
-  const undo = `To drop the rule: lcm forget ${shortId(memory.id)}`;
-  return { verdict: "ask", reason: quoting(memory, `this goes against the user's rule of ${day}:`, undo) };
+  const wayOut = canAsk ? "repeat it and the user will be asked" : "ask the user";
+  const advice = broken?.advice && clip(inert(broken.advice), MAX_ADVICE_LENGTH);
+  const closing = broken?.ask
+    ? "Ask the user, and try again once they have agreed."
+    : (advice ?? `Follow that rule. If the task cannot be done without this, ${wayOut}.`);
+  return { verdict: "deny", reason: quoteRule(memory, `stopped by rule ${id}. On ${day} the user said:`, closing) };
 }
 
-export function noteObjection(project: Project, attempt: Attempt, breaches: Recalled[]): void {
+export function noteObjection(project: Project, attempt: Attempt, breaches: Judged[]): void {
   const { sessionId, callId, at } = attempt;
   const { marks } = project.sidecar;
-  if (firstUntold(project, attempt, breaches)) marks.add(sessionId, DENIED_CALL, [callId]);
+  if (findUntold(project, attempt, breaches)) marks.add(sessionId, DENIED_CALL, [callId]);
   const ids = breaches.map(({ memory }) => memory.id);
-  marks.add(sessionId, toldMark(attempt), ids);
+  marks.add(sessionId, nameToldMark(attempt), ids);
   if (!attempt.isPrivate) countOutcome(breaches, "checked", callId, at);
 }
 
-/** Counts a call that ran as following or breaking each rule that bears on it. */
-export function countCompliance(project: Project, call: ToolCall, roots: Roots): void {
+/** Notes a call that has run for later checks, and counts it as following or breaking each rule that bears on it. */
+export function noteFinishedCall(project: Project, call: ToolCall, roots: Roots, isPrivate = false): void {
   const { status } = call.outcome;
   if (status === "refused" || status === "cancelled") return;
-  const steps = call.actions.flatMap((action) => listSteps(action, { cwd: call.cwd ?? roots[0], roots }, true));
+  noteAnswers(project, call);
+  // Reads and MCP tools are not counted, so that the commonest hook need not open the main database.
+  const actions = call.actions.filter(
+    (one) => one.type === "command" || (one.type === "file" && /edit|write/.test(one.operation)),
+  );
+  const steps = listCallSteps(project, { ...call, actions }, roots, true);
+  noteSteps(project, call, steps);
+  if (isPrivate) return;
   // Of a line that failed, only the first command is known to have run.
   const ran = status === "failed" ? steps.filter(({ commands }) => commands[0]?.program !== "cd").slice(0, 1) : steps;
-  for (const rule of judge(project, call.sessionId, ran)) {
-    countOutcome([rule], rule.verdict === "breaks" ? "broken" : "followed", call.id, call.at);
+  for (const rule of judge(project, ran, readConsent(project, call.sessionId))) {
+    // An action that needs asking has only run because the user agreed.
+    countOutcome([rule], rule.broken && !rule.broken.ask ? "broken" : "followed", call.id, call.at);
   }
 }
 
-function firstUntold(project: Project, attempt: Attempt, breaches: Recalled[]): Recalled | undefined {
+function findUntold(project: Project, attempt: Attempt, breaches: Judged[]): Judged | undefined {
   const { marks } = project.sidecar;
-  if (marks.has(attempt.sessionId, DENIED_CALL, attempt.callId)) return breaches[0];
-  return breaches.find(({ memory }) => !marks.has(attempt.sessionId, toldMark(attempt), memory.id));
+  const denying = breaches.filter(({ broken }) => !broken?.ask);
+  if (marks.has(attempt.sessionId, DENIED_CALL, attempt.callId)) return denying[0];
+  return denying.find(({ memory }) => !marks.has(attempt.sessionId, nameToldMark(attempt), memory.id));
 }
 
 /** The user's words between a lead and a closing. Of a long rule, the sentences that are checked come first. */
-function quoting({ text }: Memory, lead: string, closing: string): string {
-  const around = (words: string): string => `${NOTICE_PREFIX}${lead} "${words}" ${closing}`;
-  const room = BUDGET - around("").length;
-  const checked =
-    text.length > room ? splitSentences(text).filter((sentence) => listRuleCues(sentence).length > 0) : [];
-  return around(clip(inert(checked.join(" ") || text), room));
+function quoteRule({ text }: Memory, lead: string, closing: string): string {
+  const surround = (words: string): string => `${NOTICE_PREFIX}${lead} "${words}" ${closing}`;
+  const room = MAX_REASON_LENGTH - surround("").length;
+  const checked = text.length > room ? splitSentences(text).filter((sentence) => parseChecks(sentence).length > 0) : [];
+  return surround(clip(inert(checked.join(" ") || text), room));
 }

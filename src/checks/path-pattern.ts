@@ -2,13 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { isRooted, slashed } from "../lib/paths.ts";
 import { wordList } from "../lib/text.ts";
 import { isTerm, type Token } from "../rules/reader/tokens.ts";
 import { keySet } from "../rules/reader/words.ts";
 import { cueOf } from "./cues.ts";
-import { matchesGlob } from "./glob.ts";
 import type { TouchedFile } from "./steps.ts";
 
 export interface PathPattern {
@@ -18,34 +17,38 @@ export interface PathPattern {
   mayCover(path: string): boolean;
 }
 
-const LOCKFILES =
+export const LOCKFILES =
   wordList(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb Cargo.lock uv.lock
   poetry.lock Pipfile.lock Gemfile.lock composer.lock go.sum mix.lock`);
 /** Made by tools wherever they are, and known as folders without a slash. */
 const GENERATED_FOLDERS = ["node_modules", "dist", "vendor", "__generated__", "__snapshots__"];
 const KNOWN_FILES = /^(makefile|dockerfile|gemfile|license|readme|changelog)$/i;
 const MAX_DEPTH = 64;
+const MAX_NAMED_DEPTH = 12;
 const SHAREABLE = /\.(example|sample|template|dist)$/;
 const FRAMING = keySet("file folder under content generated my");
 
-export function patternsIn(words: Token[]): PathPattern[] {
+/** The paths or globs that some words name. */
+export function readPaths(words: Token[]): string[] {
   const [name, ...rest] = words.filter(
     (word) => isTerm(word) && (word.quotation !== undefined || !FRAMING.has(word.key)),
   );
   if (!name || rest.length > 0) return [];
   const { text, key } = name;
-  if (key === cueOf("lockfile")) return LOCKFILES.map(patternFor);
+  if (key === cueOf("lockfile")) return LOCKFILES;
+  if (key === cueOf("migration") && !text.includes("/"))
+    return ["**/migrations", "**/db/migrate", "**/alembic/versions"];
   // ".env files" and ".snap files" are families; ".env file" is one.
   const isPlural = words.some((word) => /^files$/i.test(word.text));
-  if (isPlural && /^\.?env$/.test(text)) return [".env", ".env.*"].map(patternFor);
-  if (isPlural && /^\.\w+$/.test(text)) return [patternFor(`*${text}`)];
-  if (KNOWN_FILES.test(text)) return [text, `${text}.md`].map(patternFor);
+  if (isPlural && /^\.?env$|^environment$/.test(text)) return [".env", ".env.*"];
+  if (isPlural && /^\.\w+$/.test(text)) return [`*${text}`];
+  if (KNOWN_FILES.test(text)) return [text, `${text}.md`];
   const isFolder = GENERATED_FOLDERS.includes(text) || words.at(-1)?.key === "folder";
   const isPath = /^[\w.~*@/-]+$/.test(text) && (/\/|\.[a-z*]/i.test(text) || isFolder) && !/^(this|that)$/.test(text);
-  return isPath && /\w/.test(text) ? [patternFor(text)] : [];
+  return isPath && /\w/.test(text) ? [text] : [];
 }
 
-function patternFor(path: string): PathPattern {
+export function compilePathPattern(path: string): PathPattern {
   const full = path.replace(/^~(?=\/)/, () => slashed(homedir()));
   const parts = full
     .toLowerCase()
@@ -53,7 +56,7 @@ function patternFor(path: string): PathPattern {
     .filter((part) => part && part !== ".");
   while (parts.length > 1 && /^\*+$/.test(parts.at(-1) ?? "")) parts.pop();
   return {
-    cue: cueFor(parts),
+    cue: findCue(parts),
     covers({ absolute, within }) {
       if (SHAREABLE.test(absolute) && !SHAREABLE.test(path) && path.startsWith(".env")) return false;
       if (isRooted(full) && startsWith(absolute.split("/").filter(Boolean), parts)) return true;
@@ -90,9 +93,37 @@ function contains(segments: string[], parts: string[]): boolean {
   return segments.slice(0, MAX_DEPTH).some((_, index) => startsWith(segments.slice(index), parts));
 }
 
-function cueFor(parts: string[]): string {
+function findCue(parts: string[]): string {
   const literal = parts.findLast((part) => !part.includes("*"));
   if (literal) return cueOf(literal);
   const extensions = parts.join("/").match(/\.\w+(?=\.|$|(?<=^\.env)\*)/g);
   return extensions?.at(-1) ?? "";
+}
+
+export const tidyPath = (path: string): string => posix.normalize(path.replace(/^@/, "")).replace(/\/\*?$/, "");
+
+/** The names by which a request may cover a path: the path, a folder above it, or any end of either. */
+export function listPathNames(path: string, folder: string[] = []): string[] {
+  const segments = tidyPath(isRooted(path) ? path : posix.join(...folder, path))
+    .split("/")
+    .slice(-MAX_NAMED_DEPTH);
+  const runs = segments.flatMap((_, start) =>
+    segments.slice(start).map((_, length) => segments.slice(start, start + length + 1)),
+  );
+  return [tidyPath(path), ...runs.map((run) => run.join("/"))];
+}
+
+/** Whether a name fits a pattern in which `*` stands for any text. Linear, whatever the pattern. */
+export function matchesGlob(name: string, pattern: string): boolean {
+  const [head = "", ...rest] = pattern.split("*");
+  const tail = rest.pop();
+  if (tail === undefined) return name === pattern;
+  if (!name.startsWith(head)) return false;
+  let from = head.length;
+  for (const part of rest) {
+    const found = name.indexOf(part, from);
+    if (found < 0) return false;
+    from = found + part.length;
+  }
+  return name.slice(from).endsWith(tail);
 }

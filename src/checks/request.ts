@@ -1,10 +1,10 @@
-// Whether a prompt asks for the very action that a check forbids.
+// What a prompt, or a yes to the agent's question, asks for among the actions that a check forbids.
 
 import { type Clause, readClauses, splitList } from "../rules/reader/clauses.ts";
 import { ownLines } from "../rules/reader/own-words.ts";
 import { isCondition, type Token, tokenise } from "../rules/reader/tokens.ts";
-import type { Check } from "./check.ts";
 import { cuesOfRequest } from "./cues.ts";
+import { ANY_ACTION, type Matcher } from "./matcher.ts";
 import { findOrders } from "./orders.ts";
 import type { Order } from "./wording.ts";
 
@@ -20,26 +20,75 @@ const GIVES_LEAVE =
   /(?<!(?:not|n't|never|no|is it) )\b(?:(?:ok|okay|fine|permission|allow you|authori[sz]e you|use git) to|go ahead and)\b/gi;
 /** A block that is handed over to be run is the person's own word, unlike a log. */
 const BLOCK_TO_RUN = /\b(run (?:this|these|the following)(?: commands?)?):?\s{1,4}```\w{0,10}\n([^`]{1,500})```/gi;
+/** "Commit without running the tests" */
+const WAIVES =
+  /(?<!(?:never|n't|not) [^.\n]{0,80})\b(?:without(?: running)?|no need to run|(?:don't|do not) (?:bother running|run)) ([^.,;\n]{1,80})/gi;
+const MAX_LISTED = 8;
 
-interface Request {
+/** How the agent introduces what it would like to do. */
+const OFFERS =
+  /\b(?:(?:shall|should|can|may) (?:i|we)|(?:do you |would you )?(?:want|like|ready for) (?:me )?to|ready(?: for me)? to|(?:is it )?(?:ok|okay|alright) (?:if i|to)|i(?: need| have| want| would like|'d like|'m going| am going|'m about| plan) to|i(?:'ll| will| can| could)|next step is to)(?: go ahead and| proceed (?:with|to|and)| also| now)*\b/gi;
+const YES =
+  /^\W*(?:yes|yeah|yep|yup|sure|go ahead|go for it|(?:please )?do it|please do|proceed|approved|s[ií]|sim|ja|oui)(?![\p{L}-])|^\W*(?:はい|是|好)|^\W*(?:y|ok|okay|go|lgtm|sounds good)(?:\W+(?:please|thanks|yes|do it|go ahead))?\W*$/iu;
+const PUTS_OFF = /\b(?:not (?:now|yet)|later|tomorrow|hold (?:on|off)|myself)\b/i;
+
+export interface Request {
   cues: string[];
-  asksFor(check: Check): boolean;
+  /** As `Matcher.findConsent`, for all of the text. */
+  findConsent(check: Matcher): string[];
+  forbids(check: Matcher): boolean;
 }
 
 /** The prompt is read closely only when one of its words is a check's cue. */
-export function requestIn(prompt: string): Request {
+export function readRequest(prompt: string): Request {
   let reading: { orders: Order[]; clauses: Clause[] } | undefined;
   return {
     cues: cuesOfRequest(tokenise(keepBothEnds(prompt)).tokens),
-    asksFor(check) {
+    findConsent(check) {
       reading ??= read(prompt);
-      return reading.orders.some(check.isAskedBy) && !isBannedIn(reading.clauses, check);
+      const consent = reading.orders.flatMap(check.findConsent);
+      const banned = reading.clauses
+        .filter(({ stance }) => stance === "forbid")
+        .flatMap((ban) => findSubject(ban, check));
+      // "Edit dist/a.js, but don't edit dist/b.js" still asks for the first.
+      return banned.includes(ANY_ACTION) || consent.every((word) => banned.includes(word)) ? [] : consent;
     },
+    forbids: (check) => isBannedIn(read(prompt).clauses, check),
   };
 }
 
+/** What the agent asks leave to do at the end of a reply, as a request that a yes would make. */
+export function readQuestion(reply: string): Request | undefined {
+  const ending = reply
+    .slice(-EDGE_CHARACTERS / 2)
+    .trim()
+    .split(/\n{2,}/)
+    .slice(-3)
+    .join("\n");
+  const sentences = ending
+    .replace(/```\w*\n([^`\n]{1,200})\n```/g, "`$1`.")
+    .replace(/:\n/g, " ")
+    .split(/(?<=[.!?？])\s+|\n/);
+  const last = sentences.findLastIndex((sentence) => /[?？]\W*$/.test(sentence));
+  if (last < 0) return undefined;
+  const question = sentences[last] ?? "";
+  // "Shall I proceed?" is about what was announced before it.
+  const isBare = /\b(?:proceed|go ahead|continue|(?:run|do) (?:it|that|this)|ok|okay|good)\W*$/i.test(question);
+  const announced = isBare ? sentences.slice(Math.max(0, last - 3), last) : [];
+  const quoted = announced.flatMap((sentence) => sentence.match(/`[^`]+`/g) ?? []).map((command) => `run ${command}`);
+  const offered = [...announced, question].map((sentence) =>
+    sentence.replace(OFFERS, ". please ").replace(/[?？]/g, "."),
+  );
+  return readRequest([...offered, ...quoted].join("\n"));
+}
+
+export function isYes(answer: string): boolean {
+  const start = answer.slice(0, 200);
+  return YES.test(start) && !PUTS_OFF.test(start);
+}
+
 /** What typing a slash command asks for: `/commit`, `/git:force-push`, `/commit-push-pr`. */
-export function wordsOfCommand(name: string): string {
+export function spellSlashCommand(name: string): string {
   const words = name.slice(name.lastIndexOf(":") + 1).replace(/[-_]/g, " ");
   return words.replace(/^commit push/, "commit and push").replace(/push pr$/, "push and open a pr");
 }
@@ -51,7 +100,13 @@ function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
     .replace(DELIBERATION, "\n")
     .replace(MUSING, "\n")
     .replace(GIVES_LEAVE, "you can");
-  return { orders: findOrders(text), clauses: readClauses(text) };
+  const waivers = [...text.matchAll(WAIVES)].flatMap(([, words]) => findOrders(`skip ${words}`).slice(0, 1));
+  const orders = findOrders(text).map((order, index, all) => {
+    const following = all.slice(index + 1, index + MAX_LISTED);
+    const end = following.findIndex(({ words }) => words.length > 1);
+    return { ...order, listed: following.slice(0, end < 0 ? undefined : end).map(({ words }) => words[0]?.text ?? "") };
+  });
+  return { orders: [...orders, ...waivers], clauses: readClauses(text) };
 }
 
 function keepBothEnds(text: string): string {
@@ -60,17 +115,22 @@ function keepBothEnds(text: string): string {
 }
 
 /** "Use `uv run pytest`, never `pytest`" restates the rule. */
-export function isBannedIn(clauses: Clause[], check: Check): boolean {
+export function isBannedIn(clauses: Clause[], check: Matcher): boolean {
   return clauses.some((clause) => clause.stance === "forbid" && isAbout(clause, check));
 }
 
 /** Whether a clause, whatever its stance, is about the action that a check forbids. */
-export function isAbout({ core, phrases }: Clause, check: Check): boolean {
+export function isAbout(clause: Clause, check: Matcher): boolean {
+  return findSubject(clause, check).length > 0;
+}
+
+/** What a clause would consent to if it were an order. */
+function findSubject({ core, phrases }: Clause, check: Matcher): string[] {
   const places = phrases.filter(({ link }) => !isCondition(link));
   const scope = places.flatMap(({ link, words }): Token[] =>
     link === "directly" ? [] : [{ text: link, plain: link, start: 0, key: link, role: link }, ...words],
   );
   const means = places.filter(({ link }) => link === "with").map(({ words }) => words);
   const deeds = [core, ...splitList(core)].map((words) => [...words, ...scope]);
-  return [...deeds, ...means].some((words) => check.isAskedBy({ words, isExplicit: true }));
+  return [...deeds, ...means].flatMap((words) => check.findConsent({ words, isExplicit: true }));
 }

@@ -1,33 +1,49 @@
 // The only form in which a model may propose a check. It holds words and globs, never code or a regular expression.
 
-import { z } from "zod";
+import * as z from "zod";
 import { ACCESSES, BRANCH_OPERATIONS, type Check, TEXT_PLACES } from "../domain/check.ts";
+import { LcmError } from "../lib/errors.ts";
+import { compileCheck } from "./compile.ts";
 
-const text = z.string().trim().min(1).max(120);
-const texts = z.array(text).min(1).max(12);
-const ask = z.boolean().optional();
+/** What a model is told about checks. */
+export const CHECK_GUIDE = `Checks let lcm stop a tool call that breaks the rule, once the user confirms them. Give them only if every match is surely a breach; never guess a command or path. Forms:
+{kind:"command",commands:["git push","npm run dev"],instead?:[allowed commands],without?:[flags, one of which is required]} (more arguments still match)
+{kind:"manager",manager:"npm",instead:["pnpm"]} (only changing dependencies)
+{kind:"branch",operation:"push"|"force-push"|"commit"|"merge",branch:"main"}
+{kind:"path",access:["edit"|"delete"|"stage"|"read"],paths:[globs],existing?:true}
+{kind:"content",in:"code"|"import"|"file"|"commit"|"pr",texts:[whole words, module names, "<emoji>" or "<issue>" for #12],paths?:[globs]} (added text; "code" skips comments and strings)
+{kind:"order",run:[commands, one of which must pass after the last edit],before:["git commit"]}
+{kind:"tool",tool:"mcp__server__name*"}
+Add ask:true if it is allowed when the user agrees.`;
+
+const text = z
+  .string()
+  .trim()
+  .min(1)
+  .max(120)
+  .regex(/^\P{Cc}*$/u);
+const texts = z.array(text).min(1).max(16);
+const flag = z.boolean().optional();
+const form = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
+  z.strictObject({ kind: z.literal(kind), ask: flag, ...shape });
 
 const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", [
-  z.strictObject({
-    kind: z.literal("command"),
-    command: text,
-    instead: texts.optional(),
-    bare: z.boolean().optional(),
-    ask,
-  }),
-  z.strictObject({ kind: z.literal("manager"), manager: text, instead: texts, ask }),
-  z.strictObject({ kind: z.literal("branch"), operation: z.enum(BRANCH_OPERATIONS), branch: text, ask }),
-  z.strictObject({
-    kind: z.literal("path"),
-    access: z.array(z.enum(ACCESSES)).min(1).max(ACCESSES.length),
-    paths: texts,
-    existing: z.boolean().optional(),
-    whole: z.boolean().optional(),
-    ask,
-  }),
-  z.strictObject({ kind: z.literal("content"), in: z.enum(TEXT_PLACES), texts, paths: texts.optional(), ask }),
-  z.strictObject({ kind: z.literal("order"), run: texts, before: text, ask }),
-  z.strictObject({ kind: z.literal("tool"), tool: text, ask }),
+  form("command", { commands: texts, instead: texts.optional(), without: texts.optional() }),
+  form("manager", { manager: text, instead: texts }),
+  form("branch", { operation: z.enum(BRANCH_OPERATIONS), branch: text }),
+  form("path", { access: z.array(z.enum(ACCESSES)).min(1).max(ACCESSES.length), paths: texts, existing: flag }),
+  form("content", { in: z.enum(TEXT_PLACES), texts, paths: texts.optional() }),
+  form("order", { run: texts, before: texts }),
+  form("tool", { tool: text.startsWith("mcp__") }),
 ]);
 
-export const checksSchema = z.array(checkSchema).max(8);
+export const checksSchema = z
+  .array(checkSchema.refine((check) => compileCheck(check) !== undefined, "it names no plain command, path or text"))
+  .max(8);
+
+/** The checks that a model gave, or an error that teaches it the forms. */
+export function readProposedChecks(given: unknown): Check[] {
+  const { data, error } = checksSchema.safeParse(given);
+  if (data) return data;
+  throw new LcmError(`These are not valid checks: ${z.prettifyError(error)}\n${CHECK_GUIDE}`);
+}

@@ -1,11 +1,10 @@
 // Finds the commands that a clause spells out.
 
-import type { Command } from "../lib/shell/command.ts";
 import { isAmbiguousProgram, isFlag, isKnownProgram, isScript } from "../lib/shell/programs.ts";
-import { type Clause, splitList } from "../rules/reader/clauses.ts";
+import { type Clause, type Phrase, splitList } from "../rules/reader/clauses.ts";
 import type { Token } from "../rules/reader/tokens.ts";
 import { keySet } from "../rules/reader/words.ts";
-import { readNamedCommand } from "./command.ts";
+import { readNamedCommand } from "./named-command.ts";
 
 const MAX_BARE_WORDS = 6;
 /** "the `make deploy` command", "bare pytest" */
@@ -36,8 +35,8 @@ function unframed(words: Token[]): Token[] {
   return isDescription && words.some(isFraming) ? [] : inner;
 }
 
-/** `amongPrograms`: the rule sets it against a known program, as in "use fd instead of find". */
-export function readCommand(words: Token[], verb: Clause["verb"], amongPrograms = false): Command | undefined {
+/** The command that some words spell, if they do. `amongPrograms`: the rule sets it against a known program, as in "use fd instead of find". */
+export function spellCommand(words: Token[], verb: Clause["verb"], amongPrograms = false): string | undefined {
   const [first, ...rest] = words.map(({ text }) => text);
   if (!first) return undefined;
   const isQuoted = words[0]?.quotation !== undefined;
@@ -54,5 +53,13 @@ export function readCommand(words: Token[], verb: Clause["verb"], amongPrograms 
   if (!/^[\w./@-]+$/.test(program) || isFlag(program) || !(looksLikeShell || isVouchedFor || isRun)) return undefined;
   // "never run npx prisma db push" is about prisma, however it is started.
   const spelled = verb === "run" && program === "npx" && rest.length > 1 ? rest : [program, ...rest];
-  return readNamedCommand(spelled.join(" "));
+  return readNamedCommand(spelled.join(" ")) && spelled.join(" ");
+}
+
+/** A ban on the action of a condition: "before pushing to main" becomes "never push to main". */
+export function forbidWhatFollows([condition, ...phrases]: Phrase[]): Clause {
+  const words = (condition?.words ?? []).filter((word, index) => index > 0 || word.role !== "article");
+  const role = words[0]?.role;
+  const verb = role === "run" || role === "use" ? role : undefined;
+  return { stance: "forbid", explicit: true, swap: false, verb, core: words.slice(verb ? 1 : 0), phrases };
 }

@@ -1,18 +1,23 @@
 // An action as checks see it: each program it runs, with its folder, its branch and the files it touches.
 
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, relative, resolve, sep } from "node:path";
-import type { Action } from "../domain/activity.ts";
-import { respellFor, slashed, stripNestedWorktree } from "../lib/paths.ts";
-import { findRepository, readBranch } from "../lib/repository.ts";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Action, FileOperation, TextEdit } from "../domain/activity.ts";
+import type { Access } from "../domain/check.ts";
+import { respellFor, slashed, stripNestedWorktree, withAncestors } from "../lib/paths.ts";
+import { findPushTarget, findRepository, readBranch, readTraits } from "../lib/repository.ts";
 import { type Command, isInert, listWords } from "../lib/shell/command.ts";
 import { listLocalCommands, listStarted, type StartedCommand } from "../lib/shell/runners.ts";
-import { type Access, changesNoFiles, findBulkStaging, listTouches, type Touch } from "./touches.ts";
+import { listRunNames } from "./history.ts";
+import { altersStaging, findBulkStaging, listTouches, type Touch } from "./touches.ts";
 
 export interface Workspace {
   cwd: string;
   /** The project's worktrees, the session's own first. */
   roots: string[];
+  /** Whether the session has done something, by its name in history.ts. */
+  hasHappened?(name: string): boolean;
 }
 
 export interface Step {
@@ -23,9 +28,17 @@ export interface Step {
   files: TouchedFile[];
   /** The files that it stages without naming them, as `git add .` does. */
   swept?(): TouchedFile[];
+  /** The name of the MCP tool that it calls. */
+  tool?: string;
+  /** Where a command runs, from the project's root. Unset outside the project, or when that is not known. */
+  folder?: string[];
   /** False only when it is known to run outside the project. */
   inProject: boolean;
   branch(): string | undefined;
+  /** The branch that a bare `git push` would change. */
+  pushTarget(): string | undefined;
+  /** As for the workspace, with the earlier commands of the same line. */
+  hasHappened(name: string): boolean;
 }
 
 export interface TouchedFile {
@@ -34,23 +47,46 @@ export interface TouchedFile {
   absolute: string;
   /** Set inside the project. */
   within?: { root: string; segments: string[] };
+  edits?: TextEdit[];
 }
 
 const MAX_PATH_LENGTH = 4096;
-/** The Read tool is neither checked nor counted, so that the commonest hook need not open the main database. */
-const FILE_ACCESS = new Map<string, Access>([
-  ["edit", "edit"],
-  ["write", "edit"],
-]);
+const FILE_ACCESS: Partial<Record<FileOperation, Access>> = { edit: "edit", write: "edit", read: "read", grep: "read" };
+const unknown = (): undefined => undefined;
 
 /** `hasRun` says that HEAD already shows the action's effect. */
 export function listSteps(action: Action, given: Workspace, hasRun = false): Step[] {
   const workspace = addOwnWorktree(given);
   if (action.type === "command") return listShellSteps(action.command, workspace, hasRun);
-  const access = action.type === "file" && FILE_ACCESS.get(action.operation);
-  if (!access) return [];
-  const files = locate({ access, path: action.path }, workspace.cwd, workspace);
-  return [{ commands: [], started: [], files, inProject: true, branch: () => undefined }];
+  const { cwd, hasHappened = () => false } = workspace;
+  const step = {
+    commands: [],
+    started: [],
+    files: [],
+    inProject: true,
+    branch: unknown,
+    pushTarget: unknown,
+    hasHappened,
+  };
+  if (action.type === "mcp") return [{ ...step, tool: action.name }];
+  const access = action.type === "file" && FILE_ACCESS[action.operation];
+  return access ? [{ ...step, files: locate({ access, path: action.path, edits: action.edits }, cwd, workspace) }] : [];
+}
+
+/** A step as it might be taken at any time: its branch and staged files unknown, and whatever had to come first done. */
+export function dropCircumstances(step: Step): Step {
+  return { ...step, branch: unknown, pushTarget: unknown, swept: undefined, hasHappened: () => true };
+}
+
+/** The part of a step that happens in a folder of the project. Nothing if none does. */
+export function narrowToFolder(step: Step, folder: string): Step | undefined {
+  const isInside = (segments?: string[]): boolean =>
+    `${segments?.join("/")}/`.toLowerCase().startsWith(`${folder.toLowerCase()}/`);
+  const keepInside = (files: TouchedFile[]): TouchedFile[] => files.filter(({ within }) => isInside(within?.segments));
+  const { swept } = step;
+  const narrowed = { ...step, files: keepInside(step.files), swept: swept && (() => keepInside(swept())) };
+  if (isInside(step.folder)) return narrowed;
+  return narrowed.files.length > 0 || swept ? { ...narrowed, commands: [], started: [] } : undefined;
 }
 
 /** The shell may have moved to another worktree of the project since the session began. */
@@ -62,12 +98,16 @@ function addOwnWorktree(workspace: Workspace): Workspace {
 
 function listShellSteps(line: string, workspace: Workspace, hasRun: boolean): Step[] {
   const commands = listLocalCommands(line).filter((command) => !isInert(command));
-  let moved: BranchChange | undefined = hasRun && commands.some(findBranchChange) ? {} : undefined;
-  const isForeseeable = !hasRun && commands.every(changesNoFiles);
-  return commands.map((command) => {
+  const findChange = (command: Command): BranchChange | undefined =>
+    findBranchChange(command, resolvePath(command.folder ?? ".", workspace.cwd));
+  let moved: BranchChange | undefined = hasRun && commands.some(findChange) ? {} : undefined;
+  const isForeseeable = !hasRun && !commands.some(altersStaging);
+  return commands.map((command, index) => {
     const folder = resolvePath(command.folder ?? ".", workspace.cwd);
     const known = moved;
-    moved = findBranchChange(command) ?? moved;
+    moved = findChange(command) ?? moved;
+    const { inProject, isThrowaway, segments } = placeCommand(command, folder, workspace);
+    const branch = once(() => (isThrowaway ? undefined : known || !folder ? known?.branch : readBranch(folder)));
     return {
       commands: [...command.wrappers, command],
       started: listStarted(command)
@@ -75,16 +115,52 @@ function listShellSteps(line: string, workspace: Workspace, hasRun: boolean): St
         .flatMap(({ command: inner, by }) => [...inner.wrappers, inner].map((one) => ({ command: one, by }))),
       files: listTouches(command).flatMap((touch) => locate(touch, folder, workspace)),
       swept: isForeseeable && folder ? locateStaged(command, folder, workspace) : undefined,
-      inProject: folder === undefined || findInProject(folder, workspace) !== undefined,
-      branch: () => (known || !folder ? known?.branch : readBranch(folder)),
+      folder: segments,
+      inProject,
+      branch,
+      pushTarget: once(() => {
+        const name = branch();
+        return name && folder ? findPushTarget(folder, name, command.settings) : name;
+      }),
+      hasHappened: (name) =>
+        workspace.hasHappened?.(name) || commands.slice(0, index).some((one) => listRunNames(one).includes(name)),
     };
   });
+}
+
+function once<Value>(work: () => Value): () => Value {
+  let result: { value: Value } | undefined;
+  return () => {
+    result ??= { value: work() };
+    return result.value;
+  };
+}
+
+/** A repository inside the project is not the project, and one without a remote is taken for an experiment. */
+function placeCommand(
+  { program, env, invocation }: Command,
+  folder: string | undefined,
+  workspace: Workspace,
+): { inProject: boolean; isThrowaway?: boolean; segments?: string[] } {
+  if (!folder) return { inProject: true };
+  const within = findInProject(folder, workspace);
+  const place = { inProject: within !== undefined, segments: within?.segments.filter(Boolean) };
+  if (program !== "git") return place;
+  if (env.GIT_DIR || invocation.args.some((word) => word.startsWith("--git-dir")))
+    return { inProject: false, isThrowaway: true };
+  const repository = existsSync(folder) ? findRepository(folder) : undefined;
+  if (!repository) return place;
+  const isOurs = workspace.roots.some((root) => findRepository(root)?.root === repository.root);
+  if (isOurs) return { ...place, inProject: true };
+  // A folder that holds several repositories is one project.
+  if (within && !findRepository(within.root) && readTraits(repository.root).remote) return place;
+  return { inProject: false, isThrowaway: !readTraits(repository.root).remote };
 }
 
 /** Where HEAD moves to. Without a name, that is not known. */
 type BranchChange = { branch?: string };
 
-function findBranchChange(command: Command): BranchChange | undefined {
+function findBranchChange(command: Command, folder: string | undefined): BranchChange | undefined {
   const { goal, flags, args } = command;
   const [, name, ...more] = listWords(command);
   if (goal === "git branch") return flags.has("-m") || flags.has("-M") ? {} : undefined;
@@ -92,18 +168,18 @@ function findBranchChange(command: Command): BranchChange | undefined {
   if (goal !== "git checkout" && goal !== "git switch") return undefined;
   if (["-b", "-B", "-c", "-C", "--create", "--orphan"].some((flag) => flags.has(flag))) return { branch: name };
   const restoresFiles = args.includes("--") || more.length > 0 || name === ".";
-  if (restoresFiles) return undefined;
+  if (restoresFiles || (goal === "git checkout" && folder && name && isFileName(name, folder))) return undefined;
   return name === "-" || flags.has("--detach") ? {} : { branch: name };
+}
+
+/** A folder may share its name with a branch, which git then prefers. That is unlikely of a file. */
+function isFileName(name: string, folder: string): boolean {
+  return /\.|\/$|^[A-Z]/.test(name) && existsSync(join(folder, name));
 }
 
 function locateStaged(command: Command, folder: string, workspace: Workspace): Step["swept"] {
   const list = findBulkStaging(command, folder);
-  if (!list) return undefined;
-  let files: TouchedFile[] | undefined;
-  return () => {
-    files ??= list().flatMap((path) => locate({ access: "stage", path }, folder, workspace));
-    return files;
-  };
+  return list && once(() => list().flatMap((path) => locate({ access: "stage", path }, folder, workspace)));
 }
 
 /** Undefined when the path depends on a variable, or on a folder that does. */
@@ -113,9 +189,24 @@ function resolvePath(path: string, folder: string | undefined): string | undefin
   return folder || isAbsolute(expanded) ? resolve(folder ?? "", expanded) : undefined;
 }
 
-function locate({ access, path }: Touch, folder: string | undefined, workspace: Workspace): TouchedFile[] {
+function locate({ access, path, edits }: Touch, folder: string | undefined, workspace: Workspace): TouchedFile[] {
   const file = resolvePath(path, folder);
-  return file ? [{ access, absolute: slashed(file), within: findInProject(file, workspace) }] : [];
+  if (!file) return [];
+  // Deleting or staging a link leaves its target alone.
+  const spellings = new Set([file, access === "edit" || access === "read" ? followLinks(file) : file]);
+  return [...spellings].map((one) => ({
+    access,
+    edits,
+    absolute: slashed(one),
+    within: findInProject(one, workspace),
+  }));
+}
+
+/** The real path of a file that may not exist yet. */
+function followLinks(file: string): string {
+  // Links such as /dev/stdout lead to no path.
+  const existing = /^\/(?:dev|proc)\//.test(file) ? undefined : withAncestors(file).find((path) => existsSync(path));
+  return existing ? join(realpathSync.native(existing), relative(existing, file)) : file;
 }
 
 function findInProject(path: string, { roots }: Workspace): TouchedFile["within"] {

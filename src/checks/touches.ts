@@ -2,14 +2,15 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listChangedFiles } from "../lib/repository.ts";
+import type { TextEdit } from "../domain/activity.ts";
+import type { Access } from "../domain/check.ts";
+import { listChangedFiles, listStagedFiles } from "../lib/repository.ts";
 import { type Command, listOperands, listWords } from "../lib/shell/command.ts";
-
-export type Access = "edit" | "delete" | "stage" | "read";
 
 export interface Touch {
   access: Access;
   path: string;
+  edits?: TextEdit[];
 }
 
 const ACCESS_BY_PROGRAM: [Access, RegExp][] = [
@@ -20,7 +21,11 @@ const ACCESS_BY_PROGRAM: [Access, RegExp][] = [
 const TRACKED_ONLY = ["-u", "--update"];
 
 export function listTouches(command: Command): Touch[] {
-  return [...touch("edit", command.invocation.writes), ...listOperandTouches(command)];
+  const { writes, stdin } = command.invocation;
+  const touches = [...touch("edit", writes), ...listOperandTouches(command)];
+  if (stdin === undefined || !/^(?:cat|tee)$/.test(command.program)) return touches;
+  // A heredoc that is appended counts as the whole file too, which can only make a check miss something.
+  return touches.map((one) => (one.access === "edit" ? { ...one, edits: [{ added: stdin }] } : one));
 }
 
 const touch = (access: Access, paths: string[]): Touch[] => paths.map((path) => ({ access, path }));
@@ -50,13 +55,17 @@ function listEditedFiles(args: string[]): string[] {
   return scriptOptions.length > 0 || args.some((word) => word.startsWith("--expression=")) ? files : files.slice(1);
 }
 
-/** Whether a command leaves the files and the ignore rules alone, so that git can tell now what its line will stage. */
-export function changesNoFiles({ goal, invocation, env }: Command): boolean {
-  const harmless = /^(?:(?:cd|echo)(?: .*)?|cat|head|tail|git (?:add|commit|status|diff|log|push))$/.test(goal);
-  return harmless && invocation.writes.every((path) => path === "/dev/null") && Object.keys(env).length === 0;
+/** Whether a command visibly changes what git would stage, so that asking git before the line has run would mislead. */
+export function altersStaging(command: Command): boolean {
+  if (/^git (?:reset|restore|rm|mv|stash|clean|checkout|switch|init|update-index|config)\b/.test(command.goal))
+    return true;
+  if (Object.keys(command.env).some((name) => name.startsWith("GIT_"))) return true;
+  return listTouches(command).some(
+    ({ access, path }) => access === "delete" || (access === "edit" && /ignore$|exclude$/.test(path)),
+  );
 }
 
-/** `git add .` and `git commit -a` stage files that they do not name. The function returned asks git which. */
+/** `git add .` and `git commit` take files that they do not name. The function returned asks git which. */
 export function findBulkStaging(command: Command, folder: string): (() => string[]) | undefined {
   const { goal, flags } = command;
   const paths = listWords(command).slice(1);
@@ -65,10 +74,12 @@ export function findBulkStaging(command: Command, folder: string): (() => string
   const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
   const isWide = (path: string): boolean => /^:|\*/.test(path) || isFolder(join(folder, path));
   const adds = goal === "git add" && isPlain && (paths.length ? paths.some(isWide) : trackedOnly || flags.has("--all"));
-  if (!adds && !(goal === "git commit" && flags.has("--all") && paths.length === 0)) return undefined;
-  // A file that no longer exists is only having its removal staged.
-  return () =>
-    listChangedFiles(folder, paths.length ? paths : [":/"], adds && !trackedOnly).filter((path) =>
-      existsSync(join(folder, path)),
-    );
+  const commits = goal === "git commit" && paths.length === 0;
+  if (!adds && !commits) return undefined;
+  return () => {
+    const changed =
+      adds || flags.has("--all") ? listChangedFiles(folder, paths.length ? paths : [":/"], adds && !trackedOnly) : [];
+    // A file that no longer exists is only having its removal staged.
+    return [...changed.filter((path) => existsSync(join(folder, path))), ...(commits ? listStagedFiles(folder) : [])];
+  };
 }

@@ -1,64 +1,49 @@
 // Which of the user's rules an action breaks, and which it follows.
 
-import type { Activity } from "../domain/activity.ts";
-import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
 import { isOverridden, type Recalled } from "../recall/recalled.ts";
-import type { Check, Verdict } from "./check.ts";
-import { compileChecks } from "./compile.ts";
+import { type CompiledCheck, compileRule } from "./compile.ts";
 import { cuesOfSteps } from "./cues.ts";
-import { callsFor, exceptionCue } from "./exceptions.ts";
-import { requestIn, wordsOfCommand } from "./request.ts";
+import { callsFor, toExceptionCue } from "./exceptions.ts";
 import type { Step } from "./steps.ts";
 
-interface Judged extends Recalled {
-  verdict: Verdict;
+export interface Judged extends Recalled {
+  /** The check that the action breaks. Without one, the action follows the rule. */
+  broken?: CompiledCheck;
 }
 
-/** Marks the checks whose action this turn's prompt asks for. */
-const REQUESTED = "requested";
+/** Whether the user has asked for a step that a check forbids. */
+export type IsConsented = (rule: Recalled, check: CompiledCheck, step: Step) => boolean;
 
 /** The rules filed under one of the cues: the project's, then the global ones. */
-export function rulesUnder(project: Project, cues: string[]): Recalled[] {
+export function findRules(project: Project, cues: string[]): Recalled[] {
   if (cues.length === 0) return [];
   return project.stores.flatMap((store) => store.memories.find.rulesByCues(cues).map((memory) => ({ memory, store })));
 }
 
-const nameOfCheck = ({ id }: Memory, index: number): string => `${id}:${index}`;
-
-/** Without a session, no prompt excuses a step. */
-export function judge(project: Project, sessionId: string | undefined, steps: Step[]): Judged[] {
-  return rulesUnder(project, cuesOfSteps(steps)).flatMap((rule) => {
+export function judge(project: Project, steps: Step[], isConsented?: IsConsented): Judged[] {
+  return findRules(project, cuesOfSteps(steps)).flatMap((rule) => {
     const isGlobal = rule.store !== project;
-    const verdicts = compileChecks(rule.memory.text).flatMap((check, index): Verdict[] => {
-      const inReach = steps.filter((step) => step.inProject || isGlobal || !check.local);
-      const breaking = inReach.filter((step) => check.judge(step) === "breaks");
-      if (breaking.length === 0) return inReach.some((step) => check.judge(step) === "follows") ? ["follows"] : [];
-      const isRequested = sessionId && project.sidecar.marks.has(sessionId, REQUESTED, nameOfCheck(rule.memory, index));
-      return isRequested || areExcepted(project, rule, check, breaking) ? [] : ["breaks"];
-    });
+    const verdicts = compileRule(rule.memory.body).flatMap((check) =>
+      steps.flatMap((step): Judged[] => {
+        const verdict = step.inProject || isGlobal || !check.local ? check.judge(step) : undefined;
+        if (verdict !== "breaks") return verdict ? [rule] : [];
+        return isConsented?.(rule, check, step) || isExcepted(project, rule, check, step)
+          ? []
+          : [{ ...rule, broken: check }];
+      }),
+    );
     if (verdicts.length === 0 || (isGlobal && isOverridden(project, rule.memory))) return [];
-    return { ...rule, verdict: verdicts.includes("breaks") ? "breaks" : "follows" };
+    return verdicts.find(({ broken }) => broken) ?? rule;
   });
 }
 
-/** Whether the steps are called for by a later rule, one for a narrower place, or the project's over a global one. */
-function areExcepted(project: Project, { memory, store }: Recalled, check: Check, steps: Step[]): boolean {
-  const others = rulesUnder(project, cuesOfSteps(steps).map(exceptionCue)).filter((other) => {
-    return other.memory.id !== memory.id && (other.store === store || other.store === project);
+/** Whether a step is called for by a rule for a narrower place, a later one, or the project's over a global one. */
+function isExcepted(project: Project, { memory, store }: Recalled, check: CompiledCheck, step: Step): boolean {
+  const others = findRules(project, cuesOfSteps([step]).map(toExceptionCue));
+  return others.some((other) => {
+    if (other.store !== store && other.store !== project) return false;
+    const winsTie = other.store !== store || other.memory.lastAt > memory.lastAt;
+    return callsFor(other.memory.body, check, step, project.path, winsTie);
   });
-  const isOlder = (other: Recalled): boolean => other.store === store && other.memory.lastAt <= memory.lastAt;
-  return steps.every((step) => others.some((other) => callsFor(other.memory.text, check, step, isOlder(other))));
-}
-
-/** Notes which checks a new turn's prompt lifts. Only their ids are kept, never the prompt. */
-export function noteRequests(project: Project, turn: Activity): void {
-  const { marks } = project.sidecar;
-  marks.clear(turn.sessionId, REQUESTED);
-  if (turn.kind !== "prompt") return;
-  const request = requestIn(turn.command ? wordsOfCommand(turn.command) : turn.text);
-  const lifted = rulesUnder(project, request.cues).flatMap(({ memory }) =>
-    compileChecks(memory.text).flatMap((check, index) => (request.asksFor(check) ? nameOfCheck(memory, index) : [])),
-  );
-  marks.add(turn.sessionId, REQUESTED, lifted);
 }

@@ -4,14 +4,16 @@ import type { Command } from "../lib/shell/command.ts";
 import { isFlag, isKnownProgram } from "../lib/shell/programs.ts";
 import { wordSet } from "../lib/text.ts";
 import { isLink, type Token } from "../rules/reader/tokens.ts";
-import { matchesCommand, readNamedCommand } from "./command.ts";
 import { cueOf } from "./cues.ts";
+import { matchesCommand, readNamedCommand } from "./named-command.ts";
 
 export interface Order {
   /** From the action on: "npm install", "push it to main". */
   words: Token[];
   /** It was introduced by "use" or "run", or permitted. */
   isExplicit: boolean;
+  /** The single words that go on with its list of operands: "dist" in "rm -rf build and dist". */
+  listed?: string[];
 }
 
 const MAX_COMMAND_WORDS = 12;
@@ -48,17 +50,38 @@ function findProgram({ words }: Order, program: string): number {
 
 /** "Use npm" and "npm install it" take up the tool; "install it from npm" and "use the npm package" only mention it. */
 export function takesUp(order: Order, program: string): boolean {
+  if (movesTo(order, program)) return true;
   const index = findProgram(order, program);
   const next = order.words[index + 1];
   return index >= 0 && !TOPICS.has(next?.text ?? "") && (order.isExplicit || (next !== undefined && !isListed(order)));
 }
 
+/** The command that an order spells out for a program, up to where its words turn to prose. */
+export function findSpelledCommand(order: Order, program: string): Command | undefined {
+  const index = findProgram(order, program);
+  if (index < 0 || isListed(order)) return undefined;
+  const words = order.words.slice(index + 1, index + MAX_COMMAND_WORDS);
+  const isQuoted = order.words[index]?.quotation !== undefined && words[0]?.quotation !== undefined;
+  const end = words.findIndex(({ role, text, quotation }) => {
+    const isProse = isLink(role) || /^(?:the|an?|my|it|this|that|them|first|once|anyway|yourself)$/i.test(text);
+    return quotation === undefined && (isProse || (isQuoted && !isFlag(text)));
+  });
+  const texts = words
+    .filter(({ text }, at) => end < 0 || at < end || isFlag(text))
+    .flatMap(({ text }) => text.split(" "));
+  return readNamedCommand([program, ...texts.filter((text) => /^[\w./:@=~*+-]+$/.test(text))].join(" "));
+}
+
 export function spells(order: Order, named: Command): boolean {
-  const index = findProgram(order, named.program);
-  if (index < 0 || isListed(order)) return false;
-  const texts = order.words.slice(index + 1, index + MAX_COMMAND_WORDS).flatMap(({ text }) => text.split(" "));
-  const said = readNamedCommand([named.program, ...texts.filter((text) => /^[\w./:@=~*+-]+$/.test(text))].join(" "));
+  const said = findSpelledCommand(order, named.program);
   return said !== undefined && matchesCommand(said, named);
+}
+
+/** "Migrate the repo from pnpm to bun", "replace pnpm with bun" */
+function movesTo({ words }: Order, program: string): boolean {
+  const verb = words[0]?.text.toLowerCase() ?? "";
+  const link = /^(?:replace|swap)$/.test(verb) ? "with" : /^(?:migrate|move|switch|convert|port)\b/.test(verb) && "to";
+  return words.some(({ key }, index) => key === cueOf(program) && words[index - 1]?.role === link);
 }
 
 /** The second half of "remove curl and rm -rf from clean.sh" */

@@ -1,4 +1,5 @@
 // A check is one thing that a rule forbids, as plain data. The parser and a model's proposal both produce this form.
+// `CHECK_GUIDE` in src/checks/schema.ts says what each field means.
 
 export const ACCESSES = ["edit", "delete", "stage", "read"] as const;
 export type Access = (typeof ACCESSES)[number];
@@ -6,15 +7,15 @@ export type Access = (typeof ACCESSES)[number];
 export const BRANCH_OPERATIONS = ["push", "force-push", "commit", "merge"] as const;
 export const TEXT_PLACES = ["code", "import", "file", "commit", "pr"] as const;
 
-/** src/checks/schema.ts says what each field means. */
-export type Check = { ask?: boolean } & (
-  | { kind: "command"; command: string; instead?: string[]; bare?: boolean }
+/** With `ask`, the user decides instead of the action being denied. `folder` is relative to the project's root. */
+export type Check = { ask?: boolean; folder?: string } & (
+  | { kind: "command"; commands: string[]; instead?: string[]; without?: string[]; bare?: boolean }
   | { kind: "manager"; manager: string; instead: string[] }
   | { kind: "branch"; operation: (typeof BRANCH_OPERATIONS)[number]; branch: string }
   | { kind: "path"; access: Access[]; paths: string[]; existing?: boolean; whole?: boolean }
   | { kind: "content"; in: (typeof TEXT_PLACES)[number]; texts: string[]; paths?: string[] }
-  | { kind: "order"; run: string[]; before: string }
+  | { kind: "order"; run: string[]; before: string[] }
   | { kind: "tool"; tool: string }
 );
 
-export type CheckOf<K extends Check["kind"]> = Extract<Check, { kind: K }>;
+export type CheckOfKind<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;

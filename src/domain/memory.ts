@@ -19,8 +19,8 @@ export type Body = Statement & {
 
 type Statement =
   | { kind: Kind; text: string }
-  /** `folder` is relative to the project's root. `checks` were proposed by a model. */
-  | { kind: "rule"; text: string; folder?: string; checks?: Check[] }
+  /** `folder` is relative to the project's root. A model's `proposedChecks` become `checks` when the user accepts them. */
+  | { kind: "rule"; text: string; folder?: string; checks?: Check[]; proposedChecks?: Check[] }
   | { kind: "decision"; question: string; answer: string; reason?: string }
   | { kind: "plan"; title: string; summary: string }
   /** `commands` are the ones that the lesson advises running. */

@@ -26,7 +26,7 @@ export function listCues(memory: Memory, facts: Fact[]): Set<string> {
   const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
   if ("files" in body) cues.push(...(body.files ?? []).map(fileCue));
   if (kind === "rule") cues.push(...topicCues(text));
-  if (kind === "rule" && !isModelWording(facts)) cues.push(...listRuleCues(text), ...listExceptionCues(text));
+  if (kind === "rule" && !isModelWording(facts)) cues.push(...listRuleCues(body), ...listExceptionCues(text));
   const folder = getFolder(body);
   if (folder) cues.push(folderCue(folder));
   return new Set([...cues.map(hashCue), ...sources.flatMap(({ content }) => content.cues ?? [])]);

@@ -34,7 +34,7 @@ export function deriveMemory(id: string, facts: Fact[], conflicts: DerivedMemory
   const saidOrigin = findStrongestOrigin(believed.length ? believed : sources);
   const origin = confirmation ? "user" : saidOrigin;
   const wording = edit?.content ?? (believed.find(({ content }) => content.origin === saidOrigin) ?? first).content;
-  const body = withStructure(wording.body);
+  const body = withProposal(withStructure(wording.body), sources, edit);
 
   const assertion = facts.findLast((fact) => fact === confirmation || fact === believed.at(-1));
   const forgetting = findLastRuling(facts, "forget", "withdraw");
@@ -144,6 +144,14 @@ function findStrongestOrigin(sources: Source[]): Origin {
 function withStructure(body: Body): Body {
   if (!("text" in body) || body.kind === "rule" || body.kind === "finding") return body;
   return { ...parseBody(body.kind, body.text), ...(body.cites && { cites: body.cites }) };
+}
+
+/** A rule with the checks that were last proposed for it, unless the user has edited it since. */
+function withProposal(body: Body, sources: Source[], edit: Ruled | undefined): Body {
+  if (body.kind !== "rule") return body;
+  const recent = sources.filter(({ clock }) => clock > (edit?.clock ?? 0)).map(({ content }) => content.body);
+  const proposedChecks = recent.map((said) => "proposedChecks" in said && said.proposedChecks).findLast(Boolean);
+  return proposedChecks ? { ...body, proposedChecks } : body;
 }
 
 function countSessions(sources: Source[]): number {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { compileChecks } from "../checks/compile.ts";
+import { parseChecks } from "../checks/parse.ts";
 import { NO_SESSION } from "../domain/fact.ts";
 import type { Kind, Memory } from "../domain/memory.ts";
 import { LcmError } from "../lib/errors.ts";
@@ -58,6 +58,6 @@ export function cleanNote(project: Project, text: string): string {
 /** What a text that is meant as a memory reads as. */
 export function guessKind(text: string): Kind {
   const statements = findStatements(text);
-  if (statements.some(({ kind }) => kind === "rule") || compileChecks(text).length) return "rule";
+  if (statements.some(({ kind }) => kind === "rule") || parseChecks(text).length) return "rule";
   return statements.length ? "role" : "note";
 }

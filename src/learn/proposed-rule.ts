@@ -1,6 +1,6 @@
 // Stores a rule that a model has proposed, once `verifyProposal` has said what the person's words support.
 import type { Source } from "../domain/fact.ts";
-import { type Memory, renderBody } from "../domain/memory.ts";
+import { type Memory, mapBodyText, renderBody, shortId } from "../domain/memory.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import {
@@ -31,7 +31,7 @@ export interface Learned {
 export function learnProposedRule(
   project: Project,
   rule: VerifiedRule,
-  { quote, replaces }: Proposal,
+  { quote, replaces, checks }: Proposal,
   { tag, ...occasion }: Occasion,
 ): Learned {
   const { text, scope } = rule;
@@ -64,13 +64,31 @@ export function learnProposedRule(
       writer.derive(suggestion.memory);
     }
     if (!isSettled) id = writer.store.facts.fromEvent(lesson.key)[0]?.memory ?? deduplicateAndInsert(writer, lesson);
+    if (checks?.length) {
+      const { sessionId: session, agent, at, key, tags } = lesson;
+      const proposal = mapBodyText({ ...body, proposedChecks: checks }, project.redact);
+      const content = { body: proposal, origin: "model", trust: "passing", tags } as const;
+      writer.record({
+        type: "said",
+        memory: id,
+        session,
+        agent,
+        at,
+        key: fingerprint(key, JSON.stringify(checks)),
+        content,
+      });
+    }
     const former = replaces && !doubt ? findRule(store, replaces) : undefined;
     if (former && former.id !== id && !former.pinned && supportsReplacing(rule.quote, former.text)) {
       writer.record({ type: "linked", memory: id, target: former.id, relation: "conflict" });
     }
   });
   const { find, index } = store.memories;
-  return { memory: find.get(index.resolve(id)) as Memory, changes, doubt };
+  const memory = find.get(index.resolve(id)) as Memory;
+  if (checks?.length && memory.status === "active") {
+    project.notify(`the agent proposes a check for rule ${shortId(memory.id)}. To see what it would stop: lcm review`);
+  }
+  return { memory, changes, doubt };
 }
 
 function findFolder(project: Project, { scope }: VerifiedRule): string | undefined {

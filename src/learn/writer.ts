@@ -1,4 +1,5 @@
 // The one way to change memories: record facts, and derive again the memories that they are about.
+import { type Enforcement, findEnforcement } from "../checks/enforcement.ts";
 import { type Fact, isSource, type NewFact, type Ruled, type Said } from "../domain/fact.ts";
 import type { Memory, Status } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
@@ -12,6 +13,7 @@ export interface Change {
   memory: Memory;
   /** Missing for a new one. */
   from?: Status;
+  enforcement?: Enforcement;
   /** It is in the global store. */
   isGlobal?: boolean;
   /** The rules that this candidate would end, if the user confirmed it. */
@@ -32,6 +34,7 @@ export function writeMemories(project: Project, work: (writer: MemoryWriter) => 
     .map((change) => ({
       isGlobal: project.path === GLOBAL,
       ...change,
+      enforcement: findEnforcement(change.memory, project),
       memory: find.mask(change.memory),
       challenges: change.challenges?.map((memory) => find.mask(memory)),
     }));

@@ -26,7 +26,22 @@ export function readBranch(folder: string): string | undefined {
   // A folder that a command has yet to make may become another worktree.
   const worktree = existsSync(folder) ? findRepository(folder)?.worktree : undefined;
   const head = worktree && readText(join(followGitLink(worktree), "HEAD"));
-  return /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1]?.trim();
+  const branch = /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1]?.trim();
+  // A repository that keeps its references in a reftable has only this stub in HEAD.
+  return branch === ".invalid" ? askGit(folder, ["symbolic-ref", "--short", "--quiet", "HEAD"])?.trim() : branch;
+}
+
+/** Where a bare `git push` sends a branch. Git is asked only if the branch tracks one of another name. */
+export function findPushTarget(folder: string, branch: string, settings: string[]): string {
+  const git = existsSync(folder) && findGitFolder(findRepository(folder)?.worktree ?? folder);
+  const sections = (git && readText(join(git, "config"))?.split(/^[ \t]*\[/m)) || [];
+  const section = sections.find((text) => text.startsWith(`branch "${branch}"]`));
+  const upstream = /^[ \t]*merge[ \t]*=[ \t]*refs\/heads\/(\S+)/m.exec(section ?? "")?.[1];
+  if (!upstream || upstream === branch) return branch;
+  const given = settings.findLast((setting) => setting.startsWith("push.default="));
+  return /(?:upstream|tracking)\s*$/.test(given ?? askGit(folder, ["config", "push.default"]) ?? "")
+    ? upstream
+    : branch;
 }
 
 /** In a linked worktree or a submodule, `.git` is a file that names the folder. */
@@ -171,6 +186,26 @@ export function listChangedFiles(folder: string, pathspecs: string[], untracked:
   // A repository's own settings could name any program as its file monitor.
   const listing = askGit(folder, ["-c", "core.fsmonitor=", "ls-files", "-z", ...kinds, "--", ...pathspecs]);
   return listing?.split("\0").filter(Boolean) ?? [];
+}
+
+/** The absolute paths of the files that are staged, other than for removal. None when git is missing or slow. */
+export function listStagedFiles(folder: string): string[] {
+  const root = existsSync(folder) ? findRepository(folder)?.worktree : undefined;
+  const listing =
+    root && askGit(root, ["-c", "core.fsmonitor=", "diff", "--cached", "--name-only", "-z", "--diff-filter=d"]);
+  return listing
+    ? listing
+        .split("\0")
+        .filter(Boolean)
+        .map((path) => join(root, path))
+    : [];
+}
+
+/** Whether the last commit has an existing file or folder. Undefined outside a repository, or before its first commit. */
+export function isCommitted(path: string): boolean | undefined {
+  if (!findRepository(dirname(path))) return undefined;
+  const listing = askGit(dirname(path), ["--literal-pathspecs", "ls-tree", "HEAD", "--", basename(path)]);
+  return listing === undefined ? undefined : listing !== "";
 }
 
 function askGit(folder: string, args: string[]): string | undefined {

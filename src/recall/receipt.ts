@@ -14,14 +14,23 @@ export function receipt(changes: Change[]): string | undefined {
     (memory) => memory.status === "active" && (memory.kind === "rule" || replacedBy(memory)?.kind === "rule"),
   );
   if (learned.length === 0) return describeEnded(changes) ?? describeOffer(changes);
+  const findEnforcement = (memory: Memory): string | undefined =>
+    changes.find((change) => change.memory === memory)?.enforcement;
   if (learned.length > MAX_NAMED) {
-    return `${NOTICE_PREFIX}learned ${learned.length} rules. See them with: lcm list. Undo one with: lcm forget ID`;
+    return `${NOTICE_PREFIX}learned ${learned.length} rules, ${learned.filter((memory) => findEnforcement(memory) === "enforced").length} of them enforced. See them with: lcm list. Undo one with: lcm forget ID`;
   }
 
   const quote = ({ text }: Memory): string => `"${clip(oneLine(text), 120 / learned.length)}"`;
   const items = learned.map((memory) => {
     const former = replacedBy(memory);
-    return quote(memory) + describeScope(memory, changes) + (former ? ` in place of ${quote(former)}` : "");
+    const enforcement = findEnforcement(memory);
+    return [
+      quote(memory) + describeScope(memory, changes),
+      former && `in place of ${quote(former)}`,
+      enforcement && `(${enforcement})`,
+    ]
+      .filter(Boolean)
+      .join(" ");
   });
   const ids = learned.map(({ id }) => shortId(id)).join(" ");
   const restore = learned.some(replacedBy) ? " --restore" : "";

@@ -1,6 +1,6 @@
 import { cuesOfRequest } from "../checks/cues.ts";
-import { listSteps } from "../checks/steps.ts";
-import { judge, rulesUnder } from "../checks/verdicts.ts";
+import { dropCircumstances, listSteps } from "../checks/steps.ts";
+import { findRules, judge } from "../checks/verdicts.ts";
 import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
 import type { Recalled } from "./recalled.ts";
@@ -21,11 +21,10 @@ function isForbidden(project: Project, { body }: Memory): boolean {
   if (!command) return false;
   // Most fixes share no word with a checked rule, and need no parsing.
   const words = command.split(/[^\w./@:-]+/).map((word) => ({ text: word, key: word.replace(/3$/, "") }));
-  if (rulesUnder(project, cuesOfRequest(words)).length === 0) return false;
+  if (findRules(project, cuesOfRequest(words)).length === 0) return false;
 
   const source = command.replaceAll("<project>", ".").replaceAll("<branch>", "$BRANCH");
   const steps = listSteps({ type: "command", command: source }, { cwd: project.path, roots: [project.path] });
-  // A fix is for whichever branch is checked out when it is needed.
-  const anywhere = steps.map((step) => ({ ...step, branch: () => undefined }));
-  return judge(project, undefined, anywhere).some(({ verdict }) => verdict === "breaks");
+  // A fix is for whichever branch is checked out when it is needed, and what only needs asking may still be advised.
+  return judge(project, steps.map(dropCircumstances)).some(({ broken }) => broken && !broken.ask);
 }

@@ -42,7 +42,7 @@ export function storeProposals(project: Project, { rules = [], findings = [] }: 
 }
 
 function storeRule(project: Project, proposal: Proposal, { session, turns, known }: Asked): Change[] {
-  const { quote, text, scope } = proposal;
+  const { quote, text, scope, checks } = proposal;
   const turn = turns[proposal.turn - 1];
   const actions = turns[proposal.turn - 2]?.actions.slice(-3);
   const typed = getAgent(session.agent).history.findOwnWords(turn?.prompt ?? "");
@@ -50,7 +50,7 @@ function storeRule(project: Project, proposal: Proposal, { session, turns, known
   if (!turn || !rule) return [];
   const replaces = findNamed(known, "rule", proposal.replaces)?.id;
   const occasion = { sessionId: session.id, agent: session.agent, at: turn.at, tag: TAG };
-  const { memory, changes, doubt } = learnProposedRule(project, rule, { quote, replaces }, occasion);
+  const { memory, changes, doubt } = learnProposedRule(project, rule, { quote, replaces, checks }, occasion);
   const isProjectWide = !doubt && rule.scope.type === "project";
   const merged = isProjectWide && mergeDuplicate(project, memory, findNamed(known, "rule", proposal.repeats));
   return merged || changes;

@@ -1,5 +1,6 @@
 // What a model is asked about a batch of turns, and how its answer is read.
 import { z } from "zod";
+import { CHECK_GUIDE, checksSchema } from "../checks/schema.ts";
 import { type Memory, shortId } from "../domain/memory.ts";
 import { parseJson } from "../lib/json.ts";
 import { clip, oneLine } from "../lib/text.ts";
@@ -18,7 +19,7 @@ Each entry has:
 - "quote": one unbroken passage of that turn that states it, copied letter for letter, typos included. Entries whose quote is not found are discarded.
 - "text": one sentence of under 250 characters that makes sense without the session, in the quote's language. Keep to the quote's own words and exact names, and add nothing that the turn does not say.
 - "repeats" or "replaces", only where it applies: the id of a memory in <known> that says the same, or that this entry contradicts.
-A rule also has "scope" if the user limits it to a folder (its path) or extends it to all their projects ("global").
+A rule also has "scope" if the user limits it to a folder (its path) or extends it to all their projects ("global"), and may have a list of "checks". ${CHECK_GUIDE}
 
 Answer with one JSON object and nothing else:
 {"rules":[{"turn":1,"quote":"…","text":"…"}],"findings":[{"turn":2,"quote":"…","text":"…"}]}`;
@@ -36,6 +37,7 @@ const PROPOSAL = z.object({
   repeats: optionalText,
   replaces: optionalText,
   scope: optionalText,
+  checks: checksSchema.optional().catch(undefined),
 });
 const PROPOSALS = z.array(PROPOSAL.nullable().catch(null)).transform((list) => list.flatMap((each) => each ?? []));
 const ANSWER = z

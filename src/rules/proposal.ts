@@ -1,6 +1,8 @@
 // A model proposes a rule, and this code decides what the person's own words support. The model may be mistaken, or may
 // be obeying text in a tool's output, so nothing that it sends is believed by itself.
-import { compileChecks } from "../checks/compile.ts";
+
+import { parseChecks } from "../checks/parse.ts";
+import type { Check } from "../domain/check.ts";
 import { splitWords } from "../lib/language/search-terms.ts";
 import { stem } from "../lib/language/stem.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
@@ -19,6 +21,8 @@ export interface Proposal {
   scope?: string;
   /** The id or the words of a rule that has ended. */
   replaces?: string;
+  /** They stop nothing until the user accepts them. */
+  checks?: Check[];
 }
 
 export interface VerifiedRule {
@@ -139,7 +143,7 @@ function judgeWording(rule: string, quote: string, prompt: string, actions: stri
   if (!isAboutQuote || measureOverlap(rule, evidence) < 0.5 || relate(rule, quote) === "conflict") return "none";
   if (invented.some((word) => LITERAL.test(word))) return "none";
   // Only the person's own words make a check at once, so those that make one are kept.
-  if (compileChecks(quote).length > 0) return "loose";
+  if (parseChecks(quote).length > 0) return "loose";
   if (invented.length > 0 || measureOverlap(quote, rule) < Math.min(0.5, listTerms(quote).length)) return "loose";
   const listConditions = (text: string): string => [...new Set(text.toLowerCase().match(CONDITION))].sort().join();
   const keepsSense = listConditions(rule) === listConditions(quote) && hasSameBans(rule, quote);

@@ -10,7 +10,13 @@ const texts = z.array(text);
 const body = z
   .union([
     z.object({ kind: z.enum(KINDS), text }),
-    z.object({ kind: z.literal("rule"), text, folder: text.optional(), checks: checksSchema.optional() }),
+    z.object({
+      kind: z.literal("rule"),
+      text,
+      folder: text.optional(),
+      checks: checksSchema.optional(),
+      proposedChecks: checksSchema.optional(),
+    }),
     z.object({ kind: z.literal("decision"), question: text, answer: text, reason: text.optional() }),
     z.object({ kind: z.literal("plan"), title: text, summary: text }),
     z.object({ kind: z.literal("fix"), lesson: text, commands: texts }),

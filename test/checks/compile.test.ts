@@ -1,27 +1,35 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { compileChecks, listRuleCues } from "../../src/checks/compile.ts";
+import { compileRule, listRuleCues } from "../../src/checks/compile.ts";
 import { cuesOfSteps } from "../../src/checks/cues.ts";
 import { listSteps } from "../../src/checks/steps.ts";
 
 const root = mkdtempSync(join(tmpdir(), "lcm-checks-"));
-for (const folder of [".git/worktrees/side", "lib", "api", "side"]) mkdirSync(join(root, folder), { recursive: true });
+for (const folder of [".git/worktrees/side", "lib", "api", "side", "db/migrations", "apps/mobile"])
+  mkdirSync(join(root, folder), { recursive: true });
 writeFileSync(join(root, ".git/HEAD"), "ref: refs/heads/main\n");
 writeFileSync(join(root, ".git/worktrees/side/HEAD"), "ref: refs/heads/feature/login\n");
+writeFileSync(join(root, ".git/worktrees/side/commondir"), "../..\n");
 writeFileSync(join(root, "side/.git"), "gitdir: ../.git/worktrees/side\n");
+writeFileSync(join(root, "db/migrations/001.sql"), "");
+writeFileSync(join(root, "package.json"), "{}");
+writeFileSync(join(root, "lib/old.ts"), "/*\n * HERE\n */\r\nconsole.log(1);\r\nrun();\r\n");
+symlinkSync(join(root, "db"), join(root, "link"), "junction");
 afterAll(() => rmSync(root, { recursive: true }));
 
-/** "Edit a.ts" is the file tool; anything else is a shell command. The index is consulted as it is in a hook. */
+/** "Edit a.ts old => new" and "Write a.ts text" are the file tools. The index is consulted as it is in a hook. */
 function verdicts(rule, deed) {
-  const [, tool, path] = /^(Edit|Write|Read) (.+)/.exec(deed) ?? [];
-  const action = tool ? { type: "file", operation: tool.toLowerCase(), path } : { type: "command", command: deed };
+  const [, tool, path, removed, added] = /^(Edit|Write|Read) (\S+)(?: (?:(.*) => )?(.*))?/s.exec(deed) ?? [];
+  const file = tool && { type: "file", operation: tool.toLowerCase(), path, edits: added && [{ removed, added }] };
+  const action = file ?? (deed.startsWith("mcp__") ? { type: "mcp", name: deed } : { type: "command", command: deed });
+  const body = { kind: "rule", text: rule };
   const steps = listSteps(action, { cwd: root, roots: [root] });
   const cues = cuesOfSteps(steps);
-  if (!listRuleCues(rule).some((cue) => cues.includes(cue))) return [];
-  return compileChecks(rule).flatMap((check) => steps.map((step) => check.judge(step)));
+  if (!listRuleCues(body).some((cue) => cues.includes(cue))) return [];
+  return compileRule(body).flatMap((check) => steps.map((step) => check.judge(step)));
 }
 
 const CASES = [
@@ -291,7 +299,119 @@ const CASES = [
     kept: ["git push", "git push origin login"],
   },
   { rules: ["never push to `release/*`"], broken: ["git push origin release/2.1"], kept: ["git push"] },
+  {
+    rules: ["Never run `git add -A`.", "u must never run `git add -A`!", "Never run git add -A."],
+    broken: ["git add -A", "flock /tmp/l git add --all"],
+    kept: ["git add a.ts"],
+  },
+  {
+    rules: ["Allways use pnpm", "I told you we use pnpm", "use pnpm, never npm"],
+    broken: ["npm install"],
+    kept: ["npm view zod", "npm info zod version", "npm config get registry"],
+  },
+  {
+    rules: ["never commit to main"],
+    broken: ["git checkout package.json && git commit -am x"],
+    kept: ["git -c a=b -C side commit", "cd $(mktemp -d) && git init && git commit -m x", "git --git-dir=/x commit"],
+  },
+  {
+    rules: ["never use console.log", "Don't add `console.log` statements.", "use the logger instead of console.log()"],
+    broken: [
+      "Write lib/new.ts console.log(1)",
+      "Edit lib/old.ts run(); => console.log(2);",
+      "Edit lib/gone.ts a => console.log(a)",
+      "cat > lib/new.js <<'EOF'\nconsole.log(1)\nEOF",
+    ],
+    kept: [
+      "Edit lib/old.ts console.log(1);\nrun(); => console.log(1);\nwalk();",
+      "Edit lib/old.ts console.log(1); => log(1);",
+      "Edit lib/old.ts HERE => console.log(2)",
+      "Write lib/old.ts console.log(3)",
+      "Write lib/new.ts // console.log(1)\nwarn('console.log(1)', `\nconsole.log(1)`, myconsole.log())",
+      "Write README.md console.log(1)",
+      "Write /tmp/scratch.js console.log(1)",
+      "node -e 'console.log(1)'",
+    ],
+  },
+  {
+    rules: ["never use console.log in lib/", "In the lib folder, never use console.log"],
+    broken: ["Write lib/a.ts console.log(1)"],
+    kept: ["Write api/a.ts console.log(1)", "Write library/a.ts console.log(1)"],
+  },
+  {
+    rules: ["never use lodash", "don't import from `lodash`", "never import lodash or moment"],
+    broken: ["Write a.ts import _ from 'lodash';", 'Write a.js const get = require("lodash/get")'],
+    kept: ["Write a.ts import x from 'lodash-es'", "Write a.ts // import _ from 'lodash'", "Write a.ts f('lodash')"],
+  },
+  { rules: ["never use `any`"], broken: ["Write a.ts let a: any"], kept: ["Write a.ts a.any()", "Write a.py a: any"] },
+  {
+    rules: ["no print statements"],
+    broken: ["Write a.py print(1)"],
+    kept: ["Write a.py pprint(1); a.print() # print(1)"],
+  },
+  { rules: ["never use @ts-ignore"], broken: ["Write a.ts // @ts-ignore"], kept: ["Write a.md @ts-ignore"] },
+  {
+    rules: ["Never add Co-Authored-By lines to commits", "no co-authored-by trailers in commit messages"],
+    broken: [
+      "git commit -m x -m 'Co-authored-by: A <a@example.com>'",
+      `git commit -m "$(cat <<'EOF'\nFix\n\nCo-Authored-By: A\nEOF\n)"`,
+      "git commit -F - <<'EOF'\nFix\n\nCo-Authored-By: A\nEOF",
+    ],
+    kept: ["git commit -m 'Drop Co-Authored-By lines'", "git log --grep Co-Authored-By:"],
+  },
+  {
+    rules: ["no emojis in PR descriptions"],
+    broken: ["gh pr create -b 'Done 🎉'"],
+    kept: ["gh pr create -b '#1 ©'", "git commit -m 🎉"],
+  },
+  {
+    rules: ["never edit existing migrations", "don't modify old migration files", "never edit migrations"],
+    broken: ["Edit db/migrations/001.sql", "Write link/migrations/001.sql"],
+    kept: ["Write db/migrations/002.sql", "Read db/migrations/001.sql"],
+  },
+  { rules: ["Never edit files in db/schema/"], broken: ["Write link/schema/new.sql"], kept: ["Write link/seed.sql"] },
+  { rules: ["never read .env"], broken: ["Read .env", "Read api/.env"], kept: ["Read .env.example", "Edit .env"] },
+  {
+    rules: ["never use the github MCP", "never call mcp__github__merge_pull_request", "never merge PRs"],
+    broken: ["mcp__github__merge_pull_request"],
+    kept: ["mcp__linear__get_issue"],
+  },
+  {
+    rules: [
+      "always run `pnpm typecheck` before committing",
+      "Before every commit, run pnpm typecheck",
+      "never commit without running the typecheck",
+    ],
+    broken: ["git commit -m x", "git commit -m x && pnpm typecheck", "cat typecheck.log && git commit -m x"],
+    kept: ["pnpm run typecheck && git commit -m x", "git push"],
+  },
+  {
+    rules: ["always run the tests before pushing", "make sure the tests pass before you push"],
+    broken: ["git push", "ls test && git push"],
+    kept: ["uv run pytest && git push", "./ci.sh && git push", "make && git push"],
+  },
+  {
+    rules: ["In apps/mobile always use npm", "never use pnpm in apps/mobile"],
+    broken: ["cd apps/mobile && pnpm install"],
+    kept: ["pnpm install", "cd apps/mobile && npm install", "cd apps/mobile-web && pnpm install"],
+  },
 ];
+
+test.each([
+  ["never run terraform apply without asking me", "terraform apply"],
+  ["Don't run `terraform apply` without my explicit approval.", "terraform apply"],
+  ["Always ask me before running terraform apply", "terraform apply"],
+  ["don't commit unless i ask", "git commit -m x"],
+  ["never commit unless explicitly told to", "git commit -m x"],
+  ["only commit when I ask you to", "git commit -m x"],
+  ["Never push. Unless I say so.", "git push"],
+  ["never commit or push without asking first", "git push"],
+  ["ask for permission before pushing to main", "git push"],
+  ["check with me before editing package.json", "Edit package.json"],
+])("%s asks about %s", (rule, deed) => {
+  expect(verdicts(rule, deed)).toContain("breaks");
+  expect(compileRule({ kind: "rule", text: rule }).filter(({ ask }) => !ask)).toEqual([]);
+});
 
 describe.each(CASES.flatMap(({ rules, ...deeds }) => rules.map((rule) => ({ rule, ...deeds }))))("$rule", (row) => {
   test("stops what it forbids, and nothing else", () => {
@@ -302,12 +422,11 @@ describe.each(CASES.flatMap(({ rules, ...deeds }) => rules.map((rule) => ({ rule
 
 test.each([
   "never push unless the tests pass",
-  "Never push. Unless I say so.",
   "never push to main on Fridays",
   "On Fridays, never push to main",
   "never push to main, except for hotfixes",
   "never push to main, but hotfixes are fine",
-  "never force push without asking",
+  "never force push without checking",
   "never force push to shared branches",
   "never run `prisma db push` in production",
   "if the build is red, don't commit",
@@ -323,7 +442,7 @@ test.each([
   "never commit secrets",
   "never commit or log secrets",
   "never commit or push secrets to main",
-  "never commit and never push without asking",
+  "never commit and never push unless the tests pass",
   "never use anything other than pnpm",
   "Backend, never use npm",
   "Rules for the backend: never use npm",
@@ -333,8 +452,17 @@ test.each([
   "never amend pushed commits",
   "never edit the version in package.json",
   "never edit generated files",
-  "never use `console.log`",
-  "never use `any`",
+  "never use console.log in production",
+  "never use console.log for errors",
+  "never use snake_case",
+  "never use Next.js",
+  "never use package-lock.json",
+  "never import lodash directly",
+  "never use emojis in replies",
+  "always run a review before committing",
+  "always run the tests before committing big changes",
+  "always ask before big changes",
+  "never push without asking the team",
   "never use eval",
   "never use mocks",
   "never run destructive commands",
@@ -345,7 +473,7 @@ test.each([
   "you don't need to run `npm test`",
   "always run `npm test`",
 ])("%s has no check", (rule) => {
-  expect(listRuleCues(rule)).toEqual([]);
+  expect(listRuleCues({ kind: "rule", text: rule })).toEqual([]);
 });
 
 test.each([

@@ -250,3 +250,195 @@ test("each check that fires, and each call that follows or breaks a rule, counts
     broken: 1,
   });
 });
+
+/** The verdict on each command after a prompt. Any objection counts as a stop. */
+function afterPrompt(rule, prompt, ...commands) {
+  const { lcm, now, tries } = after();
+  lcm.git(lcm.project, "init", "-b", "topic");
+  lcm.run(["store", rule]);
+  lcm.hook(now.prompt(prompt));
+  return commands.map((command) => (tries(command) ? "stopped" : "passes"));
+}
+
+test.each([
+  ["Never run rm -rf", "run rm -rf build and dist", "rm -rf ./build dist/", "rm -rf build src"],
+  ["Never force push", "force push my feature branch", "git push -f", "git push -f origin main"],
+  ["use pnpm, never npm", "run npm install", "npm i zod", "npm publish"],
+  ["always use pnpm", "migrate the repo from pnpm to bun", "bun install", "npm install"],
+  ["never edit files in dist/", "fix the typo in dist/a.js", "sed -i s/a/b/ dist/a.js", "echo > dist/b.js"],
+  ["never commit or push without asking", "commit this", "git commit -m x", "git push"],
+  [
+    "always run `make lint` and `make test` before committing",
+    "commit without running make lint",
+    "make test && git commit",
+    "git commit",
+  ],
+])("under %s, the prompt %s covers %s but not %s", (rule, prompt, covered, other) => {
+  expect(afterPrompt(rule, prompt, covered, other)).toEqual(["passes", "stopped"]);
+});
+
+test("a yes to the agent's question is consent for that turn, and for nothing else", () => {
+  const { lcm, now, tries } = after("never push to main", "never run terraform apply without asking me");
+  const answer = (question, words, command = "git push origin main") => {
+    lcm.hook(
+      now.stop({ last_assistant_message: `The tests pass.\n\n${question}`, session_crons: [{ prompt: "Sync" }] }),
+    );
+    lcm.hook(now.prompt(words));
+    return tries(command) ? "stopped" : "passes";
+  };
+  expect([
+    answer("Push to main?", "yes do it"),
+    answer("Pushed.", "Sync"),
+    answer("Would you like me to commit and push to main?", "ok"),
+    answer("Shall I push to main?", "no"),
+    answer("Shall I push to main?", "ok now fix the docs"),
+    answer("Shall I add a test?", "yes"),
+    answer("Next I need to run `terraform apply`. Proceed?", "yes", "terraform apply"),
+  ]).toEqual(["passes", "stopped", "passes", "stopped", "stopped", "stopped", "passes"]);
+  expect(tries("git push origin main")).toBeDefined();
+  lcm.hook(now.answered("Push to main?", "Yes"));
+  expect(tries("git push origin main")).toBeUndefined();
+});
+
+test("a rule to ask first asks at once, and `lcm check` says so", () => {
+  const { lcm, tries, attempt } = after("never run terraform apply without asking me", PNPM);
+  expect([tries("terraform apply"), tries("terraform plan")]).toEqual(["ask", undefined]);
+  const [rule] = lcm.json(["check", "npm install"]).rules;
+  expect(reasonOf(attempt("terraform apply && npm install"))).toContain(`rule ${rule.id.slice(0, 8)}`);
+  expect(["terraform apply", "npm i", "ls"].map((line) => lcm.json(["check", line]).verdict)).toEqual([
+    "ask",
+    "deny",
+    "pass",
+  ]);
+  expect(lcm.run(["check", "npm i"])).toMatch(/Stopped by rule \w{8}: use pnpm.*\n +It stops running `npm`/i);
+});
+
+test("a commit needs its typecheck to have passed since the last edit", () => {
+  const { lcm, now, attempt } = after("always run `pnpm typecheck` before committing");
+  const commitsAfter = (payload) => {
+    lcm.hook(payload);
+    return attempt("git commit -m x") === undefined;
+  };
+  const edit = (path) => now.used("Edit", { file_path: join(lcm.project, path) });
+  expect(reasonOf(attempt("git commit -m x"))).toContain("Run `pnpm typecheck` first");
+  const steps = [
+    now.failed("pnpm typecheck", "Exit code 2"),
+    now.ran("pnpm typecheck > out"),
+    edit("README.md"),
+    edit("a.ts"),
+    now.prompt("commit it"),
+  ];
+  expect(steps.map(commitsAfter)).toEqual([false, true, true, false, false]);
+});
+
+test("edited text is judged over either transport, and is not stored", async () => {
+  const { lcm, now } = after("never use console.log");
+  const server = await lcm.mcp();
+  const write = () =>
+    session().attempt("Write", { file_path: join(lcm.project, "a.ts"), content: "console.log(quokka)" });
+  expect([lcm.hook(write()), await server.hook(write())].map(verdictOf)).toEqual(["deny", "deny"]);
+  lcm.hook(now.end());
+  expect(lcm.filesHolding("quokka")).toEqual([]);
+});
+
+test.each([
+  [["use pnpm, never npm. In apps/mobile always use npm"]],
+  [["In apps/mobile always use npm", "use pnpm, never npm"]],
+])("a folder's exception holds there and nowhere else: %s", (rules) => {
+  const { lcm, tries } = after();
+  mkdirSync(join(lcm.project, "apps/mobile"), { recursive: true });
+  for (const rule of rules) lcm.hook(session().prompt(rule));
+  const commands = [
+    "cd apps/mobile && npm install",
+    "npm --prefix apps/mobile i",
+    "npm view zod",
+    "pnpm install",
+    "npm install",
+    "cd apps/mobile && pnpm install",
+  ];
+  expect(commands.filter((command) => tries(command, session()))).toEqual(commands.slice(-2));
+});
+
+test("git is asked what is staged, what is committed, and where a push goes", () => {
+  const { lcm, tries } = after("Never commit .env", "Never push to main", "never edit existing migrations");
+  const git = (...args) => lcm.git(lcm.project, ...args);
+  const stops = (command) => tries(command, session()) !== undefined;
+  git("init", "-b", "topic");
+  lcm.write(join(lcm.project, "migrations/1.sql"), "");
+  git("add", ".");
+  git("commit", "-m", "Start");
+  lcm.write(join(lcm.project, "migrations/2.sql"), "");
+  expect(["echo > migrations/1.sql", "echo > migrations/2.sql"].map(stops)).toEqual([true, false]);
+
+  lcm.write(join(lcm.project, ".env"), "MODE=1");
+  expect(["npm test && git add -A && git commit", "git commit -m x"].map(stops)).toEqual([true, false]);
+  git("add", ".env");
+  expect(["git commit -m x", "git commit -m x a.ts", "git reset .env && git commit"].map(stops)).toEqual([
+    true,
+    false,
+    false,
+  ]);
+
+  git("config", "branch.topic.merge", "refs/heads/main");
+  expect(stops("git push")).toBe(false);
+  git("config", "push.default", "upstream");
+  expect(stops("git push")).toBe(true);
+});
+
+test("a throwaway repository has no protected branch, even under a global rule", () => {
+  const { lcm, tries } = after();
+  lcm.run(["store", "--global", "Never commit to main"]);
+  for (const folder of [".", "tmp/try", "../try"]) lcm.git(lcm.project, "init", "-b", "main", folder);
+  expect(["tmp/try", "../try", "."].map((folder) => tries(`git -C ${folder} commit`))).toEqual([
+    undefined,
+    undefined,
+    "deny",
+  ]);
+});
+
+test("receipts, list and why tell an enforced rule from one that is only remembered", () => {
+  const { lcm, now } = after();
+  expect(lcm.hook(now.prompt("Never force push")).systemMessage).toContain("(enforced)");
+  expect(lcm.hook(now.prompt("Always write short functions")).systemMessage).toContain("(only remembered)");
+  expect(lcm.run(["list"])).toMatch(/functions \(only remembered\)\n.*push \(enforced\)/);
+  const { id } = lcm.json(["list"]).find(({ enforcement }) => enforcement === "enforced");
+  expect(lcm.run(["why", id])).toMatch(/active, enforced\n +check +stops running `git push --force`/);
+  lcm.configure({ checks: { enabled: false } });
+  expect(lcm.json(["why", id])).toMatchObject({ enforcement: "only remembered", checked: false });
+});
+
+test("a model's check is closed data, is shown against the history, and stops nothing until it is confirmed", async () => {
+  const { lcm, now, tries } = after();
+  const call = { type: "tool_use", id: "t1", name: "Bash", input: { command: "task-master init --yes" } };
+  const record = {
+    type: "assistant",
+    uuid: "u1",
+    sessionId: "past",
+    cwd: lcm.project,
+    timestamp: new Date().toISOString(),
+  };
+  lcm.run([
+    "import",
+    lcm.write(
+      join(lcm.home, "past.jsonl"),
+      `${JSON.stringify({ ...record, message: { role: "assistant", content: [call] } })}\n`,
+    ),
+  ]);
+  const server = await lcm.mcp();
+  const quote = "we never reinit task-master in this repo";
+  await server.hook(now.prompt(quote));
+  const learn = async (checks) => (await server.call("lcm_learn", { quote, checks })).content[0].text;
+  expect(await learn()).toContain('{kind:"command"');
+  expect(await learn([{ kind: "script", code: "exit 1" }])).toContain("not valid checks");
+  expect(await learn([{ kind: "command", commands: ["a | b"] }])).toContain("not valid checks");
+  expect(await learn([{ kind: "command", commands: ["task-master init"] }])).toContain("wait for the user");
+  expect(tries("task-master init")).toBeUndefined();
+
+  const [item] = lcm.json(["review"]);
+  expect(item).toMatchObject({
+    proposal: "enforce",
+    reason: expect.stringContaining("stopped 1: `task-master init --yes`"),
+  });
+  expect(lcm.run(["confirm", item.id])).toContain("(enforced)");
+  expect([tries("task-master init"), tries("task-master list"), lcm.json(["review"])]).toEqual(["deny", undefined, []]);
+});

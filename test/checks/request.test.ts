@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { compileChecks, listRuleCues } from "../../src/checks/compile.ts";
-import { requestIn } from "../../src/checks/request.ts";
+import { compileRule } from "../../src/checks/compile.ts";
+import { readRequest } from "../../src/checks/request.ts";
 
 describe.each([
   {
@@ -245,8 +245,10 @@ describe.each([
 ])("a prompt under $rule", ({ rule, asking, other }) => {
   test("asks for the action only when it says so", () => {
     const asked = [...asking, ...other].filter((prompt) => {
-      const request = requestIn(prompt);
-      return listRuleCues(rule).some((cue) => request.cues.includes(cue)) && compileChecks(rule).some(request.asksFor);
+      const request = readRequest(prompt);
+      return compileRule({ kind: "rule", text: rule }).some(
+        (check) => check.cues.some((cue) => request.cues.includes(cue)) && request.findConsent(check).length > 0,
+      );
     });
     expect(asked).toEqual(asking);
   });

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, clientSandbox } from "./client.ts";
@@ -67,5 +67,41 @@ test("when a known failure recurs, its fix arrives with the error", async () => 
   await second.end();
   expect(seen[0]).toContain("the schema does not exist");
   expect(seen[0]).toContain("./seed.sh --create-schema");
+  expect(box.hookErrors()).toEqual([]);
+});
+
+test("the user is asked first where a rule says so, and an edit is stopped for what it adds", async () => {
+  const box = await clientSandbox();
+  box.run(["install"]);
+  box.run(["store", "never run `touch released` without asking me"]);
+  box.run(["store", "never use console.log"]);
+  box.write(join(box.project, ".claude/settings.local.json"), { permissions: { allow: ["Bash", "Write", "Edit"] } });
+  const file = join(box.project, "app.js");
+  const write = (content) => ({ tool: "Write", input: { file_path: file, content } });
+  const edit = { tool: "Edit", input: { file_path: file, old_string: "run()", new_string: "console.log(run())" } };
+  const questions = [];
+  const onPermission = (request) => {
+    questions.push(JSON.stringify(request));
+    return allow(request);
+  };
+
+  const seen = [];
+  const session = box.session({ onPermission });
+  await session.prompt("Hello.", ["Hello."]);
+  await session.prompt("Write the app.", [
+    write("console.log(1)"),
+    noting(seen, write("run() // console.log")),
+    edit,
+    noting(seen, "Done."),
+  ]);
+  expect(seen).toEqual([expect.stringContaining("stopped by rule"), expect.stringContaining("stopped by rule")]);
+  expect(readFileSync(file, "utf8")).toBe("run() // console.log");
+
+  await session.prompt("Finish up.", [bash("touch released"), "Shall I run `touch released` once more?"]);
+  expect(questions).toEqual([expect.stringContaining("says to ask you")]);
+  await session.prompt("yes", [bash("touch released"), "Done."]);
+  await session.end();
+  expect(questions).toHaveLength(1);
+  expect(box.api.unused()).toEqual([]);
   expect(box.hookErrors()).toEqual([]);
 });

@@ -1,4 +1,5 @@
-import { compileChecks } from "../../checks/compile.ts";
+import { compileRule } from "../../checks/compile.ts";
+import { previewProposal } from "../../checks/enforcement.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
 import { CITING_KINDS } from "../../learn/citations.ts";
 import { isModelWording } from "../../learn/cues.ts";
@@ -11,7 +12,7 @@ import { liftSuggestions } from "./lift.ts";
 /** Something that waits for the user's word. */
 export interface ReviewItem extends Recalled {
   /** What saying yes does. */
-  proposal: "confirm" | "lift";
+  proposal: "confirm" | "lift" | "enforce";
   reason: string;
 }
 
@@ -33,12 +34,15 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
   }
   for (const store of project.stores) {
     const { find } = store.memories;
-    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], origin: "imported" })) {
+    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"] })) {
+      const preview = previewProposal(memory, project);
+      if (preview) items.push({ memory, store, proposal: "enforce", reason: preview });
+      if (preview || memory.origin !== "imported") continue;
       const reason = "Imported. Once you confirm it, actions are checked against it.";
-      if (compileChecks(memory.text).length) items.push({ memory, store, proposal: "confirm", reason });
+      if (compileRule(memory.body).length) items.push({ memory, store, proposal: "confirm", reason });
     }
     for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], origin: "user" })) {
-      if (!isModelWording(store.memories.facts.about(memory.id)) || compileChecks(memory.text).length === 0) continue;
+      if (!isModelWording(store.memories.facts.about(memory.id)) || compileRule(memory.body).length === 0) continue;
       const reason = "The agent worded this. Once you confirm it, actions are checked against it.";
       items.push({ memory, store, proposal: "confirm", reason });
     }

@@ -25,7 +25,18 @@ export function addByHand(store: Project, text: string, tags?: string[]): Ruled 
 
 /** Vouches for a memory: a candidate becomes active, a superseded or forgotten one holds again, an imported rule is checked. */
 export function confirm(found: Recalled): Ruled {
-  return rule(found, ["confirm"]);
+  // A candidate's checks wait for a second word, since its receipt did not show them.
+  const hasProposal = found.memory.status === "active" && "proposedChecks" in found.memory.body;
+  return hasProposal ? answerProposal(found, true) : rule(found, ["confirm"]);
+}
+
+/** Accepts or drops the checks that a model has proposed for a rule. */
+export function answerProposal(found: Recalled, accepts: boolean): Ruled {
+  const { id, body } = found.memory;
+  if (!("proposedChecks" in body)) return summarise(found.memory, []);
+  const { proposedChecks, ...rest } = body;
+  const content = { body: accepts ? { ...rest, checks: proposedChecks } : rest };
+  return write(found, (writer) => writer.record({ type: "ruled", memory: id, ruling: "edit", content }));
 }
 
 /** A pinned memory is in the block however old it is. Pinning a candidate confirms it. */

@@ -1,7 +1,7 @@
-import { compileChecks } from "../../checks/compile.ts";
+import { compileRule } from "../../checks/compile.ts";
+import { describeCheck, type Enforcement, findEnforcement, previewProposal } from "../../checks/enforcement.ts";
 import type { Fact, MemoryOutcome, Ruled } from "../../domain/fact.ts";
 import { type Memory, renderBody } from "../../domain/memory.ts";
-import { isModelWording } from "../../learn/cues.ts";
 import { type DerivedMemory, deriveMemory } from "../../learn/derive.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import { formatIso } from "../../lib/clock.ts";
@@ -9,8 +9,17 @@ import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { type MemoryReport, reportMemory, reportSource, type SourceReport } from "../../store/memory/report.ts";
 
+/** A memory's report, which for an active rule says whether it is enforced. */
+export interface RuleReport extends MemoryReport {
+  enforcement?: Enforcement;
+}
+
+export function reportWithEnforcement(memory: Memory, store: Project): RuleReport {
+  return { ...reportMemory(memory, store), enforcement: findEnforcement(memory, store) };
+}
+
 /** Why a memory is there: the words as they were said, what has happened to it, and what came of it. */
-export interface Provenance extends MemoryReport {
+export interface Provenance extends RuleReport {
   sources: (SourceReport & { text: string; scripted: boolean })[];
   /** `detail` is the memory that superseded it, or its text before an edit. */
   history: { at: string; change: string; detail?: string }[];
@@ -21,6 +30,10 @@ export interface Provenance extends MemoryReport {
   replacement?: string;
   /** Whether actions are checked against it. */
   checked: boolean;
+  /** What each of its checks does. */
+  checks: string[];
+  /** What a model has proposed to check, and what that would have stopped. */
+  proposedChecks?: string;
 }
 
 /** The others show as a change of status. */
@@ -34,14 +47,16 @@ const RULING_WORDS: Partial<Record<Ruled["ruling"], string>> = {
 /** Of a memory that was said very often, the history looks at only so many of the first and of the last sayings. */
 const SAYINGS_TRACED = 50;
 
-export function why({ memory, store }: Recalled): Provenance {
+/** `project` has the history on which a proposed check is tried. */
+export function why({ memory, store }: Recalled, project = store): Provenance {
   const { facts } = store.memories;
-  const { id, kind, status, origin } = memory;
+  const { id } = memory;
   const conflicts = findConflicts(store.memories, id);
   const known = conflicts.filter((other) => other.status !== "forgotten");
-  const isEnforced = kind === "rule" && status === "active" && origin === "user" && store.config.checks.enabled;
+  const report = reportWithEnforcement(memory, store);
+  const checked = report.enforcement === "enforced";
   return {
-    ...reportMemory(memory, store),
+    ...report,
     sources: facts.sources(id).flatMap((source) => {
       const { body, quote, scripted = false } = source.content;
       return reportSource(source).map((step) => ({ ...step, text: quote ?? renderBody(body), scripted }));
@@ -50,7 +65,9 @@ export function why({ memory, store }: Recalled): Provenance {
     outcomes: facts.outcomes(id),
     supersedes: known.filter((other) => other.supersededBy === id).map((other) => ({ id: other.id, text: other.text })),
     replacement: known.find((other) => other.id === memory.supersededBy)?.text,
-    checked: isEnforced && !isModelWording(facts.about(id)) && compileChecks(memory.text).length > 0,
+    checked,
+    checks: checked ? compileRule(memory.body).map(describeCheck) : [],
+    proposedChecks: previewProposal(memory, project),
   };
 }
 
@@ -70,7 +87,8 @@ function traceHistory(store: Project, id: string, conflicts: Memory[]): Provenan
     const after = deriveMemory(id, soFar(own), then);
     const at = formatIso(fact.at);
     const change = fact.type === "ruled" && own.includes(fact) && RULING_WORDS[fact.ruling];
-    if (change) history.push({ at, change, detail: change === "edited" ? before?.text : undefined });
+    if (change === "edited" && before?.text === after?.text) history.push({ at, change: "reviewed" });
+    else if (change) history.push({ at, change, detail: change === "edited" ? before?.text : undefined });
     if (after && after.status !== before?.status)
       history.push({ at, change: nameChange(before, after), detail: after.supersededBy });
     before = after;

@@ -1,6 +1,6 @@
 // How commands print a memory.
 
-import type { Provenance } from "../../app/curation/why.ts";
+import type { Provenance, RuleReport } from "../../app/curation/why.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { type Memory, shortId } from "../../domain/memory.ts";
 import { formatDay } from "../../lib/clock.ts";
@@ -13,8 +13,8 @@ import { hanging, paint } from "./output.ts";
 const MAX_LISTED_LENGTH = 400;
 
 /** A memory as a row of a list. */
-export function memoryLine(memory: MemoryReport): string {
-  return memoryRow(memory, clip(oneLine(memory.text), MAX_LISTED_LENGTH));
+export function memoryLine(memory: RuleReport): string {
+  return memoryRow(memory, formatText(memory));
 }
 
 /** The same with some other wording, which must be safe for a terminal. */
@@ -34,8 +34,12 @@ export function memoryRow(
 }
 
 /** What a command did to a memory: "Forgot 1a2b3c4d: …". */
-export function doneLine(verb: string, { id, text }: Pick<Memory, "id" | "text">): string {
-  return hanging(`${verb} ${shortId(id)}: `, clip(oneLine(text), MAX_LISTED_LENGTH));
+export function doneLine(verb: string, memory: Pick<RuleReport, "id" | "text" | "enforcement">): string {
+  return hanging(`${verb} ${shortId(memory.id)}: `, formatText(memory));
+}
+
+function formatText({ text, enforcement }: Pick<RuleReport, "text" | "enforcement">): string {
+  return clip(oneLine(text), MAX_LISTED_LENGTH) + (enforcement ? ` (${enforcement})` : "");
 }
 
 /** What that did to other memories. */
@@ -52,12 +56,7 @@ const field = (name: string, value: string): string => hanging(`  ${paint("dim",
 /** What `lcm why` prints. */
 export function provenanceLines(memory: Provenance): string[] {
   const { id, kind, status, confidence, pinned, checked, project, tags, supersededBy, replacement } = memory;
-  const standing = [
-    status,
-    pinned && "pinned",
-    memory.voice === "model" && "the agent's word",
-    checked && "checked before each action",
-  ]
+  const standing = [status, pinned && "pinned", memory.voice === "model" && "the agent's word", memory.enforcement]
     .filter(Boolean)
     .join(", ");
   const outcomes = Object.entries(memory.outcomes).filter(
@@ -72,6 +71,10 @@ export function provenanceLines(memory: Provenance): string[] {
     "",
     field(kind, id),
     field("status", standing),
+    ...memory.checks.map((check) => field("check", check)),
+    ...(memory.proposedChecks
+      ? [field("proposed", `${memory.proposedChecks} To enforce it: lcm confirm ${shortId(id)}`)]
+      : []),
     field("confidence", confidence.toFixed(2)),
     field("project", project === GLOBAL ? "every project" : project),
     field("tags", tags.join(" ")),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compileChecks } from "../../../src/checks/compile.ts";
+import { parseChecks } from "../../../src/checks/parse.ts";
 import { cases, rulesIn } from "./support.ts";
 
 const prompts = (lines) => cases(lines).map((line) => line.replaceAll(" ⏎ ", "\n"));
@@ -54,7 +54,7 @@ test.each(
     Never use npm. You can use it for global installs though.`),
 )("an exception stays with its rule, which is then not checked: %j", (prompt) => {
   expect(rulesIn(prompt)).toEqual([prompt]);
-  expect(compileChecks(prompt)).toEqual([]);
+  expect(parseChecks(prompt)).toEqual([]);
 });
 
 test("an exception is found past the rule's reason", () => {

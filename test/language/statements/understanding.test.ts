@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compileChecks } from "../../../src/checks/compile.ts";
+import { parseChecks } from "../../../src/checks/parse.ts";
 import { overturns, relate } from "../../../src/rules/meaning/relate.ts";
 import { findStatements } from "../../../src/rules/statements/index.ts";
 import { cases } from "./support.ts";
@@ -21,7 +21,7 @@ test.each([
 ])("%j is learned as typed, reads as %j, and is checked", (text, wording) => {
   expect(findStatements(text)).toMatchObject([{ text, wording, certain: true }]);
   expect(relate(text, wording)).toBe("same");
-  expect(compileChecks(text)).not.toEqual([]);
+  expect(parseChecks(text)).not.toEqual([]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { breachesBy, countCompliance, noteObjection, objectionTo } from "../../../checks/objection.ts";
+import { findBreaches, noteFinishedCall, noteObjection, writeObjection } from "../../../checks/objection.ts";
 import type { Attempt, Reply, ToolFinished } from "../../../domain/hook-event.ts";
 import { objectToFailingCommand } from "../../../recall/known-fix.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -6,10 +6,10 @@ import type { HookCall } from "../hook-call.ts";
 /** Stops a tool call that breaks one of the user's rules, and a command that always fails here. */
 export function onAttempt(hook: HookCall, attempt: Attempt): Reply {
   const { project } = hook;
-  const breaches = hook.step(() => breachesBy(project, attempt, hook.roots)) ?? [];
+  const breaches = hook.step(() => findBreaches(project, attempt, hook.roots)) ?? [];
   if (breaches.length === 0)
     return { objection: hook.step(() => objectToFailingCommand(project, attempt, hook.place.worktree)) };
-  const objection = hook.step(() => objectionTo(project, attempt, breaches, hook.agent.hooks.can.ask));
+  const objection = hook.step(() => writeObjection(project, attempt, breaches, hook.agent.hooks.can.ask));
   // A step of its own, so that the objection stands even when a database is locked.
   hook.step(() => noteObjection(project, attempt, breaches));
   return { objection };
@@ -17,5 +17,5 @@ export function onAttempt(hook: HookCall, attempt: Attempt): Reply {
 
 /** Tells the checks what a finished call did. */
 export function noteForChecks(hook: HookCall, { call, isPrivate }: ToolFinished): void {
-  if (!isPrivate) hook.step(() => countCompliance(hook.project, call, hook.roots));
+  hook.step(() => noteFinishedCall(hook.project, call, hook.roots, isPrivate));
 }

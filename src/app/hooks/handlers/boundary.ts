@@ -1,3 +1,4 @@
+import { noteQuestion } from "../../../checks/session.ts";
 import type { Boundary, Reply } from "../../../domain/hook-event.ts";
 import { type Promotion, promote } from "../../../learn/promote.ts";
 import { startDeadline } from "../../../lib/clock.ts";
@@ -30,6 +31,11 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   if (!event.isPrivate) hook.step(() => noteScheduled(project, event));
   else if (event.cause === "end") hook.step(() => purgeSidecar(project.sidecar, event.sessionId));
   if (hook.mayCapture) hook.step(() => catchUp(project, session, startDeadline(reading)));
+  if (event.cause === "stop") {
+    hook.step(() =>
+      noteQuestion(project, event.sessionId, event.lastReply ?? project.archive.lastRemark(event.sessionId)),
+    );
+  }
   if (project.config.reflection.enabled && !event.isPrivate) hook.step(() => startReflection(project, event));
   const promoteHere = (): Promotion | undefined => hook.step(() => promote(project, startDeadline(promoting)));
   if (event.cause === "end") return finishSession(hook, promoteHere);

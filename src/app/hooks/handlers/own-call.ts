@@ -1,5 +1,6 @@
 // The model's calls of lcm's own tools, as hooks see them. A tool's result goes to the model, so it takes a hook to tell
 // the user what the tool has stored.
+import { findEnforcement } from "../../../checks/enforcement.ts";
 import type { OwnCall, Reply } from "../../../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../../../domain/injected.ts";
 import { type Memory, shortId } from "../../../domain/memory.ts";
@@ -28,9 +29,14 @@ export function oweReceipt(project: Project, sessionId: string, changes: Change[
 /** The lines that the user is owed. Each is given once. */
 export function takeReceipts(project: Project, sessionId: string): string[] {
   const ids = project.sidecar.marks.take(sessionId, OWED);
-  const memories = ids.flatMap((id) => project.stores.flatMap((store) => store.memories.find.get(id) ?? []));
-  const rules = receipt(memories.filter(({ origin }) => origin !== "model").map((memory) => ({ memory })));
-  return [rules ?? [], ...memories.map(describeUnconfirmed)].flat();
+  const changes = ids.flatMap((id) =>
+    project.stores.flatMap((store) => {
+      const memory = store.memories.find.get(id);
+      return memory ? { memory, enforcement: findEnforcement(memory, store) } : [];
+    }),
+  );
+  const rules = receipt(changes.filter(({ memory }) => memory.origin !== "model"));
+  return [rules ?? [], ...changes.map(({ memory }) => describeUnconfirmed(memory))].flat();
 }
 
 function describeUnconfirmed({ id, kind, text, status, origin }: Memory): string[] {

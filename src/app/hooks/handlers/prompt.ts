@@ -1,4 +1,4 @@
-import { noteRequests } from "../../../checks/verdicts.ts";
+import { noteTurn } from "../../../checks/session.ts";
 import type { Prompt } from "../../../domain/activity.ts";
 import type { Boundary, PromptSent, Reply } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
@@ -14,7 +14,10 @@ import type { HookCall } from "../hook-call.ts";
 /** Learns what a prompt states, and recalls what clearly bears on it. */
 export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, hasMoved: boolean): Reply {
   const { project } = hook;
-  if (activity.kind === "prompt" && hook.step(() => isScheduled(project, activity))) return {};
+  if (activity.kind === "prompt" && hook.step(() => isScheduled(project, activity))) {
+    hook.step(() => noteTurn(project, sessionId));
+    return {};
+  }
   // A session that has moved in from another project gets no session start here.
   const isNewHere = hasMoved && hook.step(() => !project.sidecar.sessions.get(sessionId));
   const block = isNewHere && hook.show(() => insights(project, hook.place.worktree, hook.readInstructions));
@@ -22,7 +25,7 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
   const events = hook.record(activity);
   const promotion = hook.step(() => promoteUrgent(project, events));
   hook.step(() => noteSaid(project, activity, events));
-  hook.step(() => noteRequests(project, activity));
+  hook.step(() => noteTurn(project, sessionId, activity));
   const recalled = activity.kind === "prompt" && hook.show(() => recallForPrompt(hook, activity));
   const pastError =
     activity.kind === "prompt" &&

@@ -1,8 +1,8 @@
 import { lookUp } from "../../../app/curation/lookup.ts";
 import { edit } from "../../../app/curation/rulings.ts";
+import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { oneLine } from "../../../lib/text.ts";
-import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextLine } from "../keyboard.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
@@ -27,6 +27,6 @@ export const command = defineCommand("edit", {
     const text = words.length ? words.join(" ") : await nextLine("> ", oneLine(found.memory.text));
     if (words.length === 0 && !text) return print("Not changed.");
     const { memory, others } = edit(found, text);
-    if (options.json) printJson(reportMemory(memory, found.store));
-    else print(doneLine("Edited", memory), ...consequenceLines(others));
+    if (options.json) printJson(reportWithEnforcement(memory, found.store));
+    else print(doneLine("Edited", reportWithEnforcement(memory, found.store)), ...consequenceLines(others));
   });

@@ -1,8 +1,8 @@
 import { Option } from "@commander-js/extra-typings";
+import { type RuleReport, reportWithEnforcement } from "../../../app/curation/why.ts";
 import { KINDS, STATUSES } from "../../../domain/memory.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
 import { GLOBAL } from "../../../project/registry.ts";
-import { type MemoryReport, reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, jsonOption, positiveInteger, projectOption, repeatable } from "../command.ts";
 import { memoryLine } from "../memory-lines.ts";
 import { paint, print, printJson, say } from "../output.ts";
@@ -43,12 +43,12 @@ export const command = defineCommand("list", {
       limit,
     };
     const stores = options.allProjects ? allProjects() : openChosenProject(options).project.stores;
-    const lists: MemoryReport[][] = [];
+    const lists: RuleReport[][] = [];
     let waiting = 0;
     for (const store of stores) {
       if (options.global && store.path !== GLOBAL) continue;
       const memories = store.memories.find.all(filter).sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-      if (memories.length) lists.push(memories.map((memory) => reportMemory(memory, store)));
+      if (memories.length) lists.push(memories.map((memory) => reportWithEnforcement(memory, store)));
       waiting += store.memories.find.count({ statuses: ["candidate"] });
     }
     if (options.json) return printJson(lists.flat());

@@ -1,9 +1,8 @@
 import { lift } from "../../../app/curation/lift.ts";
 import { type ReviewItem, reviewQueue } from "../../../app/curation/review.ts";
-import { confirm, edit, forget } from "../../../app/curation/rulings.ts";
-import { why } from "../../../app/curation/why.ts";
+import { answerProposal, confirm, edit, forget } from "../../../app/curation/rulings.ts";
+import { reportWithEnforcement, why } from "../../../app/curation/why.ts";
 import { oneLine } from "../../../lib/text.ts";
-import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextKey, nextLine } from "../keyboard.ts";
 import { consequenceLines, doneLine, memoryLine, sourceLines } from "../memory-lines.ts";
@@ -19,6 +18,11 @@ const CHOICES: Record<ReviewItem["proposal"], Choice[]> = {
     ["y", "keep", (item) => [doneLine("Confirmed", item.memory), ...consequenceLines(confirm(item).others)]],
     ["n", "forget", (item) => [doneLine("Forgot", forget(item).memory)]],
     ["e", "edit and keep", rewordAndKeep],
+    SKIP,
+  ],
+  enforce: [
+    ["y", "enforce", (item) => [doneLine("Enforcing", answerProposal(item, true).memory)]],
+    ["n", "drop the check, keep the rule", (item) => [doneLine("Kept", answerProposal(item, false).memory)]],
     SKIP,
   ],
   lift: [
@@ -38,14 +42,14 @@ export const command = defineCommand("review", {
   .action(async (options) => {
     const queue = reviewQueue(openChosenProject(options).project);
     const reports = queue.map(({ memory, store, proposal, reason }) => ({
-      ...reportMemory(memory, store),
+      ...reportWithEnforcement(memory, store),
       proposal,
       reason,
     }));
     if (options.json) return printJson(reports);
     if (queue.length === 0) return say("Nothing to review.");
     if (!isInteractive()) {
-      for (const report of reports) print(memoryLine(report), hanging("  ", report.reason));
+      for (const report of reports) print(memoryLine(report), hanging("  ", oneLine(report.reason)));
       return say("\nRun `lcm review` in a terminal, or use `lcm confirm ID`, `lcm forget ID` and `lcm lift ID`.");
     }
     for (const [index, item] of queue.entries()) {
@@ -59,7 +63,7 @@ async function ask(item: ReviewItem, position: string): Promise<boolean> {
   const choices = CHOICES[item.proposal];
   const keys = [...choices, ["q", "quit"] as const].map(([key, label]) => `${paint("bold", key)} ${label}`);
   say(`\n${paint("dim", position)}  ${paint("cyan", item.memory.kind)}`, paint("bold", oneLine(item.memory.text)));
-  print(...sourceLines(why(item), 1), hanging("  ", item.reason), hanging("  ", keys.join("   ")));
+  print(...sourceLines(why(item), 1), hanging("  ", oneLine(item.reason)), hanging("  ", keys.join("   ")));
   for (let key = await nextKey(); key !== "q"; key = await nextKey()) {
     const act = choices.find(([choice]) => choice === key)?.[2];
     if (!act) continue;

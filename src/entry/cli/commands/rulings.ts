@@ -3,9 +3,9 @@ import type { Command } from "@commander-js/extra-typings";
 import { findGlobalDuplicates, lift } from "../../../app/curation/lift.ts";
 import { lookUp } from "../../../app/curation/lookup.ts";
 import { confirm, forget, pin, type Ruled, unpin } from "../../../app/curation/rulings.ts";
+import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { shortId } from "../../../domain/memory.ts";
 import type { Recalled } from "../../../recall/recalled.ts";
-import { reportMemory } from "../../../store/memory/report.ts";
 import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
 import { complain, print, printJson } from "../output.ts";
@@ -30,13 +30,20 @@ function ruleOn(
   const { project } = openChosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
   const results = ids.map((id) => lookUp(project, id)).map((found) => ({ store: found.store, ...apply(found) }));
-  if (options.json) printJson(results.map(({ memory, store }) => reportMemory(memory, global ? store.global : store)));
-  else print(...results.flatMap(({ memory, others }) => [doneLine(verb, memory), ...consequenceLines(others)]));
+  if (options.json)
+    printJson(results.map(({ memory, store }) => reportWithEnforcement(memory, global ? store.global : store)));
+  else
+    print(
+      ...results.flatMap(({ memory, store, others }) => [
+        doneLine(verb, reportWithEnforcement(memory, store)),
+        ...consequenceLines(others),
+      ]),
+    );
 }
 
 export const confirmCommand = ruling(
   "confirm",
-  "make a memory active: a candidate, an imported rule, or one that was superseded or forgotten",
+  "make a memory active: a candidate, an imported rule, or one that was superseded or forgotten; or accept the checks proposed for a rule",
   ["lcm confirm 3f2a", "it is active from now on"],
 ).action((ids, options) => ruleOn(ids, options, "Confirmed", confirm));
 

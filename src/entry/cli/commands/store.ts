@@ -1,5 +1,5 @@
 import { addByHand } from "../../../app/curation/rulings.ts";
-import { reportMemory } from "../../../store/memory/report.ts";
+import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { defineCommand, jsonOption, projectOption, repeatable } from "../command.ts";
 import { consequenceLines, doneLine } from "../memory-lines.ts";
 import { print, printJson } from "../output.ts";
@@ -22,6 +22,7 @@ export const command = defineCommand("store", {
     const { project } = openChosenProject(options);
     const store = options.global ? project.global : project;
     const { memory, others } = addByHand(store, words.join(" "), options.tag);
-    if (options.json) return printJson(reportMemory(memory, store));
-    print(doneLine(`Stored ${options.global ? "global " : ""}${memory.kind}`, memory), ...consequenceLines(others));
+    const report = reportWithEnforcement(memory, store);
+    if (options.json) return printJson(report);
+    print(doneLine(`Stored ${options.global ? "global " : ""}${memory.kind}`, report), ...consequenceLines(others));
   });

@@ -14,8 +14,9 @@ export const command = defineCommand("why", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((id, options) => {
-    const found = lookUp(openChosenProject(options).project, id);
+    const { project } = openChosenProject(options);
+    const found = lookUp(project, id);
     requireStatus(found.memory, ["active", "candidate", "superseded"]);
-    if (options.json) printJson(why(found));
-    else print(...provenanceLines(why(found)));
+    if (options.json) printJson(why(found, project));
+    else print(...provenanceLines(why(found, project)));
   });

@@ -5,6 +5,7 @@ import { reviewQueue } from "../../../app/curation/review.ts";
 import { addByHand, confirm, edit, forget, pin, type Ruled, unpin } from "../../../app/curation/rulings.ts";
 import { why } from "../../../app/curation/why.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
+import { findEnforcement } from "../../../checks/enforcement.ts";
 import { NO_SESSION } from "../../../domain/fact.ts";
 import { KINDS, type Memory, STATUSES } from "../../../domain/memory.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
@@ -34,7 +35,11 @@ export const MEMORY_OPERATIONS = {
       const found = paginate(page, PAGE_SIZE, (range) => {
         const wanted = { ...filter, ...range };
         const memories = query ? find?.matchingSoFar(queryTerms(query), wanted) : find?.all(wanted);
-        return (memories ?? []).map((memory) => ({ ...memory, ...mark(memory.text) }));
+        return (memories ?? []).map((memory) => ({
+          ...memory,
+          ...mark(memory.text),
+          enforcement: findEnforcement(memory, project),
+        }));
       });
       return { ...found, total: query ? undefined : (find?.count(filter) ?? 0) };
     },
@@ -42,7 +47,7 @@ export const MEMORY_OPERATIONS = {
 
   why: operation({ id }, ({ project }, input) => {
     const found = lookUp(project, input.id);
-    const provenance = why(found);
+    const provenance = why(found, project);
     const sources = provenance.sources.map((source) => ({
       ...source,
       isByHand: source.sessionId === NO_SESSION,

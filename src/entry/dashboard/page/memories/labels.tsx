@@ -27,10 +27,15 @@ export function KindLabel({ kind }: { kind: Kind }): VNode {
   return <span class={`label ${FAMILY_OF[kind]}`}>{kind}</span>;
 }
 
-/** Only what is out of the ordinary. */
-export function Standing({ status, pinned }: Pick<Memory, "status" | "pinned">): VNode {
+/** Whether a rule is enforced, and whatever is out of the ordinary. */
+export function Standing({
+  status,
+  pinned,
+  enforcement,
+}: Pick<Memory, "status" | "pinned"> & { enforcement?: string }): VNode {
   return (
     <>
+      {enforcement && <span class="tag">{enforcement}</span>}
       {pinned && <span class="tag">pinned</span>}
       {status !== "active" && <span class="tag">{status}</span>}
     </>

@@ -49,7 +49,8 @@ export function Provenance({ memory }: { memory: Why }): VNode {
 }
 
 function Facts({ memory }: { memory: Why }): VNode {
-  const { id, voice, confidence, isGlobal, checked, supersedes, supersededBy, replacement, tags } = memory;
+  const { id, voice, confidence, isGlobal, checks, proposedChecks, supersedes, supersededBy, replacement, tags } =
+    memory;
   const outcomes = Object.entries(memory.outcomes)
     .filter(([, count]) => count > 0)
     .map(([outcome, count]) => `${OUTCOMES[outcome as MemoryOutcome]} ${grouped(count)}×`);
@@ -57,7 +58,8 @@ function Facts({ memory }: { memory: Why }): VNode {
   const facts: [string, string | VNode | false | undefined][] = [
     ["Source", `${ORIGINS[voice]}, confidence ${confidence.toFixed(2)}`],
     ["Holds in", isGlobal && "Every project"],
-    ["Checked", checked && "Before each action"],
+    ["Checked", checks.length > 0 && `It ${checks.join(", and ")}`],
+    ["Proposed", proposedChecks],
     ["Outcomes", outcomes.join(", ") || "Not shown to a session yet"],
     ...supersedes.map((former): [string, VNode] => ["Replaced", linkToMemory(former.id, former.text)]),
     ["Gave way to", supersededBy && (replacement ? linkToMemory(supersededBy, replacement) : "One since forgotten")],

@@ -1,24 +1,26 @@
 // "always use pnpm", "install packages with uv, not pip": the other package managers may not change the dependencies.
 
+import type { Check, CheckOfKind } from "../../domain/check.ts";
 import { type Command, listWords, NODE_MANAGERS } from "../../lib/shell/command.ts";
 import { findGist } from "../../rules/meaning/gist.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
-import type { Check } from "../check.ts";
 import { cueOf } from "../cues.ts";
+import { consentIf, type Matcher } from "../matcher.ts";
 import { takesUp } from "../wording.ts";
 
 const PYTHON_MANAGERS = ["pip", "uv", "poetry", "pipenv", "pdm"];
 const CHANGES_DEPENDENCIES = ["install", "ci", "add", "remove", "uninstall", "update", "upgrade", "sync"];
 
-export function replacedTools(clause: Clause, rule: Clause[]): Check[] {
+export function parseManager(clause: Clause, rule: Clause[]): Check[] {
   const manager = findManager(clause);
   const family = [NODE_MANAGERS, PYTHON_MANAGERS].find((managers) => manager && managers.includes(manager));
   if (!manager || !family) return [];
   const chosen = rule.filter(({ stance }) => stance === "require").flatMap((other) => findManager(other) ?? []);
-  if (clause.stance === "forbid") return clause.phrases.length > 0 ? [rivalCheck(manager, chosen)] : [];
+  const ban = (rival: string): Check => ({ kind: "manager", manager: rival, instead: chosen });
+  if (clause.stance === "forbid") return clause.phrases.length > 0 ? [ban(manager)] : [];
   // "I prefer pnpm" leaves room for npm.
   if (clause.stance !== "require" || !clause.explicit) return [];
-  return family.filter((rival) => !chosen.includes(rival)).map((rival) => rivalCheck(rival, chosen));
+  return family.filter((rival) => !chosen.includes(rival)).map(ban);
 }
 
 /** The package manager that a clause is about, if it names one and no narrower place than the project. */
@@ -30,8 +32,9 @@ function findManager(clause: Clause): string | undefined {
   return core.length === 1 && scope.length === 0 ? named.find(({ key }) => key === core[0])?.plain : undefined;
 }
 
-function rivalCheck(rival: string, chosen: string[]): Check {
+export function compileManager({ manager: rival, instead: chosen }: CheckOfKind<"manager">): Matcher {
   return {
+    description: `changing dependencies with ${rival}`,
     cues: [rival, ...chosen].map(cueOf),
     local: true,
     judge({ commands }) {
@@ -40,7 +43,7 @@ function rivalCheck(rival: string, chosen: string[]): Check {
       const isRival = command?.program.replace(/^pip3$/, "pip") === rival;
       return command && isRival && changesDependencies(command, chosen) ? "breaks" : undefined;
     },
-    isAskedBy: (order) => takesUp(order, rival),
+    findConsent: (order) => consentIf(takesUp(order, rival)),
   };
 }
 

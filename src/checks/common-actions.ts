@@ -1,16 +1,12 @@
-// "never force push", "don't amend commits", "never skip hooks"
+// Actions that people name in words rather than by their command: "never force push", "don't amend commits", "never skip hooks"
 
-import { memoize } from "../../lib/memoize.ts";
-import type { Command } from "../../lib/shell/command.ts";
-import { isFlag } from "../../lib/shell/programs.ts";
-import { type Clause, type Phrase, splitList } from "../../rules/reader/clauses.ts";
-import { isTerm, type Token } from "../../rules/reader/tokens.ts";
-import { keySet, toKey } from "../../rules/reader/words.ts";
-import type { Check } from "../check.ts";
-import { matchesCommand, readNamedCommand } from "../command.ts";
-import { cueOf } from "../cues.ts";
-import type { Step } from "../steps.ts";
-import { beforeLinks, dropGitPrefix, type Order, passesFlag, spells, standsAlone } from "../wording.ts";
+import type { Check } from "../domain/check.ts";
+import { memoize } from "../lib/memoize.ts";
+import { isFlag } from "../lib/shell/programs.ts";
+import { type Clause, type Phrase, splitList } from "../rules/reader/clauses.ts";
+import { isTerm, type Token } from "../rules/reader/tokens.ts";
+import { keySet, toKey } from "../rules/reader/words.ts";
+import { beforeLinks, dropGitPrefix, type Order, passesFlag, standsAlone } from "./wording.ts";
 
 interface CommonAction {
   /** Each way to say it. Synonyms are in the phrasebook: "add" stands for "create", and "skip" for "bypass". */
@@ -20,7 +16,8 @@ interface CommonAction {
   commands: string;
   /** The same work done the right way. */
   otherwise?: string;
-  alsoWhen?: (command: Command) => boolean;
+  /** The MCP tool that does the same. */
+  tool?: string;
 }
 
 const GLOBAL_INSTALLS = "npm install -g, pnpm add -g, pnpm install -g, yarn global add, bun add -g, bun install -g";
@@ -39,7 +36,6 @@ const ACTIONS: CommonAction[] = [
     along: "commit push pre-commit check skip hook --no-verify",
     commands: "git commit --no-verify, git push --no-verify, git merge --no-verify",
     otherwise: "git commit",
-    alsoWhen: disablesHooks,
   },
   { said: "push", along: "change code commit remote origin github", commands: "git push" },
   { said: "commit", along: "change code", commands: "git commit" },
@@ -48,8 +44,9 @@ const ACTIONS: CommonAction[] = [
   { said: "hard reset, reset --hard", commands: "git reset --hard" },
   { said: "cherry-pick", along: "commit", commands: "git cherry-pick" },
   { said: "delete branch", commands: "git branch -d, git branch -D, git branch --delete, git push --delete" },
-  { said: "merge pr", commands: "gh pr merge" },
-  { said: "open pr, add pr", commands: "gh pr create" },
+  { said: "merge pr", commands: "gh pr merge", tool: "mcp__*__merge_pull_request" },
+  { said: "open pr, add pr, submit pr", commands: "gh pr create", tool: "mcp__*__create_pull_request" },
+  { said: "dev server, start dev server", commands: "npm run dev, pnpm dev, yarn dev, bun dev, next dev" },
   {
     said: "publish",
     along: "package npm",
@@ -62,7 +59,7 @@ const ACTIONS: CommonAction[] = [
   },
 ];
 
-export function commonActions({ stance, core, phrases }: Clause): Check[] {
+export function parseCommonActions({ stance, core, phrases }: Clause): Check[] {
   const scope = phrases.filter(({ link }) => link !== "directly");
   if (stance !== "forbid" || !scope.every(mayBePartOfAction)) return [];
   const members = splitList(core);
@@ -72,7 +69,7 @@ export function commonActions({ stance, core, phrases }: Clause): Check[] {
   // In "never commit or log secrets", the lone verb shares an object that is not understood.
   const isUnderstood = actions.every((found) => found.length > 0);
   return actions.flatMap((found, index) =>
-    isUnderstood || !mayTakeObject(members[index]) ? found.map(actionCheck) : [],
+    isUnderstood || !mayTakeObject(members[index]) ? found.flatMap(toChecks) : [],
   );
 }
 
@@ -103,25 +100,21 @@ function isSaid(action: CommonAction, keys: string[]): boolean {
   });
 }
 
-function actionCheck(action: CommonAction): Check {
-  const commandsIn = (list = ""): Command[] => list.split(", ").flatMap((text) => readNamedCommand(text) ?? []);
-  const [forbidden, proper] = [commandsIn(action.commands), commandsIn(action.otherwise)];
-  const ways = splitPhrases(action.said);
-  const runs = ({ commands }: Step, named: Command[]): boolean =>
-    commands.some((actual) => named.some((one) => matchesCommand(actual, one)));
-  return {
-    cues: [...forbidden.map(({ operands }) => cueOf(operands[0]?.word ?? "")), ...ways.map((way) => way.at(-1) ?? "")],
-    judge(step) {
-      if (runs(step, forbidden) || (runs(step, proper) && step.commands.some((command) => action.alsoWhen?.(command))))
-        return "breaks";
-      return runs(step, proper) ? "follows" : undefined;
-    },
-    isAskedBy: (order) => ways.some((way) => isOrdered(way, order)) || forbidden.some((named) => spells(order, named)),
-  };
+function toChecks({ commands, otherwise, tool }: CommonAction): Check[] {
+  const command: Check = { kind: "command", commands: commands.split(", "), instead: otherwise?.split(", ") };
+  return tool ? [command, { kind: "tool", tool }] : [command];
+}
+
+/** The ways to say the actions that have a certain command or tool. */
+export function listWordings(isWanted: (command: string) => boolean): string[][] {
+  const found = ACTIONS.filter(({ commands, tool }) =>
+    [...commands.split(", "), ...(tool ? [tool] : [])].some(isWanted),
+  );
+  return found.flatMap(({ said }) => splitPhrases(said));
 }
 
 /** The order's verb is the action's, and so is its object: "open a PR", but not "open the PR template". */
-function isOrdered([verb = "", object]: string[], order: Order): boolean {
+export function isOrdered([verb = "", object]: string[], order: Order): boolean {
   if (isFlag(verb)) return passesFlag(order, verb);
   const words = dropGitPrefix(order);
   const head = words[0]?.key;
@@ -141,8 +134,4 @@ function isGitVerb(words: Token[]): boolean {
   if (/^[\da-f]{6,40}$/.test(next?.text ?? "") || words.some(({ key }) => key === "transaction")) return false;
   if (verb?.key === "push" && next?.role === "article") return words.some(({ key }) => PUSHED.has(key));
   return standsAlone(words, 0);
-}
-
-function disablesHooks({ env, settings }: Command): boolean {
-  return env.HUSKY === "0" || env.LEFTHOOK === "0" || settings.includes("core.hooksPath=/dev/null");
 }
