@@ -112,6 +112,7 @@ describe.each(["hooks", "import"])("through %s", (route) => {
       play(
         "use npm instead of pnpm and see if it still fails",
         "use sqlite instead of postgres so i can test on the plane",
+        "use deno instead of pnpm",
         "use bun instead of pnpm because the registry is down",
         "It's fine to push to main now",
         ...["$ pnpm test", "no, yarn", "$ yarn test"],

@@ -73,9 +73,8 @@ function collect(sentences: Sentence[], setting: Setting): Statement[] {
 const QUOTES_TO_REMOVE =
   /\b(?:remove|delete|drop|forget|ignore|scrap)\b.{0,40}(?:\b(?:rule|instruction|memory)|\.md)\b[^,]*:/;
 
-/** "Use npm instead of pnpm and rerun it" may last, but is too little to end a rule with. */
-const SWAPS_FOR_A_REASON =
-  /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) \S+(?:,(?! please)| (?:and|so|to|then|because|since|while|until)) /;
+/** "Use npm instead of pnpm" may last, but is too little to end a rule with. */
+const SWAPS = /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) /;
 
 function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
   const { words, heading, previous, next } = sentence;
@@ -95,7 +94,7 @@ function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
   const retraction = mayLast && order?.strength !== "rule" ? findRetraction(sentence) : undefined;
   // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
   if (order && !retraction) {
-    const tentative = !isForGood && SWAPS_FOR_A_REASON.test(words);
+    const tentative = !isForGood && SWAPS.test(words);
     return { stated: order.part, certain: order.strength === "rule", ...(tentative && { tentative }) };
   }
   if (!retraction) return undefined;
