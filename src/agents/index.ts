@@ -10,7 +10,13 @@ export const DEFAULT_AGENT = claudeCode;
 
 /** For texts that hold for any of them. */
 export function listAgentNames(): string {
-  return AGENTS.map(({ name }) => name).join(" or ");
+  const names = AGENTS.map(({ name }) => name);
+  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" or ");
+}
+
+/** Stored data may come from an agent that this version does not know, which then goes by its id. */
+export function getAgentName(id: string): string {
+  return AGENTS.find((known) => known.id === id)?.name ?? id;
 }
 
 export function getAgent(id: string): Agent {

@@ -13,10 +13,6 @@ export interface Program {
 const FIND_NODE = 'n=$0; [ -x "$n" ] || n=node';
 const RUN_IF_PRESENT = '[ -f "$1" ] && exec "$n" "$@"';
 
-/** It holds no quotes, so that it can stand as it is in JSON and in a script. */
-const MOVED_NOTICE =
-  "lcm is off, because its folder was moved or deleted. From any copy of lcm, run lcm install to mend this, or lcm uninstall to remove it.";
-
 /** An MCP server with no tools. With no server at all, an agent shows a hook error at every tool call. */
 const EMPTY_SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
@@ -36,7 +32,9 @@ const EMPTY_SERVER = `require("readline").createInterface({ input: process.stdin
 export function hookProgram({ warns, flags = [] }: { warns: boolean; flags?: string[] }): Program {
   // Windows has no one shell to write for. A Node that loses its arguments rejects a JSON payload as a syntax error.
   if (process.platform === "win32") return { command: findNode(), args: [findLauncher(), "hook", ...flags] };
-  const notice = `echo ${JSON.stringify(JSON.stringify({ systemMessage: MOVED_NOTICE }))}`;
+  // It holds no quotes, so that it can stand as it is in JSON and in a script.
+  const systemMessage = `lcm is off, because its folder was moved or deleted. From any copy of lcm, run ${["lcm install", ...flags].join(" ")} to mend this, or lcm uninstall to remove it.`;
+  const notice = `echo ${JSON.stringify(JSON.stringify({ systemMessage }))}`;
   // The payload is read to its end, or the agent would report a broken pipe.
   const script = [FIND_NODE, RUN_IF_PRESENT, "cat >/dev/null", ...(warns ? [notice] : [])].join("; ");
   const quoted = [script, findNode(), findLauncher()].map(quoteForShell);
@@ -51,7 +49,7 @@ export function serverProgram(flags: string[] = []): Program {
   return { command: "/bin/sh", args: ["-c", script, findNode(), findLauncher(), "mcp", ...flags] };
 }
 
-function quoteForShell(word: string): string {
+export function quoteForShell(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -8,6 +8,8 @@ export interface Setup {
   uninstall(home: Home): Plan;
   /** Reads the settings that apply to a session in `folders`: a project's root, and perhaps a folder of it. */
   diagnose(folders: string[]): SetupReport;
+  /** Whether the agent has been used on this machine and lacks lcm, so that a bare `lcm install` offers it. */
+  isWorthOffering?(): boolean;
   /** For an agent that lets an extension call a model through the session's own login. */
   readonly mod?: ModSetup;
 }

@@ -18,10 +18,9 @@ const HOOK_FAULT = /"type":"hook_(non_blocking_error|error_during_execution|canc
 export const bash = (command) => ({ tool: "Bash", input: { command } });
 
 /** A `sandbox()` with a real client and a scripted model. `env` is added to the client's environment. */
-export async function clientSandbox({ bin = CLIENT, env = {} } = {}) {
+export async function clientSandbox({ bin = CLIENT, env = {}, box = sandbox() } = {}) {
   if (!existsSync(bin))
     throw new Error("The Claude Code client is missing. Run `npm run test:e2e`, which installs it.");
-  const box = sandbox();
   const api = await startMockApi();
   onTestFinished(() => api.close());
   const options = { bin, api, home: box.home, project: box.project, env };
@@ -92,7 +91,7 @@ export async function clientSandbox({ bin = CLIENT, env = {} } = {}) {
 }
 
 /** The processes whose working folder is in this scratch home: those that the test started, and no others. */
-function processesIn(home) {
+export function processesIn(home) {
   return readdirSync("/proc").flatMap((pid) => {
     try {
       if (!readlinkSync(`/proc/${pid}/cwd`).startsWith(home)) return [];

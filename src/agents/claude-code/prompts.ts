@@ -1,7 +1,7 @@
 import type { Activity, ActivityContext } from "../../domain/activity.ts";
 import { INJECTED_TAGS, NOTICE_PREFIX } from "../../domain/injected.ts";
 import { fingerprint } from "../../lib/text.ts";
-import { leadingTag, withoutElements } from "./markup.ts";
+import { leadingTag, withoutElements } from "../markup.ts";
 
 /** What the client, or lcm, adds to a user's turn. It can hold the contents of files. */
 export const ADDED_TAGS = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", ...INJECTED_TAGS];

@@ -1,5 +1,6 @@
 // How commands print a memory.
 
+import { getAgentName } from "../../agents/index.ts";
 import type { Provenance, RuleReport } from "../../app/curation/why.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { type Memory, shortId } from "../../domain/memory.ts";
@@ -12,9 +13,11 @@ import { hanging, paint } from "./output.ts";
 /** `lcm why` shows the rest. */
 const MAX_LISTED_LENGTH = 400;
 
-/** A memory as a row of a list. */
+/** A memory as a row of a list, with the agents that it was learned in. */
 export function memoryLine(memory: RuleReport): string {
-  return memoryRow(memory, formatText(memory));
+  const agents = [...new Set(memory.sources.flatMap(({ agent }) => agent ?? []))].map(getAgentName);
+  const from = agents.length ? paint("dim", ` [${oneLine(agents.join(", "))}]`) : "";
+  return memoryRow(memory, formatText(memory) + from);
 }
 
 /** The same with some other wording, which must be safe for a terminal. */
@@ -91,8 +94,9 @@ export function provenanceLines(memory: Provenance): string[] {
 export function sourceLines({ sources }: Provenance, limit = MAX_SOURCES): string[] {
   // The steps of a fix all carry its text, so the one that worked stands for them.
   const sayings = sources.filter(({ step }) => step === undefined || step === "fixed");
-  const lines = sayings.slice(-limit).flatMap(({ at, sessionId, text, scripted }) => {
-    const where = sessionId === NO_SESSION ? "added by hand" : `session ${oneLine(sessionId)}`;
+  const lines = sayings.slice(-limit).flatMap(({ at, sessionId, agent, text, scripted }) => {
+    const session = `session ${sessionId}${agent ? ` in ${getAgentName(agent)}` : ""}`;
+    const where = sessionId === NO_SESSION ? "added by hand" : session;
     return [field(day(at), `${where}${scripted ? " (a script)" : ""}`), field("", `"${text}"`)];
   });
   return sayings.length > limit ? [field("", `${sayings.length - limit} earlier; --json has all`), ...lines] : lines;

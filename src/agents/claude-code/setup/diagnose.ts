@@ -3,18 +3,10 @@ import { join } from "node:path";
 import { listFolder, readJsonObject, readText } from "../../../lib/files.ts";
 import { SERVER_NAME } from "../../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../../lib/json.ts";
+import { findLcmProgram, hasLcmHooks, isLcmHandler, isWarmHandler, listHandlers } from "../../hook-file.ts";
 import type { Installed, Problem, SetupReport } from "../../setup.ts";
 import { configFolder } from "../client.ts";
-import {
-  findLcmProgram,
-  hasLcmHooks,
-  isLcmHandler,
-  isWarmHandler,
-  listEnabledPlugins,
-  listHandlers,
-  settingsFile,
-  stateFile,
-} from "./entries.ts";
+import { listEnabledPlugins, settingsFile, stateFile } from "./entries.ts";
 import { PLUGIN_NAME, PLUGIN_ROOT, PLUGIN_SERVER_NAME, pluginWiring } from "./wiring.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";

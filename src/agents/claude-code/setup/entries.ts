@@ -1,19 +1,10 @@
-// Where the client's settings are, and which entries in them are lcm's.
+// Where the client's settings are, and what they enable.
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { cacheUntilChanged, readJsonObject } from "../../../lib/files.ts";
-import { HOOK_TOOL } from "../../../lib/installation.ts";
-import { asArray, asObject, asText, type JsonObject } from "../../../lib/json.ts";
-import type { Program } from "../../program.ts";
+import { asObject } from "../../../lib/json.ts";
+import { hasLcmHooks } from "../../hook-file.ts";
 import { configFolder } from "../client.ts";
-
-const LCM_COMMAND = /[\s\\/]lcm\.mjs["']? (hook|mcp)(?:\s|$)/;
-
-/** A hook handler, and the keys that lead to it from the top of its file. */
-interface PlacedHandler {
-  path: (string | number)[];
-  handler: unknown;
-}
 
 /** The user's settings, which hold hooks and enabled plugins. */
 export function settingsFile(): string {
@@ -36,44 +27,6 @@ export const isInstalledInSettings = cacheUntilChanged(
     }
   },
 );
-
-export function hasLcmHooks(hookFile: JsonObject): boolean {
-  return listHandlers(hookFile).some(({ handler }) => isLcmHandler(handler));
-}
-
-/** Every hook handler in a settings file or a plugin's manifest. */
-export function listHandlers(settings: unknown): PlacedHandler[] {
-  return Object.entries(asObject(asObject(settings).hooks)).flatMap(([event, groups]) =>
-    asArray(groups).flatMap((group, groupIndex) =>
-      asArray(asObject(group).hooks).map((handler, index) => ({
-        path: ["hooks", event, groupIndex, "hooks", index],
-        handler,
-      })),
-    ),
-  );
-}
-
-/** The program of a hook or server entry, when it runs that subcommand of some copy of lcm. */
-export function findLcmProgram(entry: unknown, subcommand: "hook" | "mcp"): Program | undefined {
-  const command = asText(asObject(entry).command);
-  if (!command || LCM_COMMAND.exec(toCommandLine(entry))?.[1] !== subcommand) return undefined;
-  const { args } = asObject(entry);
-  return { command, args: Array.isArray(args) ? args.map(String) : undefined };
-}
-
-/** An entry's command and arguments as one text, to match against. It is not fit to run. */
-export function toCommandLine(entry: unknown): string {
-  const { command, args } = asObject(entry);
-  return [command, ...asArray(args)].join(" ");
-}
-
-export function isWarmHandler(handler: unknown): boolean {
-  return asObject(handler).tool === HOOK_TOOL;
-}
-
-export function isLcmHandler(handler: unknown): boolean {
-  return isWarmHandler(handler) || findLcmProgram(handler, "hook") !== undefined;
-}
 
 /** The ids, such as `name@marketplace`, under which the plugin with this name is enabled. */
 export function listEnabledPlugins(settings: unknown, name: string): string[] {

@@ -1,19 +1,12 @@
 import type { Home } from "../../../lib/home.ts";
 import { SERVER_NAME } from "../../../lib/installation.ts";
-import { asArray, asObject } from "../../../lib/json.ts";
+import { asObject } from "../../../lib/json.ts";
 import { pluralize } from "../../../lib/text.ts";
+import { findLcmProgram, isLcmHandler, removeHandlers, toCommandLine } from "../../hook-file.ts";
 import { hookProgram, serverProgram } from "../../program.ts";
 import { SettingsFile, saveTogether } from "../../settings-file.ts";
 import type { Plan, Transport } from "../../setup.ts";
-import {
-  findLcmProgram,
-  isLcmHandler,
-  listEnabledPlugins,
-  listHandlers,
-  settingsFile,
-  stateFile,
-  toCommandLine,
-} from "./entries.ts";
+import { listEnabledPlugins, settingsFile, stateFile } from "./entries.ts";
 import { hookSettings, PLUGIN_ID, PLUGIN_NAME } from "./wiring.ts";
 
 // The entries that @lossless-claude/lcm leaves behind. Its early releases ran a bare `lcm compact` before compaction.
@@ -88,18 +81,6 @@ function removePredecessor({ settings, state }: Files): string | undefined {
     ...plugins.map((id) => `plugin ${id} disabled`),
   ].filter(Boolean);
   return parts.length > 0 ? `@lossless-claude/lcm: ${parts.join(", ")}` : undefined;
-}
-
-/** Returns how many were removed. A group is removed with its last handler. */
-function removeHandlers(settings: SettingsFile, shouldGo: (handler: unknown) => boolean): number {
-  const leaving = listHandlers(settings.value).filter(({ handler }) => shouldGo(handler));
-  // Last first, so that the paths of the others stay true.
-  for (const { path } of leaving.toReversed()) {
-    const [, event = "", groupIndex] = path;
-    const group = asArray(asObject(settings.value.hooks)[event])[Number(groupIndex)];
-    settings.remove(asArray(asObject(group).hooks).length > 1 ? path : path.slice(0, 3));
-  }
-  return leaving.length;
 }
 
 function removePredecessorServers(file: SettingsFile): number {

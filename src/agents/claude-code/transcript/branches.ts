@@ -1,7 +1,7 @@
 // A transcript is a tree: each record names its parent. After `/rewind`, the next prompt is attached to an earlier
 // record, and the records in between stay in the file as a branch that the user has abandoned.
 import { asObject, asText, type JsonObject } from "../../../lib/json.ts";
-import { recordLines } from "./records.ts";
+import { recordLines } from "../../json-lines.ts";
 import { readUserTurn, textOfContent } from "./user-turn.ts";
 
 /** Older records are dropped from memory, and read again if a rewind reaches back to them. */

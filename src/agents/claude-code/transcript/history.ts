@@ -3,18 +3,16 @@ import { existsSync, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode, errorMessage } from "../../../lib/errors.ts";
 import { ifPresent } from "../../../lib/files.ts";
-import { bytesBefore } from "../../../lib/lines.ts";
-import { fingerprint } from "../../../lib/text.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
+import { checksumBefore, recordLines } from "../../json-lines.ts";
 import { AGENT_ID, configFolder } from "../client.ts";
 import { parsePrompt } from "../prompts.ts";
 import { findRelocations, parseRelocation } from "../relocation.ts";
 import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
-import { readOrigin, recordLines, type TranscriptOrigin } from "./records.ts";
+import { readOrigin, type TranscriptOrigin } from "./records.ts";
 
 const PAGE_BYTES = 128 * 1024;
-const CHECKSUM_BYTES = 512;
 
 export const history: History = { locate, find, findForSession, read, findOwnWords };
 
@@ -161,8 +159,4 @@ function parseCursor(file: string, cursor = ""): { readTo: number; resumeAt: num
     resumeAt: Number(resumeAt),
     folder: folder ? decodeURIComponent(folder) : undefined,
   };
-}
-
-function checksumBefore(file: string, offset: number): string {
-  return fingerprint(bytesBefore(file, offset, CHECKSUM_BYTES));
 }

@@ -1,7 +1,7 @@
 import type { Action } from "../../../domain/activity.ts";
 import type { Role } from "../../../domain/message.ts";
 import { asArray, asObject, asText, isObject, type JsonObject } from "../../../lib/json.ts";
-import { elementText, leadingTag, withoutElements } from "../markup.ts";
+import { elementText, leadingTag, withoutElements } from "../../markup.ts";
 import { ADDED_TAGS, isMachineText } from "../prompts.ts";
 
 interface UserTurn {

@@ -1,3 +1,4 @@
+import { getAgentName } from "../../../agents/index.ts";
 import { formatDay } from "../../../lib/clock.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { listSessions, type SessionReport } from "../../../search/sessions.ts";
@@ -52,7 +53,7 @@ function formatSession({
   };
   return [
     hanging(`${oneLine(id.slice(0, 8))}  `, paint("bold", title || "(untitled)")),
-    hanging("  ", paint("dim", oneLine([days, agent, branch].filter(Boolean).join(", ")))),
+    hanging("  ", paint("dim", oneLine([days, getAgentName(agent), branch].filter(Boolean).join(", ")))),
     ...Object.entries(details).flatMap(([label, text]) => (text ? hanging(`  ${label}: `, oneLine(text)) : [])),
     "",
   ];

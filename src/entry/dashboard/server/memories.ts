@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { getAgentName } from "../../../agents/index.ts";
 import { isLiftable, lift } from "../../../app/curation/lift.ts";
 import { lookUp } from "../../../app/curation/lookup.ts";
 import { reviewQueue } from "../../../app/curation/review.ts";
@@ -50,6 +51,7 @@ export const MEMORY_OPERATIONS = {
     const provenance = why(found, project);
     const sources = provenance.sources.map((source) => ({
       ...source,
+      agentName: source.agent && getAgentName(source.agent),
       isByHand: source.sessionId === NO_SESSION,
     }));
     return { ...provenance, sources, isGlobal: found.store.path === GLOBAL, isLiftable: isLiftable(found) };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { getAgentName } from "../../../agents/index.ts";
 import { listCopies, othersCopies } from "../../../app/curation/purge.ts";
 import { carryOut, planPurge } from "../../../app/curation/purge-plan.ts";
 import type { ArchiveNode } from "../../../archive/nodes.ts";
@@ -23,7 +24,11 @@ export const SESSION_OPERATIONS = {
     const listed = paginate(page, PAGE_SIZE, (range) => {
       const found = listSessions(project, range);
       total = found.total;
-      return found.sessions.map((session) => ({ ...session, endedAt: Date.parse(session.endedAt) }));
+      return found.sessions.map((session) => ({
+        ...session,
+        agentName: getAgentName(session.agent),
+        endedAt: Date.parse(session.endedAt),
+      }));
     });
     return { ...listed, total };
   }),
@@ -38,6 +43,7 @@ export const SESSION_OPERATIONS = {
     if (!session) throw new LcmError("This session is not in the archive. It was purged, or has yet to be read.");
     return {
       ...session,
+      agentName: getAgentName(session.agent),
       root: shown(findNode(project, session.id).node, marker(input.query)),
       trail: input.target ? trailFrom(project, input.target) : [],
     };

@@ -85,7 +85,7 @@ function Sources({ sources }: Pick<Why, "sources">): VNode {
   const sayings = sources.filter(({ step }) => step === undefined || step === "fixed").reverse();
   return (
     <ul class="sayings">
-      {sayings.slice(0, SOURCES_SHOWN).map(({ at, sessionId, text, scripted, isByHand }) => (
+      {sayings.slice(0, SOURCES_SHOWN).map(({ at, sessionId, text, scripted, isByHand, agentName }) => (
         <li key={at + sessionId}>
           <blockquote>
             <MarkedText text={text} />
@@ -93,6 +93,7 @@ function Sources({ sources }: Pick<Why, "sources">): VNode {
           <p class="quiet">
             {dayAndClock(at)}, {isByHand ? "added by hand" : "in "}
             {!isByHand && <a href={linkTo("sessions", { id: sessionId })}>session {shortId(sessionId)}</a>}
+            {!isByHand && agentName && ` with ${agentName}`}
             {scripted && " (a script)"}
           </p>
         </li>

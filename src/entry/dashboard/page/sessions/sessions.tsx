@@ -36,11 +36,13 @@ function Latest(): VNode {
   );
   return (
     <PagedRows answer={answer} label="Sessions" class="dated" empty={empty}>
-      {({ id, title, endedAt, messages }) => (
+      {({ id, title, endedAt, messages, agentName }) => (
         <Row key={id} href={linkTo("sessions", { id })}>
           <span class="when">{dayAndClock(endedAt)}</span>
           <span class="clamped">{title || `Session ${shortId(id)}`}</span>
-          <span class="when">{counted(messages, "message")}</span>
+          <span class="when">
+            {agentName} · {counted(messages, "message")}
+          </span>
         </Row>
       )}
     </PagedRows>
@@ -75,7 +77,8 @@ function Session({ id, target, query }: { id: string; target?: string; query: st
         {query ? `Hits for “${query}”` : "All sessions"}
       </a>
       <PageHead title={`Session ${shortId(id)}`} actions={<PurgeButton sessionId={id} />}>
-        {session && `${dayAndClock(session.startedAt)} · ${counted(session.messages, "message")} · `}
+        {session &&
+          `${session.agentName} · ${dayAndClock(session.startedAt)} · ${counted(session.messages, "message")} · `}
         <a href={linkTo("memories", { session: id, status: "all" })}>What lcm learned from it</a>
       </PageHead>
       <Loaded answer={answer}>
