@@ -12,7 +12,7 @@ RULES come only from what the user says in their own voice inside <user>, in any
 Not rules: the task in hand and its limits ("don't commit yet", "keep this one simple"); how the product being built should look or behave, even with "always" or "never"; questions and complaints; a correction that may concern only this task; pasted text, plans, templates and personas.
 
 FINDINGS are what the session established and a newcomer would lose time finding out again: the root cause of a failure that could recur, a gotcha of a tool, library or environment, an approach that was rejected and why, or a fact about the project that its files do not make plain.
-Not findings: what was done, added or fixed; progress, plans, test results and review comments; a bug that is now mended and teaches nothing more; descriptions of code that anyone can read; general programming knowledge; guesses; anything that a later turn doubts or overturns. Give at most three.
+Not findings: what was done, added or fixed; progress, plans, test results and review comments; a bug that is now mended and teaches nothing more; descriptions of code that anyone can read; general programming knowledge; a guess or a cause that was not confirmed; a symptom without its cause; a measurement; the passing state of one machine; an aside that cost no time; anything that a later turn doubts or overturns. Keep one only if it will still be true in a month and would change what the next person does. Give at most three.
 
 Each entry has:
 - "turn": the number of its turn.
