@@ -463,7 +463,7 @@ test.each([
   "always run the tests before committing big changes",
   "always ask before big changes",
   "never push without asking the team",
-  "never use eval",
+  "don't panic",
   "never use mocks",
   "never run destructive commands",
   "never run the tests",

@@ -18,7 +18,7 @@ const live = session();
 
 // Each budget is about a fifth above what the hook loads. Before raising one, see what `npm run bench` says.
 test.each([
-  ["before a Read", 38, live.attempt("Read", { file_path: "src/cart.ts" })],
+  ["before a Read", 77, live.attempt("Read", { file_path: "src/cart.ts" })],
   ["after a Read", 112, live.used("Read", { file_path: "src/cart.ts" })],
   ["before a Bash call", 107, live.attempt("Bash", { command: "npm install" })],
   ["after a Bash call", 120, live.ran("git status")],

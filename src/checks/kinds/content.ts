@@ -20,7 +20,7 @@ const FRAMING = keySet("statement call line trailer footer comment directive key
 const MODULE_WORDS = keySet("library package module crate");
 /** Libraries that are known by their name alone, and are not everyday words. */
 const LIBRARIES = wordSet("lodash underscore moment axios jquery ramda enzyme styled-components redux pandas numpy");
-/** Plain words that can only be code, where a rule quotes them or calls them statements. */
+/** Plain words that can only be code, where a rule says "use", quotes them or calls them statements. */
 const KEYWORDS = wordSet("var eval enum goto unwrap panic print println alert debugger");
 const TYPESCRIPT = ["*.ts", "*.tsx", "*.mts", "*.cts"];
 /** `console.log`, `useEffect`, `os.system()`, `dbg!`; but not a file, a site, a product or a naming style. */
@@ -42,7 +42,9 @@ export function parseContent({ stance, verb, core, phrases }: Clause): Check[] {
   const source = imports && core.length === 1 && phrases[0]?.link === "from" ? phrases[0] : undefined;
   const places = readPlaces(phrases.filter((phrase) => phrase !== source && phrase.link !== "directly"));
   if (!places || (imports && phrases.some(({ link }) => link === "directly"))) return [];
-  return splitList(source?.words ?? core.slice(adds ? 1 : 0)).flatMap((words) => readContent(words, places, imports));
+  return splitList(source?.words ?? core.slice(adds ? 1 : 0)).flatMap((words) =>
+    readContent(words, places, imports, verb === "use"),
+  );
 }
 
 /** Where the text is banned: none if the clause does not say, and nothing if it says something else. */
@@ -62,7 +64,7 @@ function readPlaces(phrases: Phrase[]): Place[] | undefined {
   return places.every((place) => place !== undefined) ? places : undefined;
 }
 
-function readContent(words: Token[], places: Place[], imports: boolean): Content[] {
+function readContent(words: Token[], places: Place[], imports: boolean, isUsed: boolean): Content[] {
   const isFraming = ({ key, quotation }: Token): boolean =>
     quotation === undefined && (FRAMING.has(key) || MODULE_WORDS.has(key));
   const named = words.filter((word) => isTerm(word) && !isFraming(word));
@@ -89,7 +91,7 @@ function readContent(words: Token[], places: Place[], imports: boolean): Content
   if (DIRECTIVE.test(text)) return ban(["file"], text.replace(/^ts-/, "@ts-"));
   if (first.key === "any")
     return [{ kind: "content", in: "code", texts: [": any", "as any", "<any>"], paths: TYPESCRIPT }];
-  if (KEYWORDS.has(text) && (isQuoted || words.some(isFraming))) {
+  if (KEYWORDS.has(text) && (isUsed || isQuoted || words.some(isFraming))) {
     return ban(["code"], /^(?:var|enum|goto|debugger)$/.test(text) ? text : `${text}(`);
   }
   return IDENTIFIER.test(text) && !NOT_CODE.test(text) ? ban(["code"], text.replace(/\(\)$/, "(")) : [];
