@@ -6,7 +6,7 @@ import { DIST, ROOT } from "../launcher/builds.cjs";
 import { globImports } from "../launcher/esbuild-plugins.mjs";
 
 // The evaluations on outside data are programs of their own.
-const entry = ["redaction", "replay", "learn", "reflect"].find((name) => name === process.argv[2]) ?? "main";
+const entry = ["redaction", "denials", "replay", "learn", "reflect"].find((name) => name === process.argv[2]) ?? "main";
 const outfile = join(DIST, "bench", `${entry}.mjs`);
 await build({
   entryPoints: [join(ROOT, "bench", `${entry}.ts`)],

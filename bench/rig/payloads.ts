@@ -33,5 +33,5 @@ export class Payloads {
 
 /** Whether lcm checks a call before it runs. */
 export function isChecked({ tool }: Call): boolean {
-  return tool === "Bash" || tool === "Edit";
+  return ["Bash", "Edit", "Read", "Grep"].includes(tool);
 }

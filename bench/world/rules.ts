@@ -11,6 +11,15 @@ const FRAMES = [
   ["Never run `terraform apply -target $`.", "terraform apply -target $"],
 ] as const;
 
+/** Rules about what an edit adds. No command breaks them. */
+export function contentRules(count: number): { text: string; breach: string }[] {
+  const random = new Random(5);
+  return random.several(count, () => {
+    const breach = fill(random, "legacy.{name}{number}()");
+    return { text: `Never use \`${breach}\`.`, breach };
+  });
+}
+
 /** Rules that lcm can check. The same count gives the same rules. */
 export function checkedRules(count: number): { text: string; breach: string }[] {
   const random = new Random(4);
