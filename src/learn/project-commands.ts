@@ -1,4 +1,4 @@
-// How work is done here: a command that builds, tests, lints or runs the project, once it has worked in two sessions.
+// How work is done here: a command that builds, tests, lints or runs the project, once it keeps working.
 import { type Event, observes } from "../domain/event.ts";
 import { hashCue } from "../domain/fact.ts";
 import { makeRemedyCue } from "../fixes/cues.ts";
@@ -11,6 +11,8 @@ import { makeLesson } from "./lesson.ts";
 import type { MemoryWriter } from "./writer.ts";
 
 const SESSIONS_TO_LEARN = 2;
+/** A command that is run this often in one session is routine, too. */
+const RUNS_TO_LEARN = 5;
 const MAX_DAYS_APART = 90;
 
 export function learnProjectCommands(writer: MemoryWriter, events: Event[]): void {
@@ -29,7 +31,11 @@ export function learnProjectCommands(writer: MemoryWriter, events: Event[]): voi
       usage.note([{ cue, sessionId, at }], 1);
       const sessions = usage.countSessions([cue], at - MAX_DAYS_APART * DAY_MS, SESSIONS_TO_LEARN);
       const key = fingerprint(event.key, identity);
-      if (sessions < SESSIONS_TO_LEARN || !ledger.enter(key)) continue;
+      if (!ledger.enter(key)) continue;
+      // Each run takes the session's next free number in the ledger, until none is left.
+      const countRun = (): boolean =>
+        Array.from({ length: RUNS_TO_LEARN - 1 }).some((_, run) => ledger.enter(fingerprint(sessionId, identity, run)));
+      if (sessions < SESSIONS_TO_LEARN && countRun()) continue;
       // Under these cues, a later "no such script" counts against the command as it does against a fix.
       const cues = readCommands(found.command.replace(" <path>", "")).slice(-1).map(makeRemedyCue).map(hashCue);
       deduplicateAndInsert(writer, { ...makeLesson(event, body, "observed"), key, identity, cues });

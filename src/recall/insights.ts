@@ -15,7 +15,8 @@ const PREFACE = "From earlier sessions in this project. What the user says now c
 const PLAN_DAYS = 7;
 const COMMANDS_PER_JOB = 2;
 /** These failures come from how the project or machine is set up, so the next session would meet them too. */
-const LASTING_FAILURE = /\((?:command not found|missing script|ModuleNotFoundError|ERESOLVE)\)|; it worked after /;
+const LASTING_FAILURE =
+  /\((?:command not found|missing script|no project here|ModuleNotFoundError|ERESOLVE)\)|; it worked after /;
 const TASK_CALL = /^(?:npm|pnpm|yarn|bun|make|just|task|mise) /;
 
 interface Section {
@@ -142,7 +143,8 @@ function describeOverflow(count: number): string {
 
 /** Any other fix is given when its failure happens. */
 function isLikelyToRecur(store: Project, { text, origin, confidence }: Memory): boolean {
-  const hasRecurred = confidence > store.config.compaction.promotionThresholds.eventConfidence.errorFix;
+  const { eventConfidence, reinforcementBoost } = store.config.compaction.promotionThresholds;
+  const hasRecurred = confidence + 1e-6 >= eventConfidence.errorFix + reinforcementBoost;
   return hasRecurred || origin !== "observed" || LASTING_FAILURE.test(text);
 }
 

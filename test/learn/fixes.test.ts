@@ -262,7 +262,8 @@ test.each([
   ["docker-compose up -d", "bash: docker-compose: command not found", "docker compose up -d", "3124201d751bf6deeb0c be71457190edd7ef2756 a6a86d425730d7a5f91a"],
 ])("the fix for `%s` keeps its stored cues and identity", (command, output, retry, hashes) => {
   const { cues, identity } = fixOf(command, output, retry);
-  expect(cues.join(" ")).toBe(hashes);
+  // A key by which to stop the command may follow these.
+  expect(cues.slice(0, hashes.split(" ").length).join(" ")).toBe(hashes);
   expect(cues[1]).toBe(identity);
   expect(listFailureCues(command, makeErrorSignature(output, 1, command))).toContain(cues[0]);
 });

@@ -48,7 +48,11 @@ test("any order or repetition of the same events gives the same memories", () =>
       if (thenPromote) promote(project);
     }
     promote(project);
-    const memories = project.memories.find.all().map((memory) => reportMemory(memory, project));
+    // A project command's sources are a sample of its runs, which does depend on their order.
+    const memories = project.memories.find
+      .all()
+      .filter(({ kind }) => kind !== "command")
+      .map((memory) => reportMemory(memory, project));
     project.close();
     return memories.map(({ id, supersededBy, ...rest }) => JSON.stringify(rest)).sort();
   }

@@ -45,7 +45,11 @@ function bringIn(project, events) {
 
 function memoriesIn(project) {
   promote(project);
-  const memories = project.memories.find.all().map((memory) => reportMemory(memory, project));
+  // A project command's sources are a sample of its runs, which does depend on their order.
+  const memories = project.memories.find
+    .all()
+    .filter(({ kind }) => kind !== "command")
+    .map((memory) => reportMemory(memory, project));
   project.close();
   return memories.map(({ id, ...rest }) => JSON.stringify(rest)).sort();
 }

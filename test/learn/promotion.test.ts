@@ -121,9 +121,9 @@ test("a fix must come from the same session and agent, and may come after a boun
     { ...s.ran("python -m pytest"), agent_id: "a1" },
     s.stop(),
   );
-  expect(box.memories("all")).toEqual([]);
+  expect(box.memories("all").map(({ kind }) => kind)).toEqual(["command"]);
   send(s.ran("python -m pytest"));
-  expect(box.memories()).toHaveLength(1);
+  expect(box.memories().filter(({ kind }) => kind === "fix")).toHaveLength(1);
 });
 
 test("a pass after edits, and an approval of the task in hand, stay candidates however often they recur", () => {
@@ -136,7 +136,7 @@ test("a pass after edits, and an approval of the task in hand, stay candidates h
     );
     send(s.answered("Delete these files?", "Yes"), s.stop());
   }
-  expect(box.memories()).toEqual([]);
+  expect(box.memories().map(({ text }) => text)).toEqual(["Test: `npm test`"]);
   expect(byKind(box, "candidate").fix.tags).toContain("category:solution");
   expect(box.run(["list"])).toContain("2 candidates waiting");
 });

@@ -47,6 +47,12 @@ test("commands that work in two sessions are learned with their folder, without 
   expect(lines().sort()).toEqual(["- Lint: `mise run lint`", "- Test: `uv run pytest <path>` in api/"]);
 });
 
+test("so is one that works five times in one session", () => {
+  const { work, lines } = setUp();
+  work(...Array(4).fill("just lint"), ...Array(5).fill("just test"));
+  expect(lines()).toEqual(["- Test: `just test`"]);
+});
+
 test("commands follow the project when it changes, and give way to its rules and instructions", () => {
   const { box, send, file, work, lines } = setUp();
   file("package.json", { scripts: { test: "vitest", lint: "biome", build: "tsc" } });

@@ -19,7 +19,7 @@ export const extract: Extractor = (activity) => {
 
 function describeDecision(given: Answer): Observation {
   const option = findChosenOption(given);
-  const label = oneLine(option?.label ?? given.answer);
+  const label = oneLine(option?.label.replace(/ \(recommended\)$/i, "") ?? given.answer);
   const description = keepWholeSentences(option?.description ?? "");
   const isBare = POINTER.test(label) && description !== "";
   const repeatsLabel = description.includes(label) && description.split(" ").length <= label.split(" ").length + 1;

@@ -14,7 +14,7 @@ const BACKGROUND_SECTION =
   /\b(?:context|background|problem|current|verif\w+|testing|files|risks|questions|alternatives)\b/i;
 const CHOOSES = /\b(?:instead of|rather than|decided|chose|we will|we'll)\b|^(?:decision|approach|solution):/i;
 const DESCRIBES_TODAY = /\b(?:currently|today|right now)\b/i;
-const FILE_REFERENCE = /^(?:files?|location|path):|^`[^`]*`$/i;
+const FILE_REFERENCE = /^(?:files?|location|path|note):|^`[^`]*`$/i;
 
 interface Paragraph {
   text: string;
@@ -44,8 +44,8 @@ function summarisePlan(plan: string): { title: string; gist: string } {
       splitSentences(text).map((sentence) => ({ sentence, rank: rankSentence(sentence, section) })),
     );
   const best = Math.min(...sentences.map(({ rank }) => rank));
-  // Background is better than nothing, but is not mixed in with decisions.
-  const eligible = sentences.filter(({ rank }) => rank <= Math.max(best, ORDINARY)).sort((a, b) => a.rank - b.rank);
+  // Steps and background are better than nothing, but are not mixed in with decisions.
+  const eligible = sentences.filter(({ rank }) => rank <= Math.max(best, 1)).sort((a, b) => a.rank - b.rank);
   let room = MAX_GIST_LENGTH - title.length - 2;
   const chosen = eligible.filter(({ sentence }) => {
     if (sentence.length + 1 > room) return false;
@@ -62,7 +62,7 @@ function summarisePlan(plan: string): { title: string; gist: string } {
 function rankSentence(sentence: string, section: string): number {
   if (CHOOSES.test(sentence) && !DESCRIBES_TODAY.test(sentence)) return 0;
   if (BACKGROUND_SECTION.test(section) || FILE_REFERENCE.test(sentence)) return ORDINARY + 1;
-  return DECIDING_SECTION.test(section) ? 1 : ORDINARY;
+  return section === "" || DECIDING_SECTION.test(section) ? 1 : ORDINARY;
 }
 
 /** Headings, list items and paragraphs, with hard-wrapped lines joined, and without code and tables. */
