@@ -129,7 +129,12 @@ function buildBlock(project: Project, worktree: string, isTold: (memory: Memory)
       .filter(({ memory }) => !memory.pinned)
       .sort((a, b) => b.memory.confidence - a.memory.confidence || b.memory.lastAt - a.memory.lastAt);
     const areCommands = found[0]?.memory.kind === "command";
-    fill(section, areCommands ? pickCurrentCommands(found.filter((item) => !isWithheld(item))) : found);
+    fill(
+      section,
+      areCommands
+        ? pickCurrentCommands(found.filter((item) => !isWithheld(item) && !isMisplaced(project, item, found)))
+        : found,
+    );
   }
   envelope.room += reserved;
   if (rulesLeftOut > 0) envelope.add(describeOverflow(rulesLeftOut));
@@ -146,6 +151,11 @@ function isLikelyToRecur(store: Project, { text, origin, confidence }: Memory): 
   const { eventConfidence, reinforcementBoost } = store.config.compaction.promotionThresholds;
   const hasRecurred = confidence + 1e-6 >= eventConfidence.errorFix + reinforcementBoost;
   return hasRecurred || origin !== "observed" || LASTING_FAILURE.test(text);
+}
+
+/** On Windows a transcript may give the root as the shell's folder after a `cd`, so a known subfolder is trusted more. */
+function isMisplaced(project: Project, { memory }: Recalled, all: Recalled[]): boolean {
+  return /^[a-z]:/i.test(project.path) && all.some((other) => other.memory.text.startsWith(`${memory.text} in `));
 }
 
 /** For each purpose and folder, the commands in use now. One that was not used after its successor appeared is dropped. */

@@ -216,5 +216,5 @@ test("a fix that has worked very often still counts each success, by the next bo
   const { box, send, s } = setUp();
   for (let round = 0; round < 60; round++) send(s.failed("pytest", NOT_FOUND), s.ran("python -m pytest"));
   send(s.stop());
-  expect(box.memories().map(({ sources }) => sources.length)).toEqual([120]);
+  expect(byKind(box).fix.sources).toHaveLength(120);
 });

@@ -39,6 +39,10 @@ export const extract: Extractor = (activity, place) => {
   const activation = commands.find(({ tool, args }) => tool === "source" && /^[\w./]*\/activate$/.test(args[0] ?? ""));
   const prefix = activation ? `source ${activation.args[0]} && ` : "";
 
+  // The shell parser reads a backslash as an escape, so PowerShell's own `cd` is taken from the line as written.
+  const movedTo =
+    action.powershell && /^(?:Set-Location|cd) ["']?([^;&"'\n]{1,300})/i.exec(action.command)?.[1]?.trim();
+
   const found = commands.flatMap((command): ProjectCommand[] => {
     const purpose = namePurpose(command);
     const { provenBySuccess, pipedTo } = command.invocation;
@@ -46,7 +50,7 @@ export const extract: Extractor = (activity, place) => {
     const hasWorked = status === "succeeded" ? provenBySuccess || pipedTo : purpose === "Run";
     if (!purpose || !hasWorked) return [];
     const { text, takesPath } = generalize(command);
-    const folder = findFolder(command, place, activity.cwd);
+    const folder = findFolder(movedTo ?? command.invocation.directory, place, activity.cwd);
     if (!PLAIN_TEXT.test(text) || text.length > MAX_LENGTH || isRooted(folder) || /[$~]/.test(folder)) return [];
     return [{ purpose, command: `${prefix}${text}${takesPath ? " <path>" : ""}`, folder }];
   });
@@ -82,11 +86,13 @@ function generalize(command: Command): { text: string; takesPath: boolean } {
   const head = words.slice(start, programIndex + 1 + goalEnd).filter((word) => !variables.includes(word));
   return {
     text: [...variables, ...head, ...kept].join(" "),
-    takesPath: !runsTask(command) && rest.some((arg) => /^[^-].*[./]/.test(arg) && !kept.includes(arg)),
+    takesPath:
+      !runsTask(command) &&
+      rest.some((arg, index) => /^[^-].*[./]/.test(arg) && !kept.includes(arg) && rest[index - 1] !== "-o"),
   };
 }
 
-function findFolder({ invocation: { directory } }: Command, place: Place, cwd = place.worktree): string {
+function findFolder(directory: string | undefined, place: Place, cwd = place.worktree): string {
   const shell = relativeTo(place, cwd);
   if (directory === undefined) return shell;
   // A hook reports the shell's folder after the call, and a transcript the one before it.
