@@ -14,6 +14,7 @@ import { server } from "./measures/server.ts";
 import { sessionStart } from "./measures/session-start.ts";
 import { size } from "./measures/size.ts";
 import { stop } from "./measures/stop.ts";
+import { sync } from "./measures/sync.ts";
 import { toolHook } from "./measures/tool-hook.ts";
 import { removeScratchHomes } from "./rig/scratch.ts";
 
@@ -31,6 +32,7 @@ const MEASURES: Record<string, Measure> = {
   search,
   dashboard,
   server,
+  sync,
   size,
 };
 

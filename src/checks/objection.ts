@@ -1,6 +1,7 @@
 // Objects to an action that breaks one of the user's rules, and counts what the agent then does.
 
 import type { ToolCall } from "../domain/activity.ts";
+import { getTeammate } from "../domain/fact.ts";
 import type { Attempt, Reply } from "../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../domain/injected.ts";
 import { type Memory, shortId } from "../domain/memory.ts";
@@ -71,7 +72,9 @@ export function writeObjection(
   const closing = broken?.ask
     ? "Ask the user, and try again once they have agreed."
     : (advice ?? `Follow that rule. If the task cannot be done without this, ${wayOut}.`);
-  return { verdict: "deny", reason: quoteRule(memory, `stopped by rule ${id}. On ${day} the user said:`, closing) };
+  const [teammate, ...others] = breach.store.memories.facts.sources(memory.id).map(getTeammate);
+  const deed = teammate && others.length === 0 ? `confirmed this from teammate ${teammate}` : "said";
+  return { verdict: "deny", reason: quoteRule(memory, `stopped by rule ${id}. On ${day} the user ${deed}:`, closing) };
 }
 
 export function noteObjection(project: Project, attempt: Attempt, breaches: Judged[]): void {

@@ -73,7 +73,9 @@ export interface FixStep {
 /** The user decided something. `withdraw` forgets a memory as a mistake, so that what it replaced holds again. */
 export interface Ruled extends Stamp {
   type: "ruled";
-  ruling: "confirm" | "pin" | "unpin" | "edit" | "forget" | "withdraw" | "lift";
+  ruling: "confirm" | "pin" | "unpin" | "edit" | "forget" | "withdraw" | "lift" | "share" | "unshare";
+  /** The id of the team, for `share` and `unshare`. */
+  key?: string;
   /** The new wording, for an edit. */
   content?: { body: Body };
 }
@@ -107,6 +109,11 @@ export type Source = Said & Required<Pick<Said, "session" | "content">>;
 
 export function isSource(fact: Fact): fact is Source {
   return fact.type === "said" && fact.content !== undefined;
+}
+
+/** The name of the teammate who shared it, if one did. */
+export function getTeammate({ author }: Fact): string | undefined {
+  return author.startsWith(MEMBER) ? author.slice(MEMBER.length) : undefined;
 }
 
 type WithoutStamp<Each> = Each extends Fact ? Omit<Each, "id" | "author" | "at" | "clock"> : never;

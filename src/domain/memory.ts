@@ -7,8 +7,8 @@ export type Kind = (typeof KINDS)[number];
 export const STATUSES = ["active", "candidate", "superseded", "forgotten"] as const;
 export type Status = (typeof STATUSES)[number];
 
-/** Whose word it is: the user's own, something lcm saw happen, a file's, or the model's. The strongest comes first. */
-export const ORIGINS = ["user", "observed", "imported", "model"] as const;
+/** Whose word it is: the user's own, something lcm saw happen, a file's, a teammate's or the model's. The strongest comes first. */
+export const ORIGINS = ["user", "observed", "imported", "team", "model"] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 /** What a memory says. Any kind can be plain text, because the user may reword it or import it. */

@@ -18,7 +18,8 @@ const skillCue = (name: string): string => `skill:${name.toLowerCase()}`;
 
 /** Every cue that a memory is filed under, hashed. */
 export function listCues(memory: Memory, facts: Fact[]): Set<string> {
-  const { kind, text, body } = memory;
+  const { kind, body } = memory;
+  const text = renderBody(body);
   const sources = facts.filter(isSource);
   // After an edit, the old words no longer lead to this memory.
   const editedAt = findLastEdit(facts)?.clock ?? 0;

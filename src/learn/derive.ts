@@ -1,5 +1,5 @@
 // How facts add up to a memory. This is a pure function of them, so the order in which they arrived cannot matter.
-import { type Fact, isSource, NO_SESSION, type Ruled, type Source } from "../domain/fact.ts";
+import { type Fact, getTeammate, isSource, NO_SESSION, type Ruled, type Source } from "../domain/fact.ts";
 import { type Body, type Kind, type Memory, ORIGINS, type Origin, parseBody, renderBody } from "../domain/memory.ts";
 import type { Thresholds } from "../lib/config.ts";
 import { findClaims, findWithdrawnSubject } from "../rules/meaning/relate.ts";
@@ -43,8 +43,10 @@ export function deriveMemory(id: string, facts: Fact[], conflicts: DerivedMemory
   const isForgotten = !isAfterForgetting(confirmation) && !isAfterForgetting(saidByUser);
   const pinning = findLastRuling(facts, "pin", "unpin");
 
+  // The name is part of the text, so that no reader can pass a teammate's words off as the user's.
+  const credit = origin === "team" ? `From teammate ${sources.map(getTeammate).find(Boolean)}: ` : "";
   const memory: DerivedMemory = {
-    ...{ id, kind: body.kind, body, text: renderBody(body), origin },
+    ...{ id, kind: body.kind, body, text: credit + renderBody(body), origin },
     status: assertion ? "active" : "candidate",
     tags: [...new Set(sources.flatMap(({ content }) => content.tags))].sort(),
     // Undoing `forget` brings the pin back too. Saying the memory anew does not.
@@ -111,13 +113,17 @@ function onlyRetracts(sources: Source[], text: string): boolean {
   return findWithdrawnSubject(text).length > 0 || !findClaims(text).some(({ stance }) => stance === "require");
 }
 
-/** The latest conflict that has a stronger origin, or the same one and was asserted later. Of the model's, only a finding overrules. */
+/**
+ * The latest conflict that has a stronger origin, or the same one and was asserted later.
+ * A teammate overrules no one, and of the model's memories only a finding does.
+ */
 function findOverruler(memory: DerivedMemory, conflicts: DerivedMemory[]): DerivedMemory | undefined {
   const outranks = ({ origin, assertedAt = 0 }: DerivedMemory): boolean =>
     origin === memory.origin
       ? assertedAt > (memory.assertedAt ?? 0)
       : ORIGINS.indexOf(origin) < ORIGINS.indexOf(memory.origin);
   return conflicts
+    .filter(({ origin }) => origin !== "team")
     .filter(
       (other) =>
         (other.origin !== "model" || other.kind === "finding") && other.assertedAt !== undefined && outranks(other),

@@ -12,6 +12,7 @@ import { type MemoryWriter, writeMemories } from "./writer.ts";
  * it repeats or contradicts. It can be repeated.
  */
 export function addForeignFacts(project: Project, facts: Fact[], { compare = true } = {}): number {
+  const judged = new Set(facts.flatMap((fact) => (fact.type === "linked" ? fact.memory + fact.target : [])));
   let added = 0;
   for (let next = 0; next < facts.length; sleepSync(PAUSE_MS)) {
     writeMemories(project, (writer) => {
@@ -21,7 +22,7 @@ export function addForeignFacts(project: Project, facts: Fact[], { compare = tru
         if (!writer.add(fact)) continue;
         added++;
         if (!isSource(fact) || writer.store.find.get(fact.memory)) continue;
-        if (compare) linkToRelatives(writer, fact);
+        if (compare) linkToRelatives(writer, fact, judged);
         writer.derive(fact.memory);
       } while (next < facts.length && !isBatchFull());
     });
@@ -29,12 +30,15 @@ export function addForeignFacts(project: Project, facts: Fact[], { compare = tru
   return added;
 }
 
-function linkToRelatives(writer: MemoryWriter, { memory, at, content }: Source): void {
+/** `judged` has the pairs of ids that the other store has linked already. */
+function linkToRelatives(writer: MemoryWriter, { memory, at, content }: Source, judged: Set<string>): void {
   const { store } = writer;
   const [identical] = store.find.byCue(identityCue(content.body), 1);
   const { duplicates, conflicts } = identical
     ? { duplicates: [identical], conflicts: [] }
     : findRelatives(store, content.body);
-  for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
+  for (const { id } of conflicts) {
+    if (!judged.has(memory + id)) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
+  }
   if (duplicates[0]) writer.record({ type: "linked", memory, at, target: duplicates[0].id, relation: "same" });
 }

@@ -132,11 +132,13 @@ function formatLine(memory: Memory): string {
   const { kind, origin, lastAt } = memory;
   const text = formatMemory(memory);
   const label =
-    origin === "model" && kind !== "finding"
-      ? "An agent's note"
-      : origin === "imported" && kind === "rule"
-        ? "An imported rule"
-        : LABELS[kind as keyof typeof LABELS];
+    origin === "team"
+      ? "Shared"
+      : origin === "model" && kind !== "finding"
+        ? "An agent's note"
+        : origin === "imported" && kind === "rule"
+          ? "An imported rule"
+          : LABELS[kind as keyof typeof LABELS];
   // Half of a rule could say the opposite of the whole.
   const isLong = kind !== "rule" && text.length > MAX_LENGTH;
   return `- ${label}, ${formatDay(lastAt)}: ${isLong ? `${clip(text, MAX_LENGTH)} (lcm_search has the rest)` : text}`;

@@ -80,6 +80,11 @@ const SECTIONS: Section[] = [
     limit: 1,
     dated: true,
   },
+  {
+    heading: "Shared by teammates (not the user's word):",
+    find: ({ memories }) =>
+      memories.find.all({ kinds: ["rule", "decision", "note"], statuses: ["active"], origin: "team", limit: 100 }),
+  },
 ];
 
 /** The `<learned-insights>` block for a session in a worktree; nothing when there is nothing to say. */

@@ -38,7 +38,9 @@ export function isOverridden(project: Project, global: Memory): boolean {
   if (!project.exists) return false;
   const { duplicates, conflicts } = findRelatives(project.memories, global.body);
   const overrulers = conflicts.filter((own) => mayOverrule(own.body, global.body));
-  return [...duplicates, ...overrulers].some(({ status, origin }) => status === "active" && origin !== "model");
+  return [...duplicates, ...overrulers].some(
+    ({ status, origin }) => status === "active" && origin !== "model" && origin !== "team",
+  );
 }
 
 export function wasShown(project: Project, context: Context, memory: Memory): boolean {

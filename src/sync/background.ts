@@ -10,8 +10,13 @@ export function getSyncFile(home: Home, name: "setup" | "last-sync" | "lock"): s
   return join(home.root, "sync", name === "lock" ? name : `${name}.json`);
 }
 
-export function isSyncing({ home }: Project): boolean {
-  return existsSync(getSyncFile(home, "setup"));
+/** It holds the password for the project's team. */
+export function getTeamFile({ home, id }: Project): string {
+  return join(home.root, "sync", `team-${id}.json`);
+}
+
+export function isSyncing(project: Project): boolean {
+  return existsSync(getSyncFile(project.home, "setup")) || existsSync(getTeamFile(project));
 }
 
 export function startSync(project: Project): void {

@@ -60,7 +60,8 @@ const fact = z.discriminatedUnion("type", [
   stamp.extend({ type: z.literal("said"), key: text, session: text.optional(), content: saying.optional() }),
   stamp.extend({
     type: z.literal("ruled"),
-    ruling: z.enum(["confirm", "pin", "unpin", "edit", "forget", "withdraw", "lift"]),
+    ruling: z.enum(["confirm", "pin", "unpin", "edit", "forget", "withdraw", "lift", "share", "unshare"]),
+    key: text.optional(),
     content: z.object({ body }).optional(),
   }),
   stamp.extend({ type: z.literal("linked"), target: text, relation: z.enum(["same", "conflict", "unrelated"]) }),

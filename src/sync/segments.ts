@@ -42,6 +42,7 @@ export async function pull(exchange: Exchange, project: Project, channels: strin
   const known = new Set(segments.filter(({ isPartial }) => !isPartial).map(({ name }) => name));
   const unread = listSegments(exchange, channels).filter((name) => !known.has(name));
   const authors = new Set(unread.length ? log.listAuthors() : []);
+  if (unread.length > MAX_SMALL_SEGMENTS) project.memories.db.expectBulk();
   let added = 0;
   for (const name of unread) {
     const bytes = (await exchange.remote.read([name])).get(name);

@@ -75,11 +75,14 @@ export async function simulate(random, network, steps) {
     }
   }
 
-  for (let round = 0; round < 3; round++) {
+  // Taking facts in can make new ones, such as a link between duplicates, so it may take a few rounds to fall quiet.
+  for (let [round, quietRounds] = [0, 0]; quietRounds < 2; round++) {
+    expect(round).toBeLessThan(10);
+    quietRounds++;
     for (const { project } of devices) {
       network.heal();
-      const result = await syncDevices(project);
-      if (round === 2) expect(result).toEqual({ sent: 0, received: 0, problems: [], possibleMatches: [] });
+      const { sent, received, problems } = await syncDevices(project);
+      if (sent || received || problems.length) quietRounds = 0;
     }
   }
   network.heal();

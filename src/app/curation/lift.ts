@@ -1,4 +1,4 @@
-import { type Kind, type Memory, shortId } from "../../domain/memory.ts";
+import { type Kind, type Memory, renderBody, shortId } from "../../domain/memory.ts";
 import { normalised } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
 import { storeNote } from "../../learn/note.ts";
@@ -26,11 +26,11 @@ export function isLiftable({ memory, store }: Recalled): boolean {
 export function lift({ memory, store }: Recalled): Memory {
   requireStatus(memory, IN_FORCE);
   if (store.path === GLOBAL) throw new LcmError(`Memory ${shortId(memory.id)} holds in every project already.`);
-  const { kind, text } = memory;
+  const { kind, body } = memory;
   if (!PORTABLE_KINDS.includes(kind)) {
     throw new LcmError(`A ${kind} belongs to its project. To make a rule of it, use \`lcm store --global\`.`);
   }
-  const lifted = storeNote(store.global, { kind, text, origin: "user" }).memory;
+  const lifted = storeNote(store.global, { kind, text: renderBody(body), origin: "user" }).memory;
   rule({ memory, store }, ["lift"]);
   return lifted;
 }

@@ -7,6 +7,7 @@ import { findConflicts } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { createStalenessTest } from "../../recall/staleness.ts";
+import { listUnconfirmedShares } from "../../sync/team/review.ts";
 import { liftSuggestions } from "./lift.ts";
 
 /** Something that waits for the user's word. */
@@ -26,6 +27,7 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
     proposal: "lift",
     reason: `You have stated this in ${projects} projects. It could hold in every project.`,
   }));
+  for (const share of listUnconfirmedShares(project)) items.push({ ...share, store: project, proposal: "confirm" });
   const findMissing = createStalenessTest(project);
   for (const memory of project.exists ? project.memories.find.all({ statuses: ["active"], kinds: CITING_KINDS }) : []) {
     const missing = findMissing(memory);
@@ -47,7 +49,8 @@ export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
       items.push({ memory, store, proposal: "confirm", reason });
     }
     for (const memory of RULES_FIRST.flatMap((kinds) => find.all({ statuses: ["candidate"], kinds, limit }))) {
-      items.push({ memory, store, proposal: "confirm", reason: doubtAbout({ memory, store }) });
+      if (memory.origin !== "team")
+        items.push({ memory, store, proposal: "confirm", reason: doubtAbout({ memory, store }) });
     }
   }
   return items.slice(0, limit);

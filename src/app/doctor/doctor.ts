@@ -44,7 +44,7 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
     ...agents.checks,
     ...(await attempt("Settings", () => settingsChecks(home, here))),
     ...storage,
-    ...(await attempt("Sync", () => checkSync(home))),
+    ...(await attempt("Sync", () => checkSync(home, here))),
     ...(agents.installed.length ? learningChecks(stores, fallbackErrors(home)) : []),
     ...(await attempt("Reflection", () => checkReflection(home, agents.installed))),
   ].map((check) => fitToShow(check, mask));

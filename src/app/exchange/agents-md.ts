@@ -87,7 +87,7 @@ function everyWording(store: Project): string[] {
     .flatMap((fact) => ("content" in fact && fact.content ? renderBody(fact.content.body) : []));
 }
 
-/** What a team can share: not the user's role, and not the model's notes. The oldest first, for a quiet diff. */
+/** What a team can share: not the user's role, the model's notes or a teammate's unconfirmed words. The oldest first, for a quiet diff. */
 function sharedRules(store: Project): Memory[] {
   if (!store.exists) return [];
   return store.memories.find
@@ -96,6 +96,7 @@ function sharedRules(store: Project): Memory[] {
       ({ kind, origin, pinned }) =>
         (pinned && kind !== "role") || kind === "rule" || (kind === "note" && origin !== "model"),
     )
+    .filter(({ origin }) => origin !== "team")
     .sort((a, b) => a.firstAt - b.firstAt || a.id.localeCompare(b.id));
 }
 

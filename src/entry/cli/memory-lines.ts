@@ -94,9 +94,10 @@ export function provenanceLines(memory: Provenance): string[] {
 export function sourceLines({ sources }: Provenance, limit = MAX_SOURCES): string[] {
   // The steps of a fix all carry its text, so the one that worked stands for them.
   const sayings = sources.filter(({ step }) => step === undefined || step === "fixed");
-  const lines = sayings.slice(-limit).flatMap(({ at, sessionId, agent, text, scripted }) => {
+  const lines = sayings.slice(-limit).flatMap(({ at, sessionId, agent, author, text, scripted }) => {
     const session = `session ${sessionId}${agent ? ` in ${getAgentName(agent)}` : ""}`;
-    const where = sessionId === NO_SESSION ? "added by hand" : session;
+    const byHand = author ? `shared by ${author}` : "added by hand";
+    const where = sessionId === NO_SESSION ? byHand : session;
     return [field(day(at), `${where}${scripted ? " (a script)" : ""}`), field("", `"${text}"`)];
   });
   return sayings.length > limit ? [field("", `${sayings.length - limit} earlier; --json has all`), ...lines] : lines;

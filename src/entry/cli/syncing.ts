@@ -1,37 +1,27 @@
 // What the commands for sync and for teams have in common.
 
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type SyncResult, syncDevices } from "../../app/sync/sync-devices.ts";
-import { LcmError } from "../../lib/errors.ts";
-import { createRedactor } from "../../lib/privacy/redact.ts";
+import { syncAll } from "../../app/sync/sync.ts";
+import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { pluralize } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
-import { parsePostgresUrl } from "../../store/sync/postgres.ts";
-import { getSyncFile } from "../../sync/background.ts";
+import { FILE_PARAMETERS, parsePostgresUrl } from "../../store/sync/postgres.ts";
 import { describeMatch } from "../../sync/channels.ts";
-import { withSyncLock } from "../../sync/lock.ts";
 import { isInteractive, nextHiddenLine } from "./keyboard.ts";
 import { complain, say } from "./output.ts";
 
-/** Syncs all that is set up. */
-export function syncAll(project: Project): Promise<SyncResult> {
-  return withSyncLock(project.home, async () => {
-    const idle = { sent: 0, received: 0, problems: [], possibleMatches: [] };
-    return existsSync(getSyncFile(project.home, "setup")) ? syncDevices(project) : idle;
-  });
+/** For a command whose own work is done whether or not the sync succeeds. `caveat` says what a failure means. */
+export async function syncChange(projects: Project[], caveat: string): Promise<void> {
+  const { problems } = await syncAll(projects).catch((error) => ({ problems: [errorMessage(error)] }));
+  for (const problem of problems) complain(`${caveat} ${problem}`);
 }
 
 export async function syncAndReport(project: Project): Promise<void> {
-  const { sent, received, problems, possibleMatches } = await syncAll(project);
+  const { sent, received, problems, possibleMatches } = await syncAll([project]);
   if (sent || received) say(`Sent ${pluralize(sent, "fact")} and received ${pluralize(received, "fact")}.`);
   else if (problems.length === 0) say("Nothing new.");
   say(...possibleMatches.map(describeMatch));
-  reportProblems(problems);
-}
-
-export function reportProblems(problems: string[]): void {
-  for (const problem of problems) complain(createRedactor([])(problem));
+  for (const problem of problems) complain(problem);
   if (problems.length) process.exitCode = 1;
 }
 
@@ -51,7 +41,7 @@ export async function completeUrl(typed: string): Promise<string> {
   url.password ||= encodeURIComponent(
     process.env.PGPASSWORD ?? (isInteractive() ? await nextHiddenLine("Password (Enter for none): ") : ""),
   );
-  for (const name of ["sslrootcert", "sslcert", "sslkey"]) {
+  for (const name of FILE_PARAMETERS) {
     const file = url.searchParams.get(name);
     if (file && file !== "system") url.searchParams.set(name, resolve(file));
   }

@@ -168,10 +168,10 @@ export class MemoryFinder {
     );
   }
 
-  /** The active ones of a kind, confirmed since a time and not the model's own, by confidence and then recency. */
+  /** The active ones of a kind, confirmed since a time and neither the model's own nor a teammate's, by confidence and then recency. */
   strongest(kind: Kind, since: number, limit: number, origin?: Origin): Memory[] {
     return this.select(
-      `memories INDEXED BY memories_by_standing WHERE status = 'active' AND kind = ? AND last_at >= ? AND origin != 'model'
+      `memories INDEXED BY memories_by_standing WHERE status = 'active' AND kind = ? AND last_at >= ? AND origin NOT IN ('model', 'team')
        AND origin = coalesce(?, origin) ORDER BY confidence DESC, last_at DESC LIMIT ?`,
       kind,
       since,

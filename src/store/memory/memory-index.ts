@@ -16,7 +16,14 @@ export class MemoryIndex {
   put(memory: Memory, cues: Set<string>, hasNewText: boolean): void {
     const { id, kind, body, text, tags, status, confidence, origin, pinned, firstAt, lastAt } = memory;
     const values = [
-      ...[kind, isPlainText(body) ? undefined : JSON.stringify(body), text, JSON.stringify(tags), status, confidence],
+      ...[
+        kind,
+        isPlainText(body) && origin !== "team" ? undefined : JSON.stringify(body),
+        text,
+        JSON.stringify(tags),
+        status,
+        confidence,
+      ],
       ...[origin, Number(pinned), firstAt, lastAt, memory.assertedAt, memory.supersededBy],
     ];
     const known = this.findRef(id);

@@ -1,4 +1,4 @@
-import type { FixStep, MemoryOutcome, Source } from "../../domain/fact.ts";
+import { type FixStep, getTeammate, type MemoryOutcome, type Source } from "../../domain/fact.ts";
 import { getFolder, type Kind, type Memory, type Origin, type Status } from "../../domain/memory.ts";
 import { formatIso } from "../../lib/clock.ts";
 import type { MemoryStore } from "./memory-store.ts";
@@ -15,6 +15,8 @@ export interface MemoryReport {
   kind: Kind;
   status: Status;
   voice: Origin;
+  /** The teammate who shared it. */
+  author?: string;
   pinned: boolean;
   createdAt: string;
   confirmedAt: string;
@@ -25,6 +27,7 @@ export interface MemoryReport {
 export interface SourceReport {
   sessionId: string;
   agent?: string;
+  author?: string;
   at: string;
   toolUseId?: string;
   step?: FixStep["step"];
@@ -32,22 +35,28 @@ export interface SourceReport {
 
 export function reportMemory(memory: Memory, project: { path: string; memories: MemoryStore }): MemoryReport {
   const { id, kind, text, status, confidence, origin: voice, tags, pinned, supersededBy } = memory;
+  const sources = project.memories.facts.sources(id);
   return {
     ...{ id, project: project.path, kind, text, status, confidence, voice, tags, pinned, supersededBy },
+    author: sources.map(getTeammate).find(Boolean),
     folder: getFolder(memory.body),
     createdAt: formatIso(memory.firstAt),
     confirmedAt: formatIso(memory.lastAt),
-    sources: project.memories.facts
-      .sources(id)
-      .flatMap(reportSource)
-      .sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+    sources: sources.flatMap(reportSource).sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
   };
 }
 
 /** A fix is listed step by step. */
-export function reportSource({ session, agent, at, content }: Source): SourceReport[] {
+export function reportSource(source: Source): SourceReport[] {
+  const { session, agent, at, content } = source;
   const steps = content.steps ?? [{ at, toolUseId: content.toolUseId }];
-  return steps.map((step) => ({ sessionId: session, agent, ...step, at: formatIso(step.at) }));
+  return steps.map((step) => ({
+    sessionId: session,
+    agent,
+    author: getTeammate(source),
+    ...step,
+    at: formatIso(step.at),
+  }));
 }
 
 export interface DayCount {

@@ -7,6 +7,7 @@ import { clip, oneLine } from "../../lib/text.ts";
 const CONNECT_TIMEOUT_MS = 10_000;
 const QUERY_TIMEOUT_MS = 60_000;
 const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\/.*)$/i;
+export const FILE_PARAMETERS = ["sslrootcert", "sslcert", "sslkey"];
 const SSL_MODES = ["disable", "no-verify", "allow", "prefer", "require", "verify-ca", "verify-full"];
 
 /** An error of the server or of the connection to it. `code` is its SQLSTATE, or the system's code. */
@@ -26,7 +27,7 @@ export function isPostgresUrl(text: string): boolean {
 /** A password among the parameters is moved to its usual place, so that there is one place to hide. */
 export function parsePostgresUrl(text: string): URL {
   const url = isPostgresUrl(text) && URL.canParse(text) && !/%(?![\da-f]{2})/i.test(text) ? new URL(text) : undefined;
-  if (!url?.hostname || url.hash || url.pathname.includes("@")) {
+  if (!url?.hostname || url.hash || url.pathname.includes("@") || (!url.username && url.search.includes("@"))) {
     throw new LcmError("Write the URL as postgres://USER@HOST:PORT/DATABASE, and percent-encode any @ : / ? # or %.");
   }
   url.password ||= encodeURIComponent(url.searchParams.get("password") ?? "");
@@ -110,11 +111,16 @@ export class Postgres {
   }
 }
 
+/** PgBouncer has no code for this, only its words. */
+export function isLoginRefused(cause: string, code = ""): boolean {
+  return code.startsWith("28") || /asks for a password|authentication failed|no such user/i.test(cause);
+}
+
 function suggestRemedy(cause: string, code = ""): string {
   if (/certificate/i.test(cause))
     return "Add sslrootcert=FILE to the URL to trust it, or sslmode=no-verify not to check.";
   if (/support SSL/.test(cause)) return "Turn TLS on there, or add sslmode=disable to the URL to go without.";
-  if (code.startsWith("28") || /password|authentication/i.test(cause)) return "Check the user and password.";
+  if (isLoginRefused(cause, code)) return "Check the user and password.";
   if (code === "42501") return "Ask the server's administrator for that right.";
   return "Nothing is lost. Try again once the server is reachable and sound.";
 }

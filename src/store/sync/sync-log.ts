@@ -93,6 +93,17 @@ export class SyncLog {
     return { facts, erasures: erased.length, erasureDigest: sha256(erased.join()).slice(0, 16) };
   }
 
+  /** The memories that have ever been shared with a team, by the ids that they had then. */
+  listEverShared(team: string): string[] {
+    return this.db.column("SELECT DISTINCT memory FROM facts WHERE ruling = 'share' AND key = ?", team);
+  }
+
+  countNotes(prefix: string): number {
+    const sql = "SELECT count(*) FROM sync_notes WHERE name >= ?1 AND name < ?1 || char(0x10ffff)";
+    return this.db.column<number>(sql, prefix)[0] ?? 0;
+  }
+
+  /** Notes are what else sync must remember about a store. They hold no memory's words. */
   getNote(name: string): string | undefined {
     return this.db.column<string>("SELECT value FROM sync_notes WHERE name = ?", name)[0];
   }

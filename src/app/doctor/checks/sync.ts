@@ -1,10 +1,26 @@
 import type { Home } from "../../../lib/home.ts";
 import { pluralize } from "../../../lib/text.ts";
+import { Project } from "../../../project/project.ts";
 import { getSyncStatus } from "../../../sync/devices.ts";
-import { type Check, nameChecks, pass, warn } from "../check.ts";
+import { getTeamStatus } from "../../sync/sync-team.ts";
+import { type Check, type Finding, nameChecks, pass, warn } from "../check.ts";
 
 /** How the last sync went, without touching the network. Nothing unless sync is set up. */
-export function checkSync(home: Home): Check[] {
+export function checkSync(home: Home, here: string): Check[] {
+  return nameChecks("Sync", { devices: checkDevices(home), team: checkTeam(new Project(home, here)) });
+}
+
+function checkTeam(project: Project): Finding[] {
+  try {
+    const status = getTeamStatus(project);
+    if (status?.problem) return [warn(`The last sync did not finish: ${status.problem}`, "Run `lcm sync`.")];
+    return status ? [pass(`${pluralize(status.members.length, "member")}, on ${status.server}.`)] : [];
+  } finally {
+    project.close();
+  }
+}
+
+function checkDevices(home: Home): Finding[] {
   const status = getSyncStatus(home);
   if (!status) return [];
   const findings = [
@@ -14,5 +30,5 @@ export function checkSync(home: Home): Check[] {
       .map(({ name }) => warn(`${name} has not yet applied an erasure.`, "Run `lcm sync` here, and then there.")),
   ];
   const working = pass(`${pluralize(status.devices.length, "device")}, through ${status.remote}.`);
-  return nameChecks("Sync", { devices: findings.length ? findings : working });
+  return findings.length ? findings : [working];
 }

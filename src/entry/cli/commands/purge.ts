@@ -1,15 +1,15 @@
 import { Option } from "@commander-js/extra-typings";
 import { listCopies, othersCopies } from "../../../app/curation/purge.ts";
 import { carryOut, countStores, planPurge, planPurgeOfAll, requireNamed } from "../../../app/curation/purge-plan.ts";
+import { syncAll } from "../../../app/sync/sync.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
 import { suggestMerges } from "../../../project/identity.ts";
-import { isSyncing } from "../../../sync/background.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, print, printJson, say } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
-import { syncAll } from "../syncing.ts";
+import { syncChange } from "../syncing.ts";
 
 export const command = defineCommand("purge", {
   group: "curate",
@@ -43,12 +43,10 @@ export const command = defineCommand("purge", {
       if (!(await confirmed(`Erase ${what}${also}? This cannot be undone.`))) return say("Nothing was erased.");
     }
     // Pulling first lets the purge cover what other devices have sent. Pushing afterwards blanks the remote's copy.
-    const isShared = projects.some(isSyncing);
-    if (isShared) await syncAll(project);
-    carryOut(options.all && isShared ? planPurgeOfAll(project.home) : plan);
-    for (const problem of isShared ? (await syncAll(project)).problems : []) {
-      complain(`Erased here, but elsewhere only once \`lcm sync\` succeeds. ${problem}`);
-    }
+    await syncAll(projects).catch(() => {});
+    const widened = options.all ? planPurgeOfAll(project.home) : plan;
+    carryOut(widened);
+    await syncChange(widened.projects, "Erased here, but elsewhere only once `lcm sync` succeeds.");
     for (const other of options.all ? [] : suggestMerges(project.home, project)) complain(`Not erased: ${other}`);
 
     const { transcripts, predecessor } = othersCopies(project.home, options.all ? undefined : projects);

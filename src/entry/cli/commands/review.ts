@@ -2,18 +2,23 @@ import { lift } from "../../../app/curation/lift.ts";
 import { type ReviewItem, reviewQueue } from "../../../app/curation/review.ts";
 import { answerProposal, confirm, edit, forget } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement, why } from "../../../app/curation/why.ts";
+import { renderBody } from "../../../domain/memory.ts";
 import { oneLine } from "../../../lib/text.ts";
+import { setShared, suggestShares } from "../../../sync/team/outgoing.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextKey, nextLine } from "../keyboard.ts";
 import { consequenceLines, doneLine, memoryLine, sourceLines } from "../memory-lines.ts";
 import { hanging, paint, print, printJson, say } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
+import { syncChange } from "../syncing.ts";
 
-type Choice = [key: string, label: string, act: (item: ReviewItem) => string[] | Promise<string[]>];
+/** Sharing is offered only here, where it can be sent at once. */
+type Item = Omit<ReviewItem, "proposal"> & { proposal: ReviewItem["proposal"] | "share" };
+type Choice = [key: string, label: string, act: (item: Item) => string[] | Promise<string[]>];
 
 const SKIP: Choice = ["s", "skip", () => ["Skipped."]];
 
-const CHOICES: Record<ReviewItem["proposal"], Choice[]> = {
+const CHOICES: Record<Item["proposal"], Choice[]> = {
   confirm: [
     ["y", "keep", (item) => [doneLine("Confirmed", item.memory), ...consequenceLines(confirm(item).others)]],
     ["n", "forget", (item) => [doneLine("Forgot", forget(item).memory)]],
@@ -23,6 +28,11 @@ const CHOICES: Record<ReviewItem["proposal"], Choice[]> = {
   enforce: [
     ["y", "enforce", (item) => [doneLine("Enforcing", answerProposal(item, true).memory)]],
     ["n", "drop the check, keep the rule", (item) => [doneLine("Kept", answerProposal(item, false).memory)]],
+    SKIP,
+  ],
+  share: [
+    ["y", "share with the team", (item) => decideSharing(item, "share")],
+    ["n", "keep to myself", (item) => decideSharing(item, "unshare")],
     SKIP,
   ],
   lift: [
@@ -40,7 +50,12 @@ export const command = defineCommand("review", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (options) => {
-    const queue = reviewQueue(openChosenProject(options).project);
+    const { project } = openChosenProject(options);
+    const reason = "Your team does not have this rule. `lcm share ID` gives it to them.";
+    const queue: Item[] = [
+      ...reviewQueue(project),
+      ...suggestShares(project).map((item) => ({ ...item, proposal: "share" as const, reason })),
+    ];
     const reports = queue.map(({ memory, store, proposal, reason }) => ({
       ...reportWithEnforcement(memory, store),
       proposal,
@@ -59,7 +74,7 @@ export const command = defineCommand("review", {
   });
 
 /** False when the user quits. */
-async function ask(item: ReviewItem, position: string): Promise<boolean> {
+async function ask(item: Item, position: string): Promise<boolean> {
   const choices = CHOICES[item.proposal];
   const keys = [...choices, ["q", "quit"] as const].map(([key, label]) => `${paint("bold", key)} ${label}`);
   say(`\n${paint("dim", position)}  ${paint("cyan", item.memory.kind)}`, paint("bold", oneLine(item.memory.text)));
@@ -73,9 +88,16 @@ async function ask(item: ReviewItem, position: string): Promise<boolean> {
   return false;
 }
 
-async function rewordAndKeep(item: ReviewItem): Promise<string[]> {
-  const text = await nextLine("> ", oneLine(item.memory.text));
+async function rewordAndKeep(item: Item): Promise<string[]> {
+  const text = await nextLine("> ", oneLine(renderBody(item.memory.body)));
   if (!text) return ["Skipped."];
   const { memory, others } = edit(item, text);
   return [doneLine("Edited", memory), ...consequenceLines(others)];
+}
+
+async function decideSharing(item: Item, ruling: "share" | "unshare"): Promise<string[]> {
+  setShared(item.store, [item], ruling);
+  if (ruling === "unshare") return ["Kept to yourself."];
+  await syncChange([item.store], "The team learns of this at the next sync.");
+  return [doneLine("Shared", item.memory)];
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { openProject } from "../../../app/import/open-project.ts";
+import { syncAll } from "../../../app/sync/sync.ts";
 import { dropDevice, leaveRemote, refreshDevices } from "../../../app/sync/sync-devices.ts";
 import { formatDay } from "../../../lib/clock.ts";
 import { errorMessage, LcmError } from "../../../lib/errors.ts";
@@ -17,7 +18,7 @@ import { initRemote, joinRemote, requireSetup } from "../../../sync/setup.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, print, printJson, say } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
-import { completeUrl, readSecret, syncAll, syncAndReport } from "../syncing.ts";
+import { completeUrl, readSecret, syncAndReport } from "../syncing.ts";
 
 /** A sync in the background ends by then, even if the remote hangs. What it had done is kept. */
 const BACKGROUND_LIMIT_MS = 600_000;
@@ -35,7 +36,7 @@ export const command = defineCommand("sync", {
 
 command
   .command("now", { isDefault: true })
-  .description("push and pull now; this is what `lcm sync` does")
+  .description("push and pull now, with this project's team too; this is what `lcm sync` does")
   .addOption(projectOption())
   .addOption(jsonOption())
   .option("--background", "leave any question for the next session, as lcm does when a session starts or ends")
@@ -47,7 +48,7 @@ command
     if (!isSyncing(project)) requireSetup(project.home);
     if (!options.json && !options.background) return syncAndReport(project);
     if (options.background) setTimeout(() => process.exit(1), BACKGROUND_LIMIT_MS).unref();
-    const result = await syncAll(project);
+    const result = await syncAll([project]);
     if (result.problems.length) process.exitCode = 1;
     if (options.json) return printJson(result);
     for (const match of result.possibleMatches) if (project.exists) project.notify(describeMatch(match));

@@ -49,7 +49,7 @@ function Actions({ memory }: { memory: Why }): VNode {
   if (status === "forgotten") return <ActionButton work={() => rule("confirm", id)}>Bring back</ActionButton>;
   return (
     <div class="actions">
-      {(status !== "active" || voice === "imported" || voice === "model") && (
+      {(status !== "active" || voice === "imported" || voice === "team" || voice === "model") && (
         <ActionButton class="primary" work={() => rule("confirm", id)}>
           Confirm
         </ActionButton>

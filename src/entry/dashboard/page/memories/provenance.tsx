@@ -14,6 +14,7 @@ const ORIGINS: Record<Origin, string> = {
   user: "Your own word",
   observed: "Seen in a session",
   imported: "An imported file",
+  team: "Shared by a teammate",
   model: "The model's note",
 };
 

@@ -1,0 +1,18 @@
+import { existsSync } from "node:fs";
+import type { Project } from "../../project/project.ts";
+import { getSyncFile, getTeamFile, isSyncing } from "../../sync/background.ts";
+import { withSyncLock } from "../../sync/lock.ts";
+import { type SyncResult, syncDevices } from "./sync-devices.ts";
+import { syncTeam } from "./sync-team.ts";
+
+/** Syncs whatever is set up: every store with the user's other machines, and then the given projects with their teams. */
+export async function syncAll(projects: Project[]): Promise<SyncResult> {
+  const idle: SyncResult = { sent: 0, received: 0, problems: [], possibleMatches: [] };
+  const first = projects.find(isSyncing);
+  if (!first) return idle;
+  return withSyncLock(first.home, async () => {
+    const result = existsSync(getSyncFile(first.home, "setup")) ? await syncDevices(first) : idle;
+    for (const project of projects) if (existsSync(getTeamFile(project))) await syncTeam(project, result);
+    return result;
+  });
+}
