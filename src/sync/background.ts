@@ -5,18 +5,18 @@ import type { Home } from "../lib/home.ts";
 import { startDetached } from "../lib/installation.ts";
 import type { Project } from "../project/project.ts";
 
-/** Where sync's own files lie. `setup` holds the key. */
-export function getSyncFile(home: Home, name: "setup" | "last-sync" | "lock"): string {
+/** Where sync's own files lie. `credentials` holds the key, and by that name is a sensitive path. */
+export function getSyncFile(home: Home, name: "credentials" | "last-sync" | "lock"): string {
   return join(home.root, "sync", name === "lock" ? name : `${name}.json`);
 }
 
 /** It holds the password for the project's team. */
 export function getTeamFile({ home, id }: Project): string {
-  return join(home.root, "sync", `team-${id}.json`);
+  return join(home.root, "sync", `team-${id}.credentials.json`);
 }
 
 export function isSyncing(project: Project): boolean {
-  return existsSync(getSyncFile(project.home, "setup")) || existsSync(getTeamFile(project));
+  return existsSync(getSyncFile(project.home, "credentials")) || existsSync(getTeamFile(project));
 }
 
 export function startSync(project: Project): void {

@@ -37,7 +37,7 @@ export function readCredentials<T>(file: string, schema: z.ZodType<T>): T | unde
 }
 
 export function readSetup(home: Home): Setup | undefined {
-  return readCredentials(getSyncFile(home, "setup"), setupSchema);
+  return readCredentials(getSyncFile(home, "credentials"), setupSchema);
 }
 
 export function requireSetup(home: Home): Setup {
@@ -47,7 +47,7 @@ export function requireSetup(home: Home): Setup {
 }
 
 export function writeSetup(home: Home, setup: Setup): void {
-  writeDurableFile(getSyncFile(home, "setup"), JSON.stringify(setup));
+  writeDurableFile(getSyncFile(home, "credentials"), JSON.stringify(setup));
 }
 
 /** A device that already syncs keeps its key, so that this also refills a remote that was lost, or moves to a new one. */
@@ -76,7 +76,7 @@ export async function joinRemote(home: Home, location: string, key: SyncKey): Pr
 
 /** Forgets the key and the remote. The memories stay, here and there. */
 export function forgetRemote(home: Home): void {
-  for (const file of [getSyncFile(home, "last-sync"), getSyncFile(home, "setup")]) rmSync(file, { force: true });
+  for (const file of [getSyncFile(home, "last-sync"), getSyncFile(home, "credentials")]) rmSync(file, { force: true });
 }
 
 /** Throws unless the files of a remote show that it was made with this key. */

@@ -69,6 +69,19 @@ test("a purge on either device blanks the remote and the other device, and statu
   expect(listPending()).toEqual([]);
 });
 
+test("a purge covers what has not been pulled yet, and sends nothing of what it erases", () => {
+  const { laptop, desktop, remote, key } = pair();
+  laptop.run(["store", SECRET]);
+  laptop.run(["sync"]);
+  desktop.run(["store", "Never edit the quokka folder."]);
+  expect(desktop.attempt(["purge"]).stderr).toContain("Pass --yes");
+  expect(decryptAll(readFolderRemote(remote), key)).not.toContain("quokka");
+  desktop.run(["purge", "--yes"]);
+  expect(decryptAll(readFolderRemote(remote), key)).not.toMatch(/zanzibar|quokka/);
+  laptop.run(["sync"]);
+  expect(laptop.texts()).toEqual([]);
+});
+
 test("a wrong key, a used remote and a missing folder are refused before anything is written", () => {
   const { laptop, remote } = pair();
   const stranger = machine();

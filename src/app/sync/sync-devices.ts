@@ -31,11 +31,11 @@ export interface SyncResult {
 }
 
 /** `here` is the current project, which gets a store if another device has memories for it. Call it under the sync lock. */
-export async function syncDevices(here: Project): Promise<SyncResult> {
+export async function syncDevices(here: Project, { mayPush = true } = {}): Promise<SyncResult> {
   const { home } = here;
   const result: SyncResult = { sent: 0, received: 0, problems: [], possibleMatches: [] };
   try {
-    await useRemote(requireSetup(home).remote, (remote) => syncThrough(remote, here, result));
+    await useRemote(requireSetup(home).remote, (remote) => syncThrough(remote, here, mayPush, result));
   } catch (error) {
     result.problems.push(errorMessage(error));
   }
@@ -80,7 +80,7 @@ async function openExchange(
   return { exchange: { remote, key, device: setup.device, names: new Set(names), reported, ...unread }, devices };
 }
 
-async function syncThrough(remote: Remote, here: Project, result: SyncResult): Promise<void> {
+async function syncThrough(remote: Remote, here: Project, mayPush: boolean, result: SyncResult): Promise<void> {
   const { home } = here;
   const setup = requireSetup(home);
   const { exchange, devices } = await openExchange(home, setup, remote);
@@ -114,7 +114,7 @@ async function syncThrough(remote: Remote, here: Project, result: SyncResult): P
         project,
         devices.flatMap((device) => device.projects).filter((other) => other.channel === channel),
       );
-      result.sent += await push(exchange, project, channel);
+      if (mayPush) result.sent += await push(exchange, project, channel);
       projects.push(describeProject(project, record, channel));
       result.possibleMatches.push(...takeNewMatches(project, findPossibleMatches(setup, key, record, devices)));
     } catch (error) {

@@ -11,8 +11,14 @@ export async function syncAll(projects: Project[]): Promise<SyncResult> {
   const first = projects.find(isSyncing);
   if (!first) return idle;
   return withSyncLock(first.home, async () => {
-    const result = existsSync(getSyncFile(first.home, "setup")) ? await syncDevices(first) : idle;
+    const result = existsSync(getSyncFile(first.home, "credentials")) ? await syncDevices(first) : idle;
     for (const project of projects) if (existsSync(getTeamFile(project))) await syncTeam(project, result);
     return result;
   });
+}
+
+/** Lets a purge cover what other devices have sent, without sending what is about to be erased. Faults are left to the next sync. */
+export async function pullFromDevices(project: Project): Promise<void> {
+  if (!existsSync(getSyncFile(project.home, "credentials"))) return;
+  await withSyncLock(project.home, () => syncDevices(project, { mayPush: false })).catch(() => {});
 }

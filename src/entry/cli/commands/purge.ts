@@ -1,7 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { listCopies, othersCopies } from "../../../app/curation/purge.ts";
 import { carryOut, countStores, planPurge, planPurgeOfAll, requireNamed } from "../../../app/curation/purge-plan.ts";
-import { syncAll } from "../../../app/sync/sync.ts";
+import { pullFromDevices } from "../../../app/sync/sync.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
 import { suggestMerges } from "../../../project/identity.ts";
@@ -28,6 +28,7 @@ export const command = defineCommand("purge", {
   .action(async (options) => {
     const { project } = openChosenProject(options);
     if (options.project !== undefined) requireNamed(project, options.project);
+    await pullFromDevices(project);
     const plan = options.all ? planPurgeOfAll(project.home) : planPurge(project, options.session);
     const { projects, sessionId } = plan;
     const stores = countStores(plan);
@@ -42,11 +43,8 @@ export const command = defineCommand("purge", {
       if (!isInteractive()) throw new LcmError(`This erases ${what}${also} for good. Pass --yes to go ahead.`);
       if (!(await confirmed(`Erase ${what}${also}? This cannot be undone.`))) return say("Nothing was erased.");
     }
-    // Pulling first lets the purge cover what other devices have sent. Pushing afterwards blanks the remote's copy.
-    await syncAll(projects).catch(() => {});
-    const widened = options.all ? planPurgeOfAll(project.home) : plan;
-    carryOut(widened);
-    await syncChange(widened.projects, "Erased here, but elsewhere only once `lcm sync` succeeds.");
+    carryOut(plan);
+    await syncChange(projects, "Erased here, but elsewhere only once `lcm sync` succeeds.");
     for (const other of options.all ? [] : suggestMerges(project.home, project)) complain(`Not erased: ${other}`);
 
     const { transcripts, predecessor } = othersCopies(project.home, options.all ? undefined : projects);
