@@ -7,10 +7,11 @@ import { globImports, lazyPackages, sqliteWrapper, withoutSetup } from "./esbuil
 import { lazyModules } from "./lazy-modules.mjs";
 
 const HOOK = { hook: "src/entry/hook.ts" };
+const CLI = { cli: "src/entry/cli/main.ts" };
 const ENTRY_POINTS = {
-  cli: "src/entry/cli/main.ts",
   mcp: "src/entry/mcp/main.ts",
   worker: "src/entry/mcp/worker.ts",
+  reader: "src/app/import/reading-thread.ts",
   library: "src/entry/library.ts",
 };
 const TOOL_LIST = { listing: "src/entry/mcp/listing.ts" };
@@ -33,8 +34,8 @@ const COMMON_JS = {
     js: '"use strict"; const __bundle = { get url() { return require("node:url").pathToFileURL(__filename).href; } };',
   },
 };
-/** Every hook reads all of it, so it is minified, and is a function that `code-cache.cjs` can compile as it is. */
-const HOOK_SCRIPT = {
+/** For short-lived processes. Each reads all of it, so it is minified, and is a function that `code-cache.cjs` can compile. */
+const SCRIPT = {
   ...COMMON_JS,
   minify: true,
   outExtension: {},
@@ -71,18 +72,17 @@ export async function bundle(outdir) {
       ...options,
     });
   const lazy = new Map();
+  const scriptPlugins = [lazyModules, sqliteWrapper, lazyPackages(["require-call", "dynamic-import"], lazy)];
   const results = await Promise.all([
-    run(HOOK, {
-      ...HOOK_SCRIPT,
-      plugins: [withoutSetup, lazyModules, sqliteWrapper, lazyPackages(["require-call", "dynamic-import"], lazy)],
-    }),
+    run(HOOK, { ...SCRIPT, plugins: [withoutSetup, ...scriptPlugins] }),
+    run(CLI, { ...SCRIPT, plugins: scriptPlugins }),
     run(
       { ...ENTRY_POINTS, ...TOOL_LIST },
       { ...MODULES, plugins: [globImports, lazyPackages(["require-call"], lazy)] },
     ),
     run(DASHBOARD, BROWSER),
   ]);
-  keepToAscii(join(outdir, "hook.js"));
+  for (const name of ["hook.js", "cli.js"]) keepToAscii(join(outdir, name));
   results.push(await run(Object.fromEntries(lazy), COMMON_JS));
   const { listing } = await import(pathToFileURL(join(outdir, "listing.mjs")));
   writeFileSync(join(outdir, "tools.json"), JSON.stringify(listing()));

@@ -5,7 +5,7 @@ const { Script } = require("node:vm");
 /** The share of other runs that save the cache too, since they may have been the first to call some function. */
 const REFRESHES = 1 / 20;
 
-/** Loads the hook's bundle with the bytecode that earlier runs of a kind left beside it. It never changes in place. */
+/** Loads the hook's or the CLI's bundle with the bytecode that earlier runs of a kind left beside it. It never changes in place. */
 function loadCached(file, kind) {
   const cacheFile = `${file}.${kind}.${process.versions.v8}-${process.arch}.cache`;
   const cache = attempt(() => readCache(cacheFile));

@@ -4,20 +4,21 @@ import { dirname, join, sep } from "node:path";
 import { ROOT } from "./builds.cjs";
 
 export const SOURCE = join(ROOT, "src") + sep;
-/** `import.meta.glob<Type>("./folder/*.ts", { eager: true })`, capturing the folder. */
-const GLOB_CALL = /import\.meta\.glob(?:<[^(]*>)?\(\s*"([^"*]+)\*\.ts",\s*\{\s*eager: true,?\s*\},?\s*\)/g;
+/** `import.meta.glob<Type>("./folder/*.ts")`, capturing the folder, and `{ eager: true }` if it follows. */
+const GLOB_CALL = /import\.meta\.glob(?:<[^(]*>)?\(\s*"([^"*]+)\*\.ts"(,\s*\{\s*eager: true,?\s*\})?,?\s*\)/g;
 
-/** A source file with each `import.meta.glob` expanded into static imports, as Vitest does. */
+/** A source file with each `import.meta.glob` expanded into imports, as Vitest does. */
 export function readSource(path) {
   const imports = [];
-  const entryFor = (file) => {
+  const entryFor = (file, isEager) => {
+    if (!isEager) return `${JSON.stringify(file)}: () => import(${JSON.stringify(file)})`;
     const name = `globbed${imports.length}`;
     imports.push(`import * as ${name} from ${JSON.stringify(file)};`);
     return `${JSON.stringify(file)}: ${name}`;
   };
-  const expanded = readFileSync(path, "utf8").replace(GLOB_CALL, (_call, folder) => {
+  const expanded = readFileSync(path, "utf8").replace(GLOB_CALL, (_call, folder, eager) => {
     const names = readdirSync(join(dirname(path), folder)).filter((name) => /^[^.].*\.ts$/.test(name));
-    return `({ ${names.sort().map((name) => entryFor(folder + name))} })`;
+    return `({ ${names.sort().map((name) => entryFor(folder + name, eager))} })`;
   });
   return imports.join("") + expanded;
 }

@@ -4,6 +4,8 @@ const { latestBuild } = require("./builds.cjs");
 
 const OLDEST_NODE = [20, 12];
 const FREQUENT_EVENT = /"(SessionStart|UserPromptSubmit|PreToolUse|PostToolUse)"/;
+/** Each has a code cache of its own, which holds only what it runs. */
+const FREQUENT_COMMANDS = ["search", "grep", "list", "expand"];
 
 /** These keep the server small, and must be set before it loads. `src/entry/mcp/main.ts` does the rest. */
 const SERVER_FLAGS = [
@@ -48,7 +50,11 @@ async function enter(entry, folder) {
     process.exit(0);
   }
   require("./leases.cjs").lease(folder);
-  const { main } = await import(require("node:url").pathToFileURL(join(folder, `${entry}.mjs`)));
+  const kind = FREQUENT_COMMANDS.find((name) => name === process.argv[2]) ?? "other";
+  const { main } =
+    entry === "cli"
+      ? require("./code-cache.cjs").loadCached(join(folder, "cli.js"), kind)
+      : await import(require("node:url").pathToFileURL(join(folder, "mcp.mjs")));
   await main();
 }
 

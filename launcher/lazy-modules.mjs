@@ -1,6 +1,6 @@
-// A hook runs a small part of its bundle, and evaluating the rest would cost it more than its own work. So each module
-// is loaded when one of its exports is first used. That is safe while imports have no cycles, no side effects and no
-// exports that are assigned again.
+// A hook or a command runs a small part of its bundle, and evaluating the rest would cost it more than its own work. So
+// each module is loaded when one of its exports is first used. That is safe while imports have no cycles, no side
+// effects and no exports that are assigned again.
 import { dirname, relative } from "node:path";
 import { transform } from "esbuild";
 import { ROOT } from "./builds.cjs";
@@ -9,6 +9,7 @@ import { readSource, SOURCE } from "./esbuild-plugins.mjs";
 const NAMESPACE = "on-first-use";
 // These read esbuild's output, in which imports and exports always take one form.
 const NAMED_IMPORT = /^import \{([^}]*)\} from "([^"]+)";$/gm;
+const DEFAULT_IMPORT = /^import (\w+) from "([^"]+)";$/gm;
 const WHOLE_IMPORT = /^import \* as (\w+) from ("[^"]+");$/gm;
 const EXPORTS = /^export \{([^}]*)\};$/m;
 const PLACEHOLDER = /\b__lazy(\d+)\b/g;
@@ -36,8 +37,15 @@ export const lazyModules = {
 };
 
 async function makeLazy(file, locate) {
-  const { code } = await transform(readSource(file), { loader: "ts", format: "esm", sourcefile: relative(ROOT, file) });
+  const { code } = await transform(readSource(file), {
+    loader: "ts",
+    format: "esm",
+    sourcefile: relative(ROOT, file),
+    // A line of a template could look like an import.
+    supported: { "template-literal": false },
+  });
   const imported = [];
+  const defaults = new Set();
   // Left in, `import.meta` would make esbuild take the file for an ES module, and ignore its `module.exports`.
   const define = { "import.meta.url": "__bundle.url" };
   const body = code
@@ -46,18 +54,28 @@ async function makeLazy(file, locate) {
       imported.push(from);
       return "";
     })
+    .replace(DEFAULT_IMPORT, (_statement, local, from) => {
+      define[local] = `__lazy${imported.length}`;
+      defaults.add(imported.push(from) - 1);
+      return "";
+    })
     .replace(WHOLE_IMPORT, "const $1 = require($2);")
     .replace(EXPORTS, (_statement, names) => {
       return `module.exports = { ${parseAliases(names).map(([local, name]) => `${name}: ${local}`)} };`;
     });
-  if (/^(?:import|export) /m.test(body)) throw new Error("A hook's modules must import and export by name.");
+  if (/^(?:import|export) /m.test(body)) throw new Error(`${relative(ROOT, file)} must import and export by name.`);
   // `define` knows the scopes, so it leaves alone a local name that hides an import.
   const { code: marked } = await transform(body, { define });
   const paths = await Promise.all(imported.map(locate));
+  const load = (index) => {
+    const required = `require(${JSON.stringify(paths[index])})`;
+    // A CommonJS package is its own default export.
+    return defaults.has(index) ? `${required}.default ?? ${required}` : required;
+  };
   return [
     `__onLoad(${JSON.stringify(relative(SOURCE, file))});`,
     ...paths.map((_path, index) => `var __module${index};`),
-    marked.replace(PLACEHOLDER, (_name, index) => `(__module${index} ??= require(${JSON.stringify(paths[index])}))`),
+    marked.replace(PLACEHOLDER, (_name, index) => `(__module${index} ??= ${load(Number(index))})`),
   ].join("\n");
 }
 

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { latencyRow, type Measure } from "../measure.ts";
+import { againstEmptyNode } from "../rig/processes.ts";
 import { Server } from "../rig/server.ts";
 import { fill } from "../world/prose.ts";
 import { Random } from "../world/random.ts";
 import { seededHome } from "../world/store.ts";
 
 const SEARCHES = 200;
+const COMMAND_LIMIT = 4;
 const QUERIES = [
   "{noun}",
   "{noun} {noun}",
@@ -16,10 +18,11 @@ const QUERIES = [
   "what did we decide about the {adjective} {noun} when the {noun} {noun} failed last month",
 ];
 
-/** `lcm_search` in a running server, over memories, messages and summaries. */
+/** `lcm_search` in a running server, and `lcm search` as a whole process, over memories, messages and summaries. */
 export const search: Measure = async (size) => {
   const random = new Random(17);
-  const server = await Server.start(seededHome(size));
+  const scratch = seededHome(size);
+  const server = await Server.start(scratch);
   await server.call("lcm_search", { query: "starts the worker thread" });
   const [durations, pings]: [number[], number[]] = [[], []];
   let answered = 0;
@@ -31,5 +34,10 @@ export const search: Measure = async (size) => {
   }
   await server.stop();
   assert(answered > SEARCHES * 0.8, `Only ${answered} searches found a message.`);
-  return [latencyRow("Warm search", durations, { 95: 100 }), latencyRow("  baseline: ping", pings)];
+  const command = againstEmptyNode(scratch, "lcm search", COMMAND_LIMIT, () => {
+    const { ms, stdout } = scratch.lcm(["search", fill(random, "why did we {verb} the {noun} {noun}")]);
+    assert(stdout.includes("Messages and summaries"), `It said only: ${stdout}`);
+    return ms;
+  });
+  return [latencyRow("Warm search", durations, { 95: 100 }), latencyRow("  baseline: ping", pings), command];
 };

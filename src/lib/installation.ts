@@ -17,8 +17,8 @@ export function launcherPath(): string {
   return fileURLToPath(new URL("../../lcm.mjs", import.meta.url));
 }
 
-/** A file of the running build: the tools' worker thread or their listing, or the dashboard's script or styles. */
-export function bundlePath(name: "worker.mjs" | "tools.json" | "ui.js" | "ui.css"): string {
+/** A file of the running build: a worker thread, the tools' listing, or the dashboard's script or styles. */
+export function bundlePath(name: "worker.mjs" | "reader.mjs" | "tools.json" | "ui.js" | "ui.css"): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }
 

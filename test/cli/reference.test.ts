@@ -19,11 +19,12 @@ function sectionsOf(command, path) {
 
 test("docs/commands.md is what the definitions say (`npm run docs` rewrites it)", async () => {
   const preface = "# Commands\n\nGenerated from the command definitions by `npm run docs`.";
-  await expect(`${[preface, ...sectionsOf(createProgram(), "lcm")].join("\n\n")}\n`).toMatchFileSnapshot(
+  await expect(`${[preface, ...sectionsOf(await createProgram(), "lcm")].join("\n\n")}\n`).toMatchFileSnapshot(
     "../../docs/commands.md",
   );
 });
 
-test("every command's help has an example", () => {
-  for (const command of createProgram().commands) expect(helpOf(command), command.name()).toContain("Examples:");
+test("every command's help has an example", async () => {
+  for (const command of (await createProgram()).commands)
+    expect(helpOf(command), command.name()).toContain("Examples:");
 });

@@ -31,8 +31,8 @@ test("a fresh clone runs the demo, and packs into a built command and a typed li
 
   const { lcm, root } = installGlobally(box, tarball);
   expect(existsSync(join(root, "dist/package/THIRD-PARTY-LICENSES.txt"))).toBe(true);
-  // Root may write anyway, so this also looks for changes.
-  const stamps = () => ["", "dist", "dist/package"].map((folder) => statSync(join(root, folder)).mtimeMs);
+  // Root may write anyway, so this also looks for changes other than a code cache.
+  const stamps = () => ["", "dist", "dist/package/cli.js"].map((path) => statSync(join(root, path)).mtimeMs);
   const before = stamps();
   run(box, root, "chmod", "-R", "a-w", ".");
   try {

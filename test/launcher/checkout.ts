@@ -40,6 +40,7 @@ const SOURCES = {
   }`,
   "src/entry/mcp/late.ts": 'export const late = "first";',
   "src/entry/mcp/worker.ts": "export {};",
+  "src/app/import/reading-thread.ts": "export {};",
   "src/entry/library.ts": "export {};",
   "src/entry/dashboard/page/main.tsx": "export {};",
 };

@@ -195,7 +195,7 @@ describe("the hook's bundle", () => {
     );
     await lcm.run(["list"]);
     const build = join("dist", lcm.builds()[0]);
-    const cache = () => readdirSync(join(lcm.root, build)).find((name) => name.endsWith(".cache"));
+    const cache = () => readdirSync(join(lcm.root, build)).find((name) => name.startsWith("hook.js."));
     const cachedModules = () => JSON.parse(lcm.read(join(build, cache())).split("\n")[0]);
     expect((await lcm.hook("PreCompact")).stdout).toBe("usual\n");
     expect(cachedModules()).toHaveLength(1);
@@ -217,7 +217,7 @@ describe("the hook's bundle", () => {
     const build = join(lcm.root, "dist", lcm.builds()[0]);
     const cache = join(
       build,
-      readdirSync(build).find((name) => name.endsWith(".cache")),
+      readdirSync(build).find((name) => name.startsWith("hook.js.")),
     );
     lcm.write(cache, "noise");
     expect((await lcm.hook("SessionStart")).stdout).toBe("hook\n");

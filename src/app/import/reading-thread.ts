@@ -3,6 +3,7 @@
 import { on } from "node:events";
 import { type MessagePort, parentPort, Worker, workerData } from "node:worker_threads";
 import { Home } from "../../lib/home.ts";
+import { bundlePath } from "../../lib/installation.ts";
 import { Project } from "../../project/project.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { type Group, mayReadAhead, type PlannedTranscript, readGroups } from "./groups.ts";
@@ -16,7 +17,7 @@ const GROUPS_AHEAD = 2;
 type Request = { home: string; project: string; transcripts: PlannedTranscript[] } | "next";
 
 export class ReadingThread {
-  private readonly worker = new Worker(new URL(import.meta.url), { workerData: NAME });
+  private readonly worker = new Worker(bundlePath("reader.mjs"), { workerData: NAME });
   private readonly answers = on(this.worker, "message");
   private hasFailed = false;
 

@@ -8,7 +8,8 @@ export async function main(): Promise<void> {
   // The reader has seen enough, as with `| head`.
   process.stdout.on("error", (error) => process.exit(errorCode(error) === "EPIPE" ? 0 : 1));
   try {
-    await createProgram().parseAsync();
+    const program = await createProgram(process.argv[2]);
+    await program.parseAsync();
   } catch (error) {
     const advice = error instanceof LcmError ? "" : "\nRun `lcm doctor` to look for the cause.";
     process.stderr.write(`lcm: ${printable(createRedactor([])(errorMessage(error)))}${advice}\n`);

@@ -5,10 +5,13 @@ import { createRedactor } from "../../lib/privacy/redact.ts";
 import { printable } from "../../lib/text.ts";
 import { examples, GROUPS } from "./command.ts";
 
-const FILES = import.meta.glob<Record<string, CommandUnknownOpts>>("./commands/*.ts", { eager: true });
+const FILES = import.meta.glob<Record<string, CommandUnknownOpts>>("./commands/*.ts");
 
-/** The `lcm` command, made of every command that a file in `commands/` exports. */
-export function createProgram(): CommandUnknownOpts {
+/**
+ * The `lcm` command, made of the commands that the files in `commands/` export. When `wanted` has a file of its own
+ * name, only that is loaded.
+ */
+export async function createProgram(wanted?: string): Promise<CommandUnknownOpts> {
   const program = new Command("lcm")
     .description(`A memory for ${listAgentNames()} that learns by watching.`)
     .version(VERSION)
@@ -24,7 +27,10 @@ export function createProgram(): CommandUnknownOpts {
         ['lcm search "sales tax"', "find the exact words again"],
       ]),
     );
-  const commands = Object.values(FILES).flatMap(Object.values<CommandUnknownOpts>);
+  // Completions describe all the other commands.
+  const ownFile = wanted === "completions" ? undefined : FILES[`./commands/${wanted}.ts`];
+  const files = await Promise.all((ownFile ? [ownFile] : Object.values(FILES)).map((load) => load()));
+  const commands = files.flatMap(Object.values<CommandUnknownOpts>).filter((value) => value instanceof Command);
   for (const group of Object.values(GROUPS)) {
     for (const command of commands) if (command.helpGroup() === group) program.addCommand(command);
   }

@@ -1,6 +1,6 @@
 import { memoize } from "../memoize.ts";
 import type { Span } from "./matcher.ts";
-import { isHalfPair, matchPhrase, normalised, queryTerms, splitWords } from "./search-terms.ts";
+import { isHalfPair, matchPhrase, normalised, queryTerms, splitWords, type Word } from "./search-terms.ts";
 import { listIrregularForms, stem } from "./stem.ts";
 import { STOP_WORDS, VAGUE_WORDS } from "./stop-words.ts";
 
@@ -93,14 +93,21 @@ export function termFinder(terms: Term[]): (text: string) => Occurrence[] {
   );
   // Stemming is the cost here, and it keeps a word's first letter.
   const initials = new Set(patterns.flatMap(({ keys }) => keys.map((key) => key.charAt(0))));
-  const cachedKey = (word: string): string => (word < "\x80" && !initials.has(word.charAt(0)) ? "" : memoizedKey(word));
+  const wanted = new Set(patterns.flatMap(({ keys }) => keys));
+  const isOpen = patterns.some(({ open }) => open);
+  // "" stands for a word that is in no term.
+  const findKey = ({ text }: Word): string => {
+    const key = text < "\x80" && !initials.has(text.charAt(0)) ? "" : memoizedKey(text);
+    return isOpen || wanted.has(key) ? key : "";
+  };
 
   return (text) => {
     const words = splitWords(text);
-    const found = words.map((word) => cachedKey(word.text));
+    const found = words.map(findKey);
     const occurrences: Occurrence[] = [];
-    for (const [position, { start }] of words.entries()) {
+    for (let position = 0; position < words.length; position++) {
       if (found[position] === "") continue;
+      const { start } = words[position] as Word;
       for (const { term, keys, open } of patterns) {
         const last = words[position + keys.length - 1];
         if (!last || !startsAt(found, position, keys, open)) continue;

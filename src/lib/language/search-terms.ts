@@ -67,15 +67,18 @@ export function splitWords(text: string): Word[] {
   const add = (word: string, start: number, length = word.length): void => {
     words.push({ text: word.toLowerCase(), start, end: start + length });
   };
+  const mayHoldCompound = MAY_HOLD_COMPOUND.test(text);
   const pattern = NOT_ASCII.test(text) ? unicodePatterns().word : ASCII_WORD;
-  for (const { 0: word, 1: unspaced, index } of text.matchAll(pattern)) {
-    let start = index;
-    if (unspaced) {
+  // A search reads thousands of words before V8 has optimised anything, and until then `matchAll` is slow.
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const word = match[0];
+    let start = match.index;
+    if (match[1]) {
       for (const pair of splitPairs(word)) {
         add(pair, start);
         start += (pair.codePointAt(0) ?? 0) > 0xffff ? 2 : 1;
       }
-    } else if (WHOLE_COMPOUND.test(word)) {
+    } else if (mayHoldCompound && WHOLE_COMPOUND.test(word)) {
       const [whole = word, ...parts] = listIrregularForms(word);
       add(whole, start, word.length);
       for (const part of parts) {

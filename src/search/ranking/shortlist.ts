@@ -31,7 +31,8 @@ export function estimatePassages(evidence: Evidence, sessionScores: Map<number, 
   const sessions: Estimate[][] = [];
   let session = { ref: -1, score: 0, estimates: [] as Estimate[] };
   for (let index = places.length - 1; index >= 0; index--) {
-    const [place = 0, mask = 0] = [places[index], masks[index]];
+    const place = places[index] ?? 0;
+    const mask = masks[index] ?? 0;
     if (sessionAt(place) !== session.ref) {
       session = { ref: sessionAt(place), score: sessionScores.get(sessionAt(place)) ?? 0, estimates: [] };
       sessions.push(session.estimates);
@@ -119,10 +120,9 @@ function best<Item>(items: Item[], count: number, value: (item: Item) => number)
   const values = items.map(value);
   const cutoff = items.length > count ? (new Float64Array(values).sort().at(-count) ?? 0) : -Infinity;
   const kept: { item: Item; value: number }[] = [];
-  for (const [index, item] of items.entries()) {
-    const value = values[index] ?? 0;
-    if (value >= cutoff) kept.push({ item, value });
-  }
+  values.forEach((value, index) => {
+    if (value >= cutoff) kept.push({ item: items[index] as Item, value });
+  });
   return kept
     .sort((a, b) => b.value - a.value)
     .slice(0, count)
