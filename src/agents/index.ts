@@ -1,9 +1,10 @@
 import { LcmError } from "../lib/errors.ts";
 import type { Agent } from "./agent.ts";
 import { claudeCode } from "./claude-code/index.ts";
+import { codex } from "./codex/index.ts";
 
 /** Every agent that lcm works with. */
-export const AGENTS: Agent[] = [claudeCode];
+export const AGENTS: Agent[] = [claudeCode, codex];
 
 /** The agent that is meant when none is named. */
 export const DEFAULT_AGENT = claudeCode;

@@ -17,23 +17,70 @@ const NEW_FILE = "{}\n";
 /** The objects and arrays that were empty before lcm added to them, as they were written, by dotted path. */
 type Blanks = Record<string, string>;
 
-/** One of an agent's JSON files, edited in memory until `save`. */
-export class SettingsFile {
-  /** What `remove` needs in order to restore the file byte for byte. The path "" is the whole file. */
-  readonly blanks: Blanks;
-  private readonly original: string | undefined;
-  private readonly bom: string;
+/** One of an agent's files, edited in memory until `save`. */
+export abstract class UserFile {
+  /** What is needed in order to restore the file byte for byte. The path "" is the whole file. */
+  blanks: Blanks = {};
+  protected readonly original: string | undefined;
+  protected readonly bom: string;
   /** Undefined when there should be no such file. */
-  private text: string | undefined;
+  protected text: string | undefined;
 
-  constructor(
-    readonly path: string,
-    home: Home,
-  ) {
-    this.blanks = { ...readBlanks(home)[path] };
+  constructor(readonly path: string) {
     this.original = this.read();
     this.bom = this.original?.startsWith(BOM) ? BOM : "";
     this.text = this.original?.slice(this.bom.length);
+  }
+
+  abstract get isChanged(): boolean;
+
+  save(): void {
+    this.write(this.text === undefined ? undefined : this.bom + this.text);
+  }
+
+  /** Undoes `save`. */
+  restore(): void {
+    this.write(this.original);
+  }
+
+  refusal(problem: string): LcmError {
+    return new LcmError(`${this.path} ${problem}. Nothing was changed. Mend the file, then run the command again.`);
+  }
+
+  private read(): string | undefined {
+    if (!existsSync(this.path)) return undefined;
+    const bytes = this.explainFailure("read", () => readFileSync(this.path));
+    if (!isUtf8(bytes)) throw this.refusal("is not UTF-8 text");
+    return bytes.toString();
+  }
+
+  // A symbolic link stays a link: it is the target that is made, replaced or removed.
+  private write(content: string | undefined): void {
+    this.explainFailure("written", () => {
+      if (content === undefined) return rmSync(realpathSync(this.path));
+      if (!existsSync(this.path)) {
+        makePrivateFolder(dirname(this.path));
+        return writeFileSync(this.path, content, { mode: 0o600 });
+      }
+      accessSync(this.path, constants.W_OK);
+      writeFileAtomic.sync(this.path, content);
+    });
+  }
+
+  private explainFailure<T>(verb: string, action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw this.refusal(`cannot be ${verb} (${errorMessage(error)})`);
+    }
+  }
+}
+
+/** One that holds JSON. */
+export class SettingsFile extends UserFile {
+  constructor(path: string, home: Home) {
+    super(path);
+    this.blanks = { ...readBlanks(home)[path] };
     this.refuseFaults("is not valid JSON");
     if (!isObject(this.value)) throw this.refusal("does not hold a JSON object");
   }
@@ -80,19 +127,6 @@ export class SettingsFile {
     else this.text = replace(this.json, parent, blank);
   }
 
-  save(): void {
-    this.write(this.text === undefined ? undefined : this.bom + this.text);
-  }
-
-  /** Undoes `save`. */
-  restore(): void {
-    this.write(this.original);
-  }
-
-  refusal(problem: string): LcmError {
-    return new LcmError(`${this.path} ${problem}. Nothing was changed. Mend the file, then run the command again.`);
-  }
-
   private get json(): string {
     return this.text?.trim() ? this.text : NEW_FILE;
   }
@@ -120,39 +154,11 @@ export class SettingsFile {
     const { fault } = parseJsonc(this.json, options);
     if (fault) throw this.refusal(`${problem} (line ${fault.line})`);
   }
-
-  private read(): string | undefined {
-    if (!existsSync(this.path)) return undefined;
-    const bytes = this.explainFailure("read", () => readFileSync(this.path));
-    if (!isUtf8(bytes)) throw this.refusal("is not UTF-8 text");
-    return bytes.toString();
-  }
-
-  // A symbolic link stays a link: it is the target that is made, replaced or removed.
-  private write(content: string | undefined): void {
-    this.explainFailure("written", () => {
-      if (content === undefined) return rmSync(realpathSync(this.path));
-      if (!existsSync(this.path)) {
-        makePrivateFolder(dirname(this.path));
-        return writeFileSync(this.path, content, { mode: 0o600 });
-      }
-      accessSync(this.path, constants.W_OK);
-      writeFileAtomic.sync(this.path, content);
-    });
-  }
-
-  private explainFailure<T>(verb: string, action: () => T): T {
-    try {
-      return action();
-    } catch (error) {
-      throw this.refusal(`cannot be ${verb} (${errorMessage(error)})`);
-    }
-  }
 }
 
 /** Writes all the files that have changed, or none: hooks without their server would show an error at every tool call. */
-export function saveTogether(home: Home, files: SettingsFile[]): void {
-  const saved: SettingsFile[] = [];
+export function saveTogether(home: Home, files: UserFile[]): void {
+  const saved: UserFile[] = [];
   try {
     for (const file of files.filter(({ isChanged }) => isChanged)) {
       file.save();
@@ -169,7 +175,7 @@ function readBlanks(home: Home): Record<string, Blanks> {
   return readJsonObject(home.installRecord) as Record<string, Blanks>;
 }
 
-function writeBlanks(home: Home, files: SettingsFile[]): void {
+function writeBlanks(home: Home, files: UserFile[]): void {
   const byFile = { ...readBlanks(home), ...Object.fromEntries(files.map(({ path, blanks }) => [path, blanks])) };
   const needed = Object.entries(byFile).filter(([, blanks]) => Object.keys(blanks).length > 0);
   if (needed.length > 0) writePrivateFile(home.installRecord, JSON.stringify(Object.fromEntries(needed)));

@@ -33,7 +33,8 @@ function parse(payload: JsonObject, env: Environment): HookEvent | undefined {
   // Some editors run the hooks in Claude Code's settings too, and send them payloads of their own.
   const hasOtherFields = Object.keys(payload).some((field) => field !== "cwd" && field !== "session_id");
   const isForeign = hook ? /^[a-z]/.test(hook) : hasOtherFields;
-  if (isForeign) return undefined;
+  // Codex can import these hooks too. Its payloads look alike, but for the name of its transcripts.
+  if (isForeign || /[\\/]rollout-[^\\/]+$/.test(asText(payload.transcript_path) ?? "")) return undefined;
   if (!hook || !sessionId) throw new LcmError("The hook's payload lacks hook_event_name or session_id.");
   const cwd = asText(payload.cwd);
   const transcript = asText(payload.transcript_path);

@@ -26,6 +26,8 @@ export class HookRunner {
   private reportedFolder: string | undefined;
   /** The session of the last hook. */
   sessionId: string | undefined;
+  /** Whether that session is private, which some clients say only in their payloads. */
+  isPrivate = false;
 
   constructor(
     private readonly home: Home,
@@ -60,6 +62,7 @@ export class HookRunner {
 
   handle(event: HookEvent): Reply {
     this.sessionId = event.sessionId;
+    this.isPrivate = event.isPrivate === true;
     if (event.type === "own-call") return onOwnCall(event);
     this.reportedFolder = event.folder ?? this.reportedFolder;
     const { project, place, folder } = this.open(event);

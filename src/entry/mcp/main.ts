@@ -22,7 +22,7 @@ export async function main(): Promise<void> {
   const hooks = new HookRunner(home, agent);
   const thread = new ToolThread(() => ({
     folder: hooks.folder ?? process.cwd(),
-    isPrivate: agent.hooks.isPrivate(process.env),
+    isPrivate: hooks.isPrivate || agent.hooks.isPrivate(process.env),
     sessionId: hooks.sessionId,
   }));
   const isPlugin = process.argv.includes("--plugin");

@@ -1,0 +1,112 @@
+// What a tool call did and how it ended, from the parts that hooks and rollouts have in common.
+import { isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Action, FileAction, Outcome, ToolCall } from "../../domain/activity.ts";
+import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
+import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
+import { parseShell } from "../../lib/shell/parse.ts";
+import { quoteForShell } from "../program.ts";
+
+export type Call = Pick<ToolCall, "id" | "actions" | "outcome" | "cwd">;
+
+/** A timeout, SIGINT, SIGKILL and SIGTERM say nothing about the command. */
+const CUT_SHORT = [-1, 124, 130, 137, 143];
+/** These exit with 1 to say "no match" or "different", which is an answer and no failure. */
+const ANSWERING_PROGRAMS = ["grep", "egrep", "rg", "diff", "cmp", "test", "["];
+const NOTE_PREFIX = "user_note: ";
+
+/** The call that a rollout's finished item records, if it is one. */
+export function parseItem(item: JsonObject): Call | undefined {
+  const id = asText(item.id) ?? "";
+  const outcome: Outcome = {
+    status: item.status === "completed" ? "succeeded" : item.status === "declined" ? "refused" : "cancelled",
+  };
+  switch (item.type) {
+    case "CommandExecution": {
+      const action = parseCommand(item.command);
+      const ended =
+        item.status === "declined"
+          ? outcome
+          : parseExit(action.command, item.exit_code, asText(item.aggregated_output));
+      // Codex has no tool for reading files, but it says which ones a command reads.
+      const reads = asArray(ended.status === "succeeded" && item.parsed_cmd)
+        .map(asObject)
+        .flatMap(({ type, path }): FileAction[] =>
+          type === "read" && asText(path) ? [{ type: "file", operation: "read", path: String(path) }] : [],
+        );
+      return { id, actions: [action, ...reads], outcome: ended, cwd: parseFolder(asText(item.cwd)) };
+    }
+    case "FileChange": {
+      const files = Object.entries(asObject(item.changes)).flatMap(([path, change]) => {
+        const { type, move_path } = asObject(change);
+        const operation = type === "add" ? "write" : "edit";
+        return [path, asText(move_path) ?? []]
+          .flat()
+          .map((each): FileAction => ({ type: "file", operation, path: each }));
+      });
+      return { id, actions: orderFiles(files), outcome };
+    }
+    case "McpToolCall":
+      return { id, actions: [parseMcpCall(`mcp__${item.server}__${item.tool}`, asObject(item.arguments))], outcome };
+  }
+  return undefined;
+}
+
+/** A command is a line, or an argument list that usually has a shell run its last item. */
+export function parseCommand(given: unknown): Extract<Action, { type: "command" }> {
+  if (typeof given === "string") return { type: "command", command: given };
+  const words = asArray(given).map(String);
+  const flag = words.at(-2) ?? "";
+  if (/^-Command$/i.test(flag)) return { type: "command", command: words.at(-1) ?? "", powershell: true };
+  if (words.length === 3 && /^-l?c$/.test(flag) && /sh(?:\.exe)?$/.test(words[0] ?? "")) return parseCommand(words[2]);
+  return parseCommand(words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteForShell(word))).join(" "));
+}
+
+export function parseExit(command: string, exitCode: unknown, output = ""): Outcome {
+  if (exitCode === 0) return { status: "succeeded", ...(output && { output }) };
+  if (typeof exitCode !== "number" || CUT_SHORT.includes(exitCode)) return { status: "unknown" };
+  const isAnswer = exitCode === 1 && ANSWERING_PROGRAMS.includes(parseShell(command).invocations.at(-1)?.program ?? "");
+  return isAnswer ? { status: "unknown" } : { status: "failed", exitCode, output };
+}
+
+/** A patch's files by full path and in one order, so that its hook and its record in the rollout give the same events. */
+export function orderFiles(files: FileAction[], cwd = ""): FileAction[] {
+  return files
+    .map(({ type, operation, path }) => ({ type, operation, path: isAbsolute(path) ? path : join(cwd, path) }))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function parseMcpCall(name: string, input: JsonObject): Action {
+  const texts = Object.values(input)
+    .flat()
+    .flatMap((value) => asText(value) ?? []);
+  return { type: "mcp", name, ...(texts.some((text) => isSensitivePath(text)) && { namesSensitivePath: true }) };
+}
+
+/** A `request_user_input` call, whose response is JSON text. Answers that the client hides as secret are left out. */
+export function parseQuestions(input: JsonObject, response: string): Action {
+  const given = asObject(asObject(parseJson(response)).answers);
+  const answers = asArray(input.questions)
+    .map(asObject)
+    .flatMap((asked) => {
+      const parts = asArray(asObject(given[String(asked.id)]).answers).flatMap((part) => asText(part) ?? []);
+      const typed = parts.find((part) => part.startsWith(NOTE_PREFIX))?.slice(NOTE_PREFIX.length);
+      const chosen = parts.filter((part) => !part.startsWith(NOTE_PREFIX) && part !== "None of the above").join(", ");
+      const [question, answer] = [asText(asked.question), chosen || typed];
+      if (!question || !answer || asked.isSecret === true) return [];
+      const options = asArray(asked.options)
+        .map(asObject)
+        .map(({ label, description }) => ({ label: asText(label) ?? "", description: asText(description) }));
+      return { question, answer, options, note: chosen ? typed : undefined };
+    });
+  return { type: "question", answers };
+}
+
+/** A folder is a path or a `file:` URL. One from another system, such as a share's, may have no path here. */
+function parseFolder(folder: string | undefined): string | undefined {
+  try {
+    return folder?.startsWith("file:") ? fileURLToPath(folder) : folder;
+  } catch {
+    return undefined;
+  }
+}
