@@ -13,6 +13,8 @@ export type Call = Pick<ToolCall, "id" | "actions" | "outcome" | "cwd">;
 const CUT_SHORT = [-1, 124, 130, 137, 143];
 /** These exit with 1 to say "no match" or "different", which is an answer and no failure. */
 const ANSWERING_PROGRAMS = ["grep", "egrep", "rg", "diff", "cmp", "test", "["];
+/** How git reports a commit: `[main 59b2176] Add tax`. */
+const COMMITTED = /^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const NOTE_PREFIX = "user_note: ";
 
 /** The call that a rollout's finished item records, if it is one. */
@@ -23,7 +25,8 @@ export function parseItem(item: JsonObject): Call | undefined {
   };
   switch (item.type) {
     case "CommandExecution": {
-      const action = parseCommand(item.command);
+      const branch = COMMITTED.exec(asText(item.aggregated_output)?.slice(0, 4000) ?? "")?.[1];
+      const action = { ...parseCommand(item.command), branch };
       const ended =
         item.status === "declined"
           ? outcome

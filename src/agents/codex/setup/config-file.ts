@@ -15,7 +15,8 @@ export class ConfigFile extends UserFile {
   }
 
   addTable(path: string[], values: JsonObject): void {
-    const lines = [formatHeader(path), ...stringify(values).trim().split("\n"), ""];
+    const nested = path.reduceRight((inner, key) => ({ [key]: inner }), values);
+    const lines = [...stringify(nested).trim().split("\n"), ""];
     // Only a file that lcm has made starts with its table, which is how `removeTable` knows to delete it.
     this.edit(path, this.text === undefined ? lines.join("\n") : [this.text, ...lines].join(this.lineBreak));
   }

@@ -60,6 +60,9 @@ function install(home: Home, transport: Transport): Plan {
 }
 
 function uninstall(home: Home): Plan {
+  // A fault in files that lcm was never in is no reason to fail.
+  const isMentioned = [hooksFile(), configFile()].some((file) => readText(file)?.includes(SERVER_NAME));
+  if (!isMentioned) return { changes: [], notes: [], apply: () => {} };
   const [hooks, config] = [new SettingsFile(hooksFile(), home), new ConfigFile(configFile())];
   removeWithTrust(hooks, config, isLcmHandler);
   if (findLcmProgram(config.get(...SERVER), "mcp")) config.removeTable(SERVER);
