@@ -68,11 +68,12 @@ test("no file imports itself by way of others, which a hook's lazy loading relie
 
 test("SQL stays inside the stores", () => {
   const stores = ["store", "search"];
+  const othersDatabases = /lossless-claude|opencode.history.database/;
   const sql = /["`](SELECT|INSERT|UPDATE|DELETE FROM|REPLACE INTO|PRAGMA) /;
   expect(
     named(
       files.filter(
-        ({ name, folder, text }) => !stores.includes(folder) && !name.includes("lossless-claude") && sql.test(text),
+        ({ name, folder, text }) => !stores.includes(folder) && !othersDatabases.test(name) && sql.test(text),
       ),
     ),
   ).toEqual([]);

@@ -71,6 +71,8 @@ export interface History {
   read(transcript: Transcript, cursor?: string): Iterable<Page>;
   /** What the person typed of an archived `user` message, without what the client marks as pasted or added. */
   findOwnWords(text: string): string;
+  /** For an agent whose locations are not plain paths: the file that holds one. */
+  getFile?(location: string): string;
 }
 
 /** The record of one session, or of one of its subagents. */

@@ -2,9 +2,10 @@ import { LcmError } from "../lib/errors.ts";
 import type { Agent } from "./agent.ts";
 import { claudeCode } from "./claude-code/index.ts";
 import { codex } from "./codex/index.ts";
+import { openCode } from "./opencode/index.ts";
 
 /** Every agent that lcm works with. */
-export const AGENTS: Agent[] = [claudeCode, codex];
+export const AGENTS: Agent[] = [claudeCode, codex, openCode];
 
 /** The agent that is meant when none is named. */
 export const DEFAULT_AGENT = claudeCode;

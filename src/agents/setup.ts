@@ -59,8 +59,8 @@ export interface Installed {
   /** What to do if one of the programs is broken. */
   remedy: string;
   transport: Transport;
-  /** Each distinct program once. */
-  hooks: Program[];
+  /** Each distinct program once. Missing for an agent that has no command hooks. */
+  hooks?: Program[];
   server: Program | undefined;
   /** What the agent adds to their environment in an interactive session in `folder`. */
   buildEnvironment(folder: string): Record<string, string>;

@@ -32,6 +32,8 @@ export interface Prompt extends ActivityContext {
   command?: string;
   /** The session has no terminal, so it may be a script. */
   headless: boolean;
+  /** A headless run that takes only this prompt. More of them in one session are no sign that a person is there. */
+  isOneShot?: boolean;
 }
 
 export interface ToolCall extends ActivityContext {

@@ -16,10 +16,13 @@ export function noteForksReadFirst(
   keys: string[],
   listed?: Transcript[],
 ): void {
+  const { history } = getAgent(agent);
   for (const holder of findHolders(archive, keys)) {
     if (holder.id === sessionId) continue;
-    const paths = [holder.location ?? "", location].filter((path) => existsSync(path));
-    const order = (listed ?? getAgent(agent).history.find(paths).transcripts).map((each) => each.sessionId);
+    const paths = [holder.location ?? "", location]
+      .map((each) => history.getFile?.(each) ?? each)
+      .filter((path) => existsSync(path));
+    const order = (listed ?? history.find(paths).transcripts).map((each) => each.sessionId);
     // A holder whose transcript is gone is taken for the older session, and so for the parent.
     const isFork = order.includes(sessionId) && order.indexOf(sessionId) < order.indexOf(holder.id);
     if (isFork) noteFork(archive, { parent: sessionId, fork: holder.id, lastKey: holder.lastKey });

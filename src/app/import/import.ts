@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { FoundHistory, PastTranscript } from "../../agents/agent.ts";
-import { AGENTS } from "../../agents/index.ts";
+import { AGENTS, getAgent } from "../../agents/index.ts";
 import { errorCode, errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { locate } from "../../project/locate.ts";
@@ -41,7 +41,9 @@ export function planImport(home: Home, paths?: string[]): ImportPlan {
     }
   }
   // Every agent looks at the given paths, and finds nothing in another's files.
-  const recognised = new Set(plan.transcripts.map(({ location }) => location));
+  const recognised = new Set(
+    plan.transcripts.map(({ agent, location }) => getAgent(agent).history.getFile?.(location) ?? location),
+  );
   return { ...plan, empty: [...new Set(plan.empty)].filter((file) => !recognised.has(file)) };
 }
 

@@ -9,7 +9,7 @@ export async function checkAgent(name: string, report: SetupReport, hooksRanLate
   const hooks = problems.length > 0 ? problems.map(({ message, next }) => fail(message, next)) : overall;
   if (!installed) return nameChecks(name, { hooks });
   const [hook, server] = await Promise.all([checkHookCommand(installed), checkServer(installed)]);
-  return nameChecks(name, { hooks, "hook-command": hook, "mcp-server": server });
+  return nameChecks(name, { hooks, ...(hook && { "hook-command": hook }), "mcp-server": server });
 }
 
 function reportNotInstalled(file: string, hooksRanLately: boolean): Finding {
@@ -18,7 +18,8 @@ function reportNotInstalled(file: string, hooksRanLately: boolean): Finding {
   return warn(message, "Run `lcm install`, unless you wire them in another way.");
 }
 
-async function checkHookCommand(installed: Installed): Promise<Finding> {
+async function checkHookCommand(installed: Installed): Promise<Finding | undefined> {
+  if (!installed.hooks) return undefined;
   const faults = await Promise.all(installed.hooks.map((hook) => rehearseHook(hook, installed)));
   const fault = faults.length > 0 ? faults.find(Boolean) : "it is missing";
   if (fault) return fail(`The hook command is broken: ${fault}.`, installed.remedy);
