@@ -7,6 +7,7 @@ import { client } from "./measures/client.ts";
 import { dashboard } from "./measures/dashboard.ts";
 import { facts } from "./measures/facts.ts";
 import { importing } from "./measures/import.ts";
+import { openCodeCall, openCodeImport } from "./measures/opencode.ts";
 import { promote } from "./measures/promote.ts";
 import { recall } from "./measures/recall.ts";
 import { search } from "./measures/search.ts";
@@ -29,6 +30,8 @@ const MEASURES: Record<string, Measure> = {
   promote,
   facts,
   import: importing,
+  "opencode-call": openCodeCall,
+  "opencode-import": openCodeImport,
   search,
   dashboard,
   server,

@@ -7,6 +7,12 @@ const DENIAL = {
   hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: PROBE },
 };
 
+/** `state` is in the payloads of lcm's OpenCode plugin. */
+function answer({ tool_input, state }) {
+  if (state?.input?.command === PROBE) return JSON.stringify({ objection: { reason: `idle: ${PROBE}` } });
+  return tool_input?.command === PROBE ? JSON.stringify(DENIAL) : "";
+}
+
 const RESULTS = {
   initialize: ({ protocolVersion }) => ({
     protocolVersion,
@@ -15,7 +21,7 @@ const RESULTS = {
   }),
   "tools/list": () => ({ tools: [] }),
   "tools/call": (call) => ({
-    content: [{ type: "text", text: call.arguments.tool_input.command === PROBE ? JSON.stringify(DENIAL) : "" }],
+    content: [{ type: "text", text: answer(call.arguments) }],
   }),
 };
 
