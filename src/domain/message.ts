@@ -55,3 +55,8 @@ export function mapLabels(labels: SessionLabels, change: (text: string) => strin
 export function renderMessage({ action, text }: Pick<Message, "action" | "text">): string {
   return action && text ? `${action} ${text}` : (action ?? text);
 }
+
+/** Enough of a session's id to name it by. Some agents' ids start with the time, which sessions close together share. */
+export function shortSessionId(id: string): string {
+  return /^(?:[a-z]+_[0-9a-f]{12}|[0-9a-f]{8}-[0-9a-f]{4}(?=-7))/.exec(id)?.[0] ?? id.slice(0, 8);
+}

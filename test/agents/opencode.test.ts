@@ -27,7 +27,16 @@ function withHistory(scenario) {
     query(file, "INSERT INTO message VALUES (?, ?, ?, ?, ?)", `msg_${at}`, sessionId, at, at, info);
     for (const [index, part] of parts.entries()) {
       const data = JSON.stringify(typeof part === "string" ? { type: "text", text: part } : part);
-      query(file, "INSERT INTO part VALUES (?, ?, ?, ?, ?, ?)", `prt_${at}${index}`, `msg_${at}`, sessionId, at, at, data);
+      query(
+        file,
+        "INSERT INTO part VALUES (?, ?, ?, ?, ?, ?)",
+        `prt_${at}${index}`,
+        `msg_${at}`,
+        sessionId,
+        at,
+        at,
+        data,
+      );
     }
     return `msg_${at}`;
   }
@@ -59,7 +68,8 @@ describe("history", () => {
 
   test("answers, plans and the words of a refusal are the user's, but an MCP server's error is not", () => {
     const box = withHistory("question-plan-permission");
-    const error = "The user rejected permission to use this specific tool call with the following feedback: Never run tests.";
+    const error =
+      "The user rejected permission to use this specific tool call with the following feedback: Never run tests.";
     box.add("assistant", { type: "tool", tool: "docs_find", callID: "call_0", state: { status: "error", error } });
     box.run(["import"]);
     const learned = listTexts(box).join("\n");
@@ -75,8 +85,10 @@ describe("history", () => {
     box.add("user", "Look.", { type: "text", text: "Never use enums.", synthetic: true });
     expect(box.json(["import"])).toMatchObject({ files: 3, sessions: 2 });
     expect(box.json(["list", "--status", "all", "--kind", "rule"])).toEqual([]);
-    expect(box.json(["grep", "Delegate"]).episodic).toHaveLength(1);
+    expect(box.json(["grep", "Delegate"]).episodic.filter(({ role }) => role === "user")).toHaveLength(1);
     expect(box.run(["grep", "Forked prompt"])).toContain("Forked prompt.");
+    // The two ids begin alike.
+    expect(box.run(["expand", box.run(["sessions"]).match(/^(\S+) .*fork #1/m)[1]])).toContain("Forked");
   });
 
   test("an undo takes back what was said, though the client deletes its rows", () => {
@@ -189,7 +201,8 @@ describe("plugin", () => {
     await prompt("a", "Never use console.log.");
     expect(await prompt("a.b.c", "Never use tabs.")).toEqual([]);
     expect(await readSystem("a.b.c")).toMatch(/^The client's own.\s+<learned-insights[\s\S]*vendor/);
-    const patchText = "*** Begin Patch\n*** Add File: a.js\n+a\n*** Update File: vendor/b.js\n@@\n-a\n+b\n*** End Patch";
+    const patchText =
+      "*** Begin Patch\n*** Add File: a.js\n+a\n*** Update File: vendor/b.js\n@@\n-a\n+b\n*** End Patch";
     for (const session of ["a", "a", "a.b.c"]) {
       await expect(attempt(session, "apply_patch", { patchText })).rejects.toThrow(/vendor/);
     }
@@ -206,7 +219,12 @@ describe("plugin", () => {
 
     const refuse = (sessionID, words) => {
       const error = `The user rejected permission to use this specific tool call with the following feedback: ${words}`;
-      const part = { tool: "bash", sessionID, callID: "x", state: { status: "error", input: { command: "ls" }, error } };
+      const part = {
+        tool: "bash",
+        sessionID,
+        callID: "x",
+        state: { status: "error", input: { command: "ls" }, error },
+      };
       return hooks.event({ event: { type: "message.part.updated", properties: { part } } });
     };
     await hooks["tool.execute.before"]({ tool: "bash", sessionID: "a", callID: "x" }, { args: { command: "ls" } });

@@ -83,18 +83,18 @@ export function sandbox() {
     return result.stdout ? JSON.parse(result.stdout) : undefined;
   }
 
-  /** Starts `lcm mcp` under the SDK's client. Its `hook` sends a payload the warm way. */
+  /** Starts `lcm mcp` under the SDK's client. Its `hook` sends a payload the warm way. `name` is the client's. */
   async function mcp(options = {}) {
-    const { cwd = project, launcher = LAUNCHER } = options;
+    const { cwd = project, launcher = LAUNCHER, name = "claude-code", args = [] } = options;
     // Loaded here, since most test files never need it.
     const { Client } = await import("@modelcontextprotocol/client");
     const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
     const transport = new StdioClientTransport({
       command: process.execPath,
-      args: [launcher, "mcp"],
+      args: [launcher, "mcp", ...args],
       ...optionsFor({ cwd, env: { CLAUDE_PROJECT_DIR: cwd, ...options.env } }),
     });
-    const client = new Client({ name: "test", version: "1" });
+    const client = new Client({ name, version: "1" });
     await client.connect(transport);
     onTestFinished(() => client.close());
     const call = (name, input = {}) => client.callTool({ name, arguments: input });

@@ -36,7 +36,10 @@ export function parseUserTurn(
   if (isExpansion(whole)) return undefined;
   const { words, piped } = headless ? unquote(whole) : { words: whole, piped: "" };
   const withPastes = piped ? whole : undefined;
-  return { prompt: { text: withoutOwnText(words), withPastes, headless, isOneShot: headless }, archived: withPastes ?? words };
+  return {
+    prompt: { text: withoutOwnText(words), withPastes, headless, isOneShot: headless },
+    archived: withPastes ?? words,
+  };
 }
 
 export function findOwnWords(archived: string): string {

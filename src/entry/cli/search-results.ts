@@ -1,5 +1,7 @@
 // What `lcm search` and `lcm grep` share: their filters, and how their results are printed.
+
 import { type Command, Option } from "@commander-js/extra-typings";
+import { shortSessionId } from "../../domain/message.ts";
 import { formatDay } from "../../lib/clock.ts";
 import { makeSnippet, type Snippet } from "../../lib/language/snippet.ts";
 import { oneLine } from "../../lib/text.ts";
@@ -43,8 +45,6 @@ export function printFound(flags: Flags, find: (where: Where, options: SearchOpt
   else print(formatResults(found, flags.allProjects).join("\n"));
 }
 
-const SESSION_ID_SHOWN = 8;
-
 function formatResults({ promoted, episodic, nextOffset, note }: Found, namesProjects = false): string[] {
   const memories = promoted.map((memory) => {
     const origin = namesProjects && memory.project !== GLOBAL ? paint("dim", `  ${oneLine(memory.project)}`) : "";
@@ -68,11 +68,7 @@ function section(title: string, lines: string[]): string[] {
 }
 
 function formatHit(hit: Found["episodic"][number]): string[] {
-  const origin = [
-    formatDay(Date.parse(hit.at)),
-    `session ${hit.sessionId.slice(0, SESSION_ID_SHOWN)}`,
-    hit.project ?? [],
-  ];
+  const origin = [formatDay(Date.parse(hit.at)), `session ${shortSessionId(hit.sessionId)}`, hit.project ?? []];
   const about = `${paint("cyan", hit.isAbandoned ? `${hit.role} (rewound)` : hit.role)}  ${paint("dim", origin.flat().map(oneLine).join("  "))}`;
   return [hanging(`${hit.id}  `, about), hanging("  ", highlight(hit))];
 }

@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
@@ -6,10 +8,12 @@ import { getAgentFromArguments } from "../../agents/index.ts";
 import { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { loadConfig } from "../../lib/config.ts";
 import { Home } from "../../lib/home.ts";
+import { asText } from "../../lib/json.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { BoundedLines } from "./bounded-lines.ts";
 import { connect } from "./server.ts";
 import { ToolThread } from "./tool-thread.ts";
+import { readBlock } from "./unhooked.ts";
 
 /** How long calls that are still running get once the client has gone. */
 const GRACE_MS = 5000;
@@ -20,8 +24,10 @@ export async function main(): Promise<void> {
   const home = Home.fromEnvironment();
   const agent = getAgentFromArguments(process.argv);
   const hooks = new HookRunner(home, agent);
+  const { project } = parseArgs({ options: { project: { type: "string" } }, strict: false }).values;
+  const findFolder = (): string => resolve(asText(project) ?? hooks.folder ?? ".");
   const thread = new ToolThread(() => ({
-    folder: hooks.folder ?? process.cwd(),
+    folder: findFolder(),
     isPrivate: hooks.isPrivate || agent.hooks.isPrivate(process.env),
     sessionId: hooks.sessionId,
   }));
@@ -31,6 +37,7 @@ export async function main(): Promise<void> {
     hooks,
     tools: thread,
     asksForRules,
+    readBlock: () => readBlock(home, findFolder()),
     standsDown: () => isPlugin && agent.isPluginRedundant?.() === true,
   };
 

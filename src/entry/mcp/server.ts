@@ -8,11 +8,12 @@ import {
 } from "@modelcontextprotocol/server";
 import type { HookRunner } from "../../app/hooks/hook-runner.ts";
 import { bundlePath, HOOK_TOOL, LEARN_TOOL, SERVER_NAME, VERSION } from "../../lib/installation.ts";
-import { isObject, type JsonObject } from "../../lib/json.ts";
+import { asObject, asText, isObject, type JsonObject } from "../../lib/json.ts";
 import { payloadTooLarge } from "../../lib/limits.ts";
 import { OVERSIZED } from "./bounded-lines.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import type { ToolThread } from "./tool-thread.ts";
+import { isHookedClient, RULES_TOOL } from "./unhooked.ts";
 
 interface Handlers {
   hooks: HookRunner;
@@ -21,6 +22,8 @@ interface Handlers {
   standsDown(): boolean;
   /** Whether the model is asked to propose rules. */
   asksForRules: boolean;
+  /** The block that a session would start with. */
+  readBlock(): string | undefined;
 }
 
 /** Serves hooks and tools until the transport closes. */
@@ -34,9 +37,25 @@ export async function connect(handlers: Handlers, transport: Transport): Promise
   server.setRequestHandler("tools/call", ({ params }) => call(handlers, params.name, params.arguments ?? {}));
   await server.connect(transport);
 
+  // The SDK fixes its instructions before the client has said who it is, so the block is added to its answer.
+  const greetUnhooked = (id: unknown): void => {
+    listed.push(RULES_TOOL);
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => {
+      if (!("result" in message) || message.id !== id) return send(message, options);
+      transport.send = send;
+      const withBlock = [handlers.readBlock(), instructions].filter(Boolean).join("\n\n") || undefined;
+      return send({ ...message, result: { ...message.result, instructions: withBlock } }, options);
+    };
+  };
+
   // The SDK's dispatcher validates a call five more times, which would add half to a hook's time.
   const dispatch = transport.onmessage;
   transport.onmessage = (message, extra) => {
+    if ("id" in message && "method" in message && message.method === "initialize") {
+      const clientName = asText(asObject(message.params?.clientInfo).name) ?? "";
+      if (!isHookedClient(clientName)) greetUnhooked(message.id);
+    }
     const reply = replyToHook(handlers, message);
     if (reply) void transport.send(reply);
     else dispatch?.(message, extra);
@@ -55,7 +74,12 @@ function replyToHook({ hooks, standsDown }: Handlers, message: JSONRPCMessage): 
   return { jsonrpc: "2.0", id: message.id, result: text(answer) };
 }
 
-function call({ hooks, tools }: Handlers, name: string, input: JsonObject): CallToolResult | Promise<CallToolResult> {
+function call(
+  { hooks, tools, readBlock }: Handlers,
+  name: string,
+  input: JsonObject,
+): CallToolResult | Promise<CallToolResult> {
+  if (name === RULES_TOOL.name) return text(readBlock() ?? "lcm has no rules to give for this project.");
   if (name !== OVERSIZED) return tools.call(name, input);
   if (input.tool !== HOOK_TOOL) return { ...text(payloadTooLarge().message), isError: true };
   return text(

@@ -11,5 +11,9 @@ export const hook = defineCommand("hook", {
 export const mcp = defineCommand("mcp", {
   group: "agents",
   summary: "run the MCP server on stdio",
-  examples: [["lcm mcp", "what to give an MCP client, for the tools alone; `lcm install` adds the hooks too"]],
-}).option("--agent <id>", "the agent that calls it", DEFAULT_AGENT.id);
+  examples: [
+    ["lcm mcp", "what to give an MCP client, for the rules and tools alone; `lcm install` adds the hooks too"],
+  ],
+})
+  .option("--agent <id>", "the agent that calls it", DEFAULT_AGENT.id)
+  .option("--project <folder>", "the project, for a client that starts it in another folder");

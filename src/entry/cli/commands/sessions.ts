@@ -1,4 +1,5 @@
 import { getAgentName } from "../../../agents/index.ts";
+import { shortSessionId } from "../../../domain/message.ts";
 import { formatDay } from "../../../lib/clock.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { listSessions, type SessionReport } from "../../../search/sessions.ts";
@@ -52,7 +53,7 @@ function formatSession({
     Files: files.slice(0, FILES_SHOWN).join(", ") + unnamed,
   };
   return [
-    hanging(`${oneLine(id.slice(0, 8))}  `, paint("bold", title || "(untitled)")),
+    hanging(`${oneLine(shortSessionId(id))}  `, paint("bold", title || "(untitled)")),
     hanging("  ", paint("dim", oneLine([days, getAgentName(agent), branch].filter(Boolean).join(", ")))),
     ...Object.entries(details).flatMap(([label, text]) => (text ? hanging(`  ${label}: `, oneLine(text)) : [])),
     "",
