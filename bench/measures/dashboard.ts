@@ -21,17 +21,19 @@ export const dashboard: Measure = async (size) => {
     ["First page of sessions", "sessions", {}],
     ["Next session", "nextSession", {}],
     ["Overview", "overview", {}],
+    ["The count of what waits for review", "waiting", {}],
     ["Health", "health", {}],
+    ["Health, with the slow checks", "health", { isThorough: true }],
   ];
   writeFileSync(join(scratch.data, "config.json"), JSON.stringify({ daemon: { port: 0 } }));
   try {
-    const ask = await enter(new URL(scratch.lcm(["ui"]).stdout.trim()));
+    const ask = await enter(new URL(scratch.lcm(["ui", "--project", "."]).stdout.trim()));
     const rows: Row[] = [];
     for (const [label, operation, input] of requests) {
       const [durations, baseline]: [number[], number[]] = [[], []];
       while (durations.length < REPEATS) {
         durations.push(await ask(operation, input));
-        baseline.push(await ask("copies", {}));
+        baseline.push(await ask("devices", {}));
       }
       rows.push({ label, figures: `p50 ${ms(median(durations))}; a trivial request ${ms(median(baseline))}` });
     }

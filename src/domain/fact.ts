@@ -70,11 +70,28 @@ export interface FixStep {
   toolUseId?: string;
 }
 
-/** The user decided something. `withdraw` forgets a memory as a mistake, so that what it replaced holds again. */
+export const RULINGS = [
+  "confirm",
+  "pin",
+  "unpin",
+  "edit",
+  "forget",
+  "withdraw",
+  "restore",
+  "lift",
+  "share",
+  "unshare",
+  "decline",
+] as const;
+
+/**
+ * The user decided something. `withdraw` forgets a memory as a mistake, so that what it replaced holds again.
+ * `restore` undoes either way of forgetting, and `decline` says no to a suggestion.
+ */
 export interface Ruled extends Stamp {
   type: "ruled";
-  ruling: "confirm" | "pin" | "unpin" | "edit" | "forget" | "withdraw" | "lift" | "share" | "unshare";
-  /** The id of the team, for `share` and `unshare`. */
+  ruling: (typeof RULINGS)[number];
+  /** The id of the team, for `share` and `unshare`. What was suggested, for `decline`. */
   key?: string;
   /** The new wording, for an edit. */
   content?: { body: Body };

@@ -37,7 +37,8 @@ export function deriveMemory(id: string, facts: Fact[], conflicts: DerivedMemory
   const body = withProposal(withStructure(wording.body), sources, edit);
 
   const assertion = facts.findLast((fact) => fact === confirmation || fact === believed.at(-1));
-  const forgetting = findLastRuling(facts, "forget", "withdraw");
+  const removal = findLastRuling(facts, "forget", "withdraw", "restore");
+  const forgetting = removal?.ruling === "restore" ? undefined : removal;
   const isAfterForgetting = (fact?: Fact): boolean => !forgetting || (fact?.clock ?? 0) > forgetting.clock;
   const saidByUser = believed.findLast(({ content }) => content.origin === "user");
   const isForgotten = !isAfterForgetting(confirmation) && !isAfterForgetting(saidByUser);

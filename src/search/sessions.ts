@@ -44,7 +44,7 @@ export function listSessions(
   });
   const sessions = matching
     .slice(offset, offset + limit)
-    .map(({ session, editedAt }) => report(project, session, editedAt));
+    .map(({ session, editedAt }) => reportSession(project, session, editedAt));
   return { sessions, total: matching.length };
 }
 
@@ -59,7 +59,11 @@ function findLastEdit(project: Project, session: ArchivedSession, file: string):
   )?.place;
 }
 
-function report({ archive, redactAgain }: Project, session: ArchivedSession, editedAt?: number): SessionReport {
+export function reportSession(
+  { archive, redactAgain }: Project,
+  session: ArchivedSession,
+  editedAt?: number,
+): SessionReport {
   const { id, agent, messages, branch = null, worktree } = session;
   const whole = spanSession(session);
   const digest = (places: Places) => digestTurns(readOutline(archive, places, redactAgain).turns, worktree);

@@ -1,7 +1,7 @@
 // Validates facts that arrive from another machine. It is apart from the types because hooks must not load zod.
 import * as z from "zod";
 import { checksSchema } from "../checks/schema.ts";
-import { type Fact, OUTCOMES } from "../domain/fact.ts";
+import { type Fact, OUTCOMES, RULINGS } from "../domain/fact.ts";
 import { KINDS, ORIGINS } from "../domain/memory.ts";
 
 const text = z.string();
@@ -60,7 +60,7 @@ const fact = z.discriminatedUnion("type", [
   stamp.extend({ type: z.literal("said"), key: text, session: text.optional(), content: saying.optional() }),
   stamp.extend({
     type: z.literal("ruled"),
-    ruling: z.enum(["confirm", "pin", "unpin", "edit", "forget", "withdraw", "lift", "share", "unshare"]),
+    ruling: z.enum(RULINGS),
     key: text.optional(),
     content: z.object({ body }).optional(),
   }),

@@ -84,3 +84,11 @@ test("an unreadable pause file without a copy counts as a pause", () => {
   box.run(["resume", "--all"]);
   expect(sayAt(box, 0.01, "Never push to main.")).toBe(true);
 });
+
+test("resuming all projects leaves a project's own pause, and says so", () => {
+  const box = sandbox();
+  box.run(["pause"]);
+  box.run(["pause", "--all"]);
+  expect(box.run(["resume", "--all"])).toContain(`Still paused in ${box.project}`);
+  expect(sayAt(box, 0, "Always mention zanzibar.")).toBe(false);
+});

@@ -136,3 +136,36 @@ test("editing a superseded rule does not bring it back unannounced", () => {
   expect(box.attempt(["edit", old, "Always use wide tabs."]).stderr).toContain("is superseded");
   expect(texts(box)).toEqual(["Never use tabs."]);
 });
+
+test("forgetting a global copy says that the project's own still holds", () => {
+  const box = sandbox();
+  const id = learn(box, "Always use tabs.");
+  const [lifted] = box.json(["lift", id]);
+  expect(box.attempt(["forget", lifted.id]).stderr).toContain(`lcm forget ${id.slice(0, 8)}`);
+});
+
+test("a note that is edited into a rule is checked", () => {
+  const box = sandbox();
+  const { id, kind } = box.json(["store", "Use pnpm"]);
+  expect(kind).toBe("note");
+  expect(box.run(["edit", id, "Use pnpm here, never npm"])).toMatch(/into rule.*\(enforced\)/);
+  expect(box.json(["list", "--kind", "rule"])).toMatchObject([{ id }]);
+  expect(tries(box, "npm install")).toBe("deny");
+});
+
+test("undoing forget puts a memory back as it was, and vouches for nothing", () => {
+  const box = sandbox();
+  const memories = [
+    { kind: "rule", text: "Never push to main." },
+    { text: "Keep the logo blue", status: "candidate" },
+  ];
+  box.run(["import-knowledge", box.write(`${box.home}/rules.json`, { version: 2, memories })]);
+  learn(box, "Always use tabs.");
+  box.run(["pin", learn(box, "Never use tabs.")]);
+  const before = box.memories("all");
+  const ids = before.map(({ id }) => id);
+  box.run(["forget", "--restore", ...ids]);
+  expect(box.memories("all")).toEqual([]);
+  box.run(["forget", "--undo", ...ids]);
+  expect(box.memories("all")).toEqual(before);
+});

@@ -2,14 +2,15 @@ import { type Kind, type Memory, renderBody, shortId } from "../../domain/memory
 import { normalised } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
 import { storeNote } from "../../learn/note.ts";
+import { findConflicts } from "../../learn/writer.ts";
 import { LcmError } from "../../lib/errors.ts";
-import type { Project } from "../../project/project.ts";
-import { GLOBAL } from "../../project/registry.ts";
+import type { Home } from "../../lib/home.ts";
+import { GLOBAL, knownProjects } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { findTopics, relate } from "../../rules/meaning/relate.ts";
-import { everyProject } from "../import/open-project.ts";
+import { readEveryProject } from "../import/open-project.ts";
 import { requireStatus } from "./lookup.ts";
-import { rule } from "./rulings.ts";
+import { quote, type Ruled, report, rule } from "./rulings.ts";
 
 const PROJECTS_TO_SUGGEST = 3;
 /** Of each project, the most recent. */
@@ -22,45 +23,61 @@ export function isLiftable({ memory, store }: Recalled): boolean {
   return store.path !== GLOBAL && PORTABLE_KINDS.includes(memory.kind) && IN_FORCE.includes(memory.status);
 }
 
-/** Makes a memory hold in every project, and returns the global copy. Only the user does this. */
-export function lift({ memory, store }: Recalled): Memory {
+/** Makes a memory hold in every project, and reports on the global copy. Only the user does this. */
+export function lift({ memory, store }: Recalled): Ruled {
   requireStatus(memory, IN_FORCE);
   if (store.path === GLOBAL) throw new LcmError(`Memory ${shortId(memory.id)} holds in every project already.`);
   const { kind, body } = memory;
   if (!PORTABLE_KINDS.includes(kind)) {
     throw new LcmError(`A ${kind} belongs to its project. To make a rule of it, use \`lcm store --global\`.`);
   }
-  const lifted = storeNote(store.global, { kind, text: renderBody(body), origin: "user" }).memory;
-  rule({ memory, store }, ["lift"]);
-  return lifted;
+  const { global } = store;
+  const { memory: lifted, changes } = storeNote(global, { kind, text: renderBody(body), origin: "user" });
+  rule("Lifted", { memory, store }, ["lift"]);
+  // A rule that is contradicted only in part is not superseded.
+  const standing = findConflicts(global.memories, lifted.id).filter(({ status }) => status === "active");
+  return {
+    ...report("Lifted to every project as", { memory: lifted, store: global }, changes),
+    caveats: standing.map((other) => `It contradicts a global rule, which still holds too: ${quote(other)}`),
+    copies: standing.map((other) => ({ memory: other, store: global })),
+  };
 }
 
-/** The global memories that say the same as a project's, and so go on holding when that is forgotten. */
-export function findGlobalDuplicates({ memory, store }: Recalled): Memory[] {
-  if (store.path === GLOBAL || !store.global.exists) return [];
-  return findRelatives(store.global.memories, memory.body).duplicates.filter(({ status }) => status === "active");
-}
-
-/** This project's rules that the user has stated in three projects or more, and that are not global yet. */
-export function liftSuggestions(project: Project): { memory: Memory; projects: number }[] {
-  const rulesOf = ({ memories }: Project): Memory[] =>
-    memories.find.all({ kinds: ["rule"], statuses: ["active"], origin: "user", limit: RULES_COMPARED });
-  const keysOf = (text: string): string[] => [normalised(text), ...findTopics(text)];
-  const own = (project.exists ? rulesOf(project) : []).map((memory) => ({ memory, projects: 1 }));
-  const byKey = new Map<string, typeof own>();
-  for (const rule of own) for (const key of keysOf(rule.memory.text)) byKey.set(key, [...(byKey.get(key) ?? []), rule]);
-
-  for (const other of own.length ? everyProject(project.home) : []) {
-    if (other.path === project.path || other.path === GLOBAL) continue;
-    const shared = rulesOf(other).flatMap(({ text }) =>
-      keysOf(text)
-        .flatMap((key) => byKey.get(key) ?? [])
-        .filter(({ memory }) => normalised(memory.text) === normalised(text) || relate(memory.text, text) === "same"),
-    );
-    for (const rule of new Set(shared)) rule.projects++;
+/** The rules that the user has stated in three projects or more and that are not global yet, each with its copies. */
+export function findRepeatedRules(home: Home): Recalled[][] {
+  if (knownProjects(home).length < PROJECTS_TO_SUGGEST) return [];
+  const filter = { kinds: ["rule"], statuses: ["active"], origin: "user", limit: RULES_COMPARED } as const;
+  const rules = readEveryProject(home, (store) =>
+    store.path === GLOBAL ? [] : store.memories.find.all(filter).map((memory) => ({ memory, store })),
+  );
+  const groupsByKey = new Map<string, Recalled[][]>();
+  for (const stated of rules) {
+    const { text } = stated.memory;
+    const keys = [normalised(text), ...findTopics(text)];
+    const isRepeat = (group: Recalled[]): boolean =>
+      group.at(-1)?.store !== stated.store &&
+      group.some(({ memory }) => normalised(memory.text) === keys[0] || relate(memory.text, text) === "same");
+    const group = keys.flatMap((key) => groupsByKey.get(key) ?? []).find(isRepeat);
+    const begun = [stated];
+    if (group) group.push(stated);
+    else for (const key of keys) groupsByKey.set(key, [...(groupsByKey.get(key) ?? []), begun]);
   }
-  // A forgotten duplicate counts: the user has said no to it once.
-  const isGlobal = (memory: Memory): boolean =>
-    project.global.exists && findRelatives(project.global.memories, memory.body).duplicates.length > 0;
-  return own.filter(({ memory, projects }) => projects >= PROJECTS_TO_SUGGEST && !isGlobal(memory));
+  const repeated = [...new Set([...groupsByKey.values()].flat())].filter(({ length }) => length >= PROJECTS_TO_SUGGEST);
+  // The user has said no once if any copy was declined, or if a global duplicate was forgotten.
+  const settled = readEveryProject(home, (store) =>
+    repeated.filter((group) =>
+      group.some(({ memory, store: { id } }) =>
+        store.path === GLOBAL
+          ? findRelatives(store.memories, memory.body).duplicates.length > 0
+          : id === store.id && wasDeclined({ memory, store }, "lift"),
+      ),
+    ),
+  );
+  return repeated.filter((group) => !settled.includes(group));
+}
+
+/** Whether the user has said no to a suggestion about a memory. */
+export function wasDeclined({ memory, store }: Recalled, suggestion: "lift" | "enforce"): boolean {
+  const facts = store.memories.facts.about(memory.id);
+  return facts.some((fact) => fact.type === "ruled" && fact.ruling === "decline" && fact.key === suggestion);
 }

@@ -4,17 +4,21 @@ import { claimFormerProjects, disownAll, findOldStores } from "../../agents/loss
 import { restoreBackup } from "../../archive/maintain.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
-import { oneLine } from "../../lib/text.ts";
+import { oneLine, pluralize } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import { listForks } from "../../store/archive/forks.ts";
 import { planImport } from "../import/import.ts";
 import { recoverMissedSessions } from "../import/missed-sessions.ts";
-import { everyProject } from "../import/open-project.ts";
-import { listSessions, purge } from "./purge.ts";
+import { everyProject, readEveryProject } from "../import/open-project.ts";
+import { pushChange } from "../sync/sync.ts";
+import { listCopies, listSessions, othersCopies, purge } from "./purge.ts";
 
 interface PurgePlan {
   home: Home;
   projects: Project[];
+  /** The project that was named, unless everything goes. */
+  path?: string;
   /** Set when only this session goes. */
   sessionId?: string;
   /** Set when everything goes: the ids of the predecessor's stores whose folder is unknown. */
@@ -23,10 +27,10 @@ interface PurgePlan {
 
 /** Of one project, or of the one session in it whose id starts with `session`. */
 export function planPurge(project: Project, session?: string): PurgePlan {
-  const { home } = project;
-  if (session === undefined) return { home, projects: [project].filter(hasData) };
+  const { home, path } = project;
+  if (session === undefined) return { home, path, projects: [project].filter(hasData) };
   if (project.exists) restoreBackup(project);
-  return { home, projects: [project], sessionId: sessionToPurge(project, session) };
+  return { home, path, projects: [project], sessionId: sessionToPurge(project, session) };
 }
 
 export function planPurgeOfAll(home: Home): PurgePlan {
@@ -46,8 +50,43 @@ export function countStores({ projects, unplaced = [] }: PurgePlan): number {
   return projects.length + unplaced.length;
 }
 
+/** In words: what a purge erases, and what it leaves that the user may expect to go. */
+export function describePurge(plan: PurgePlan, { isDone = false } = {}): { what: string; spared: string[] } {
+  const { home, projects, sessionId, unplaced: isAll } = plan;
+  const whole = isAll
+    ? `all of lcm's data (${pluralize(countStores(plan), "store")})`
+    : `all data of ${oneLine(plan.path ?? "")}`;
+  const copies = projects.flatMap(listCopies).length;
+  const also = copies ? `, with ${pluralize(copies, "backup or damaged file")}` : "";
+  const globals = readEveryProject(home, (store) => (store.path === GLOBAL ? [store.memories.find.count()] : []));
+  const [global = 0] = isAll || plan.path === GLOBAL ? [] : globals;
+  const { transcripts, predecessor } = othersCopies(home, isAll ? undefined : projects);
+  // The count is known only afterwards, since a purge takes the global rules that its sessions stated.
+  const stays = isDone
+    ? `${pluralize(global, "memory", "memories")} for every project stayed, with any that were lifted from here`
+    : "What was lifted to every project stays";
+  return {
+    what: (sessionId ? `session ${oneLine(sessionId)}` : whole) + also,
+    spared: [
+      ...(global ? [`${stays}: see \`lcm list --global\`.`] : []),
+      "These copies are not lcm's, and are left as they are:",
+      ...transcripts.map(({ agent, location }) => `  ${agent}'s transcripts: ${location}`),
+      ...predecessor.map((file) => `  The predecessor's database: ${file}`),
+    ],
+  };
+}
+
+/** Carries a plan out, here and wherever the projects are synced to, and says what happened. */
+export async function erase(plan: PurgePlan): Promise<{ lines: string[]; caveats: string[] }> {
+  const { what } = describePurge(plan);
+  carryOut(plan);
+  const caveats = await pushChange(plan.projects, "Erased here, but elsewhere only once `lcm sync` succeeds.");
+  const done = countStores(plan) ? `Erased ${what}. No import will bring it back.` : "lcm has stored nothing here.";
+  return { lines: [done, ...describePurge(plan, { isDone: true }).spared], caveats };
+}
+
 /** One locked store does not keep the others from being erased. */
-export function carryOut(plan: PurgePlan): void {
+function carryOut(plan: PurgePlan): void {
   if (plan.unplaced && countStores(plan)) disownAll(plan.home, plan.unplaced);
   const failures: string[] = [];
   for (const project of plan.projects) {

@@ -1,3 +1,4 @@
+// What waits for the user's word, and the answers that each thing takes. The terminal and the dashboard both come here.
 import { compileRule } from "../../checks/compile.ts";
 import { previewProposal } from "../../checks/enforcement.ts";
 import { KINDS, type Kind } from "../../domain/memory.ts";
@@ -5,59 +6,133 @@ import { CITING_KINDS } from "../../learn/citations.ts";
 import { isModelWording } from "../../learn/cues.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { createStalenessTest } from "../../recall/staleness.ts";
+import { setShared, suggestShares } from "../../sync/team/outgoing.ts";
 import { listUnconfirmedShares } from "../../sync/team/review.ts";
-import { liftSuggestions } from "./lift.ts";
+import { pushChange } from "../sync/sync.ts";
+import { findRepeatedRules, lift, wasDeclined } from "./lift.ts";
+import { answerProposal, confirm, forget, type Ruled, report, rule } from "./rulings.ts";
 
-/** Something that waits for the user's word. */
-export interface ReviewItem extends Recalled {
-  /** What saying yes does. */
-  proposal: "confirm" | "lift" | "enforce";
-  reason: string;
+interface Answer {
+  /** In a terminal. */
+  key: string;
+  label: string;
+  apply(found: Recalled): Ruled | Promise<Ruled>;
 }
+
+export const ANSWERS = {
+  confirm: { key: "y", label: "Confirm", apply: confirm },
+  forget: { key: "n", label: "Forget", apply: forget },
+  leaveUnchecked: { key: "r", label: "Only remember", apply: (found) => rule("Kept", found, ["decline"], "enforce") },
+  enforce: { key: "y", label: "Enforce", apply: (found) => answerProposal(found, true) },
+  dropCheck: { key: "n", label: "Drop the check", apply: (found) => answerProposal(found, false) },
+  lift: { key: "y", label: "Lift to every project", apply: lift },
+  declineLift: { key: "n", label: "Do not lift", apply: (found) => rule("Did not lift", found, ["decline"], "lift") },
+  share: { key: "y", label: "Share with the team", apply: (found) => decideSharing(found, "share") },
+  declineShare: { key: "n", label: "Keep to myself", apply: (found) => decideSharing(found, "unshare") },
+} satisfies Record<string, Answer>;
+
+export type AnswerName = keyof typeof ANSWERS;
+
+export interface ReviewItem extends Recalled {
+  /** What saying yes does. Where that is `confirm`, the user may edit the memory instead. */
+  proposal: "confirm" | "lift" | "enforce" | "share";
+  answers: AnswerName[];
+  /** A function, because trying a proposed check on past sessions is too slow for an item that is only counted. */
+  explain(): string;
+}
+
+const QUESTIONS = {
+  keep: { proposal: "confirm", answers: ["confirm", "forget"] },
+  check: { proposal: "confirm", answers: ["confirm", "leaveUnchecked", "forget"] },
+  enforce: { proposal: "enforce", answers: ["enforce", "dropCheck"] },
+  lift: { proposal: "lift", answers: ["lift", "declineLift"] },
+  share: { proposal: "share", answers: ["share", "declineShare"] },
+} satisfies Record<string, Pick<ReviewItem, "proposal" | "answers">>;
 
 const RULES_FIRST: Kind[][] = [["rule"], KINDS.filter((kind) => kind !== "rule")];
 
-/** What to put before the user, the most consequential first. */
-export function reviewQueue(project: Project, limit?: number): ReviewItem[] {
-  const items: ReviewItem[] = liftSuggestions(project).map(({ memory, projects }) => ({
-    memory,
-    store: project,
-    proposal: "lift",
-    reason: `You have stated this in ${projects} projects. It could hold in every project.`,
-  }));
-  for (const share of listUnconfirmedShares(project)) items.push({ ...share, store: project, proposal: "confirm" });
-  const findMissing = createStalenessTest(project);
-  for (const memory of project.exists ? project.memories.find.all({ statuses: ["active"], kinds: CITING_KINDS }) : []) {
-    const missing = findMissing(memory);
-    const reason = `Stale, and withheld from the agent: ${missing} is gone. Confirm it if it still holds.`;
-    if (missing) items.push({ memory, store: project, proposal: "confirm", reason });
+/** Gathers from each of the stores under review. */
+type ReadEach = <Item>(read: (store: Project) => Item[]) => Item[];
+
+/**
+ * What to put before the user, the most consequential first. Candidates can be many, so `read` loads only the first
+ * `limit`. A proposed check is tried on the sessions of `project`, or else of the rule's own store.
+ */
+export function openReviewQueue(
+  readEach: ReadEach,
+  project?: Project,
+): { length: number; read(limit?: number): ReviewItem[] } {
+  const first = [...suggestLifts(readEach), ...readEach((store) => listQuestions(store, project ?? store))];
+  const last = readEach((store) =>
+    suggestShares(store).map((found) => ask("share", found, "Your team does not have this rule.")),
+  );
+  const asked = new Set(first.filter(({ memory }) => memory.status === "candidate").map(({ memory }) => memory.id));
+  const candidates = readEach(({ memories }) => [memories.find.count({ statuses: ["candidate"] })]);
+  const readCandidates = (kinds: Kind[], limit?: number): ReviewItem[] =>
+    readEach((store) =>
+      store.memories.find
+        .all({ statuses: ["candidate"], kinds, limit })
+        .filter(({ id }) => !asked.has(id))
+        .map((memory) => ({ memory, store, ...QUESTIONS.keep, explain: () => explainDoubt({ memory, store }) })),
+    );
+  return {
+    length: candidates.reduce((sum, count) => sum + count, first.length - asked.size + last.length),
+    read: (limit) =>
+      [...first, ...RULES_FIRST.flatMap((kinds) => readCandidates(kinds, limit)), ...last].slice(0, limit),
+  };
+}
+
+function ask(question: keyof typeof QUESTIONS, { memory, store }: Recalled, reason: string): ReviewItem {
+  return { memory, store, ...QUESTIONS[question], explain: () => reason };
+}
+
+/** A rule is suggested once, however many of the stores under review hold it. */
+function suggestLifts(readEach: ReadEach): ReviewItem[] {
+  const stores = readEach((store) => [store]);
+  return (stores[0] ? findRepeatedRules(stores[0].home) : []).flatMap((copies) => {
+    const reason = `You have stated this in ${copies.length} projects. It could hold in every project.`;
+    const own = stores.flatMap((store) =>
+      copies.filter((copy) => copy.store.id === store.id).map(({ memory }) => ({ memory, store })),
+    );
+    return own.slice(0, 1).map((found) => ask("lift", found, reason));
+  });
+}
+
+/** Teammates' memories, stale ones, and rules that could be enforced. */
+function listQuestions(store: Project, history: Project): ReviewItem[] {
+  const items = listUnconfirmedShares(store).map(({ memory, reason }) => ask("keep", { memory, store }, reason));
+  const findMissing = createStalenessTest(store);
+  for (const memory of store.memories.find.all({ statuses: ["active"], kinds: CITING_KINDS })) {
+    const found = { memory, store };
+    const missing = store.path !== GLOBAL && findMissing(memory);
+    if (missing) {
+      items.push(
+        ask("keep", found, `Stale, and withheld from the agent: ${missing} is gone. Confirm it if it still holds.`),
+      );
+    } else if ("proposedChecks" in memory.body) {
+      items.push({ ...found, ...QUESTIONS.enforce, explain: () => previewProposal(memory, history) ?? "" });
+    } else if (memory.kind === "rule") {
+      const isParaphrase = memory.origin === "user" && isModelWording(store.memories.facts.about(memory.id));
+      const doubt = memory.origin === "imported" ? "Imported." : isParaphrase && "The agent worded this.";
+      if (doubt && compileRule(memory.body).length && !wasDeclined(found, "enforce"))
+        items.push(ask("check", found, `${doubt} Once you confirm it, actions are checked against it.`));
+    }
   }
-  for (const store of project.stores) {
-    const { find } = store.memories;
-    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"] })) {
-      const preview = previewProposal(memory, project);
-      if (preview) items.push({ memory, store, proposal: "enforce", reason: preview });
-      if (preview || memory.origin !== "imported") continue;
-      const reason = "Imported. Once you confirm it, actions are checked against it.";
-      if (compileRule(memory.body).length) items.push({ memory, store, proposal: "confirm", reason });
-    }
-    for (const memory of find.all({ statuses: ["active"], kinds: ["rule"], origin: "user" })) {
-      if (!isModelWording(store.memories.facts.about(memory.id)) || compileRule(memory.body).length === 0) continue;
-      const reason = "The agent worded this. Once you confirm it, actions are checked against it.";
-      items.push({ memory, store, proposal: "confirm", reason });
-    }
-    for (const memory of RULES_FIRST.flatMap((kinds) => find.all({ statuses: ["candidate"], kinds, limit }))) {
-      if (memory.origin !== "team")
-        items.push({ memory, store, proposal: "confirm", reason: doubtAbout({ memory, store }) });
-    }
-  }
-  return items.slice(0, limit);
+  return items;
+}
+
+async function decideSharing(found: Recalled, ruling: "share" | "unshare"): Promise<Ruled> {
+  setShared(found.store, [found], ruling);
+  if (ruling === "unshare") return report("Kept to yourself", found);
+  const caveats = await pushChange([found.store], "The team learns of this at the next sync.");
+  return { ...report("Shared", found), caveats };
 }
 
 /** Why a candidate is not active. */
-function doubtAbout({ memory, store }: Recalled): string {
+function explainDoubt({ memory, store }: Recalled): string {
   if (store.memories.facts.sources(memory.id).every(({ content }) => content.scripted)) {
     return "From a one-prompt headless run, whose text may not be yours.";
   }

@@ -1,69 +1,89 @@
-// What the user can rule about one memory. The terminal and the dashboard both come here.
+// What the user can rule about one memory. The terminal and the dashboard both come here, and show the words returned.
 
+import { findEnforcement } from "../../checks/enforcement.ts";
 import type { Ruled as RuledFact } from "../../domain/fact.ts";
-import { type Body, getFolder, type Memory, parseBody } from "../../domain/memory.ts";
+import { type Body, getFolder, type Memory, parseBody, shortId } from "../../domain/memory.ts";
 import { compare } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
 import { namesFolder } from "../../learn/folders.ts";
-import { cleanNote, storeNote } from "../../learn/note.ts";
+import { cleanNote, guessKind, storeNote } from "../../learn/note.ts";
 import { type Change, findConflicts, type MemoryWriter, writeMemories } from "../../learn/writer.ts";
+import { LcmError } from "../../lib/errors.ts";
+import { clip, oneLine } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
+import { readEveryProject } from "../import/open-project.ts";
 import { requireStatus } from "./lookup.ts";
 
-export interface Ruled {
-  memory: Memory;
-  /** Other memories that it superseded, or that hold again. */
-  others: Memory[];
+const MAX_QUOTED_LENGTH = 400;
+
+/** A memory after a ruling, and what happened in words. */
+export interface Ruled extends Recalled {
+  /** What was done, as in "Forgot 1a2b3c4d: …", and then what that did to other memories. */
+  lines: string[];
+  /** What the user may expect to have happened, and did not. */
+  caveats: string[];
+  /** The memories in other stores that the caveats name. */
+  copies: Recalled[];
 }
 
 /** Stores the user's own words. */
 export function addByHand(store: Project, text: string, tags?: string[]): Ruled {
   const { memory, changes } = storeNote(store, { text, tags, origin: "user" });
-  return summarise(memory, changes);
+  return report(`Stored ${store.path === GLOBAL ? "global " : ""}${memory.kind}`, { memory, store }, changes);
 }
 
 /** Vouches for a memory: a candidate becomes active, a superseded or forgotten one holds again, an imported rule is checked. */
 export function confirm(found: Recalled): Ruled {
   // A candidate's checks wait for a second word, since its receipt did not show them.
   const hasProposal = found.memory.status === "active" && "proposedChecks" in found.memory.body;
-  return hasProposal ? answerProposal(found, true) : rule(found, ["confirm"]);
+  return hasProposal ? answerProposal(found, true) : rule("Confirmed", found, ["confirm"]);
 }
 
 /** Accepts or drops the checks that a model has proposed for a rule. */
 export function answerProposal(found: Recalled, accepts: boolean): Ruled {
   const { id, body } = found.memory;
-  if (!("proposedChecks" in body)) return summarise(found.memory, []);
+  if (!("proposedChecks" in body)) throw new LcmError(`No check is proposed for memory ${shortId(id)} any more.`);
   const { proposedChecks, ...rest } = body;
   const content = { body: accepts ? { ...rest, checks: proposedChecks } : rest };
-  return write(found, (writer) => writer.record({ type: "ruled", memory: id, ruling: "edit", content }));
+  return write(accepts ? "Confirmed" : "Kept", found, (writer) =>
+    writer.record({ type: "ruled", memory: id, ruling: "edit", content }),
+  );
 }
 
 /** A pinned memory is in the block however old it is. Pinning a candidate confirms it. */
 export function pin(found: Recalled): Ruled {
   requireStatus(found.memory, ["active", "candidate"]);
-  return rule(found, found.memory.status === "candidate" ? ["confirm", "pin"] : ["pin"]);
+  return rule("Pinned", found, found.memory.status === "candidate" ? ["confirm", "pin"] : ["pin"]);
 }
 
 export function unpin(found: Recalled): Ruled {
-  return rule(found, ["unpin"]);
+  return rule("Unpinned", found, ["unpin"]);
 }
 
 /** Takes a memory out of recall, search and checks. What it superseded stays superseded, unless `restore` is set. */
 export function forget(found: Recalled, { restore = false } = {}): Ruled {
-  return rule(found, [restore ? "withdraw" : "forget"]);
+  return addCopies(rule("Forgot", found, [restore ? "withdraw" : "forget"]), found.memory.body, "forget");
 }
 
-/** Gives a memory the user's own wording, which confirms it. */
+/** Undoes `forget`. Unlike `confirm` it vouches for nothing, so a candidate is a candidate again. */
+export function restore(found: Recalled): Ruled {
+  if (found.memory.status !== "forgotten") throw new LcmError(`Memory ${shortId(found.memory.id)} is not forgotten.`);
+  return rule("Restored", found, ["restore"]);
+}
+
+/** Gives a memory the user's own wording, which confirms it. A note that now reads as a rule becomes one. */
 export function edit({ memory, store }: Recalled, wording: string): Ruled {
   requireStatus(memory, ["active", "candidate"]);
   const { id } = memory;
   const text = cleanNote(store, wording);
+  const kind = ["note", "role"].includes(memory.kind) && guessKind(text) === "rule" ? "rule" : memory.kind;
   const folder = getFolder(memory.body);
   // The old wording's folder goes only if the new wording leaves out the name that the old one gave.
   const keepsFolder = folder && (namesFolder(text, folder) || !namesFolder(memory.text, folder));
-  const body: Body = keepsFolder ? { kind: "rule", text, folder } : parseBody(memory.kind, text);
-  return write({ memory, store }, (writer) => {
+  const body: Body = keepsFolder ? { kind: "rule", text, folder } : parseBody(kind, text);
+  const edited = write(kind === memory.kind ? "Edited" : "Edited into rule", { memory, store }, (writer) => {
     writer.record({ type: "ruled", memory: id, ruling: "edit", content: { body } });
     for (const other of findConflicts(store.memories, id)) {
       if (other.supersededBy === id || compare(body, other.body) === "conflict") continue;
@@ -75,19 +95,51 @@ export function edit({ memory, store }: Recalled, wording: string): Ruled {
       if (other.id !== id) writer.record({ type: "linked", memory: id, target: other.id, relation: "conflict" });
     }
   });
+  return text === memory.text ? edited : addCopies(edited, memory.body, "edit");
 }
 
-export function rule(found: Recalled, rulings: RuledFact["ruling"][]): Ruled {
-  return write(found, (writer) => {
-    for (const ruling of rulings) writer.record({ type: "ruled", memory: found.memory.id, ruling });
+/** Records rulings that have no wording of their own. `verb` opens the report. */
+export function rule(verb: string, found: Recalled, rulings: RuledFact["ruling"][], key?: string): Ruled {
+  return write(verb, found, (writer) => {
+    for (const ruling of rulings) writer.record({ type: "ruled", memory: found.memory.id, ruling, key });
   });
 }
 
-function write({ memory, store }: Recalled, work: (writer: MemoryWriter) => void): Ruled {
-  const changes = writeMemories(store, work);
-  return summarise(store.memories.find.get(memory.id) ?? memory, changes);
+export function report(verb: string, { memory, store }: Recalled, changes: Change[] = []): Ruled {
+  const others = changes.map((change) => change.memory).filter(({ id }) => id !== memory.id);
+  const standing = ["candidate", "superseded"].includes(memory.status) ? memory.status : findEnforcement(memory, store);
+  const lines = [
+    `${verb} ${quote(memory)}${standing ? ` (${standing})` : ""}`,
+    ...others.map((other) => `${other.status === "active" ? "Restored" : "Superseded"} ${quote(other)}`),
+  ];
+  return { memory, store, lines, caveats: [], copies: [] };
 }
 
-function summarise(memory: Memory, changes: Change[]): Ruled {
-  return { memory, others: changes.map((change) => change.memory).filter(({ id }) => id !== memory.id) };
+export function quote({ id, text }: Memory): string {
+  return `${shortId(id)}: ${clip(oneLine(text), MAX_QUOTED_LENGTH)}`;
+}
+
+/** The active memories of a store that say the same as a body. */
+export function findCopies(store: Project, body: Body): Recalled[] {
+  const duplicates = store.exists ? findRelatives(store.memories, body).duplicates : [];
+  return duplicates.filter(({ status }) => status === "active").map((memory) => ({ memory, store }));
+}
+
+/** A lifted rule and its global copy are two memories, and a ruling on one leaves the other as it is. */
+function addCopies(ruled: Ruled, body: Body, command: "forget" | "edit"): Ruled {
+  const isGlobal = ruled.store.path === GLOBAL;
+  const copies = readEveryProject(ruled.store.home, (store) =>
+    (store.path === GLOBAL) === isGlobal ? [] : findCopies(store, body),
+  );
+  const caveats = copies.map(({ memory, store }) => {
+    const what = command === "edit" ? "The earlier wording" : "The same";
+    const where = isGlobal ? oneLine(store.path) : "every project";
+    return `${what} still holds in ${where}. To ${command} that too: \`lcm ${command} ${shortId(memory.id)}\``;
+  });
+  return { ...ruled, caveats, copies };
+}
+
+function write(verb: string, { memory, store }: Recalled, work: (writer: MemoryWriter) => void): Ruled {
+  const changes = writeMemories(store, work);
+  return report(verb, { memory: store.memories.find.get(memory.id) ?? memory, store }, changes);
 }

@@ -28,16 +28,23 @@ export interface Diagnosis {
 const MARKS: Record<Status, string> = { pass: "✓", warn: "!", fail: "✗" };
 const NAME_WIDTH = 17;
 
-/** Checks the wiring, the settings and every project's stores. `here` is the current project's path, and `folder` is where in it the user works. */
-export async function diagnose(home: Home, here: string, { fix = false, folder = here } = {}): Promise<Diagnosis> {
+/**
+ * Checks the wiring, the settings and every project's stores. `here` is the current project's path, and `folder` is where
+ * in it the user works. `isQuick` leaves out what takes seconds: rehearsing the hooks, and reading every database page.
+ */
+export async function diagnose(
+  home: Home,
+  here: string,
+  { fix = false, folder = here, isQuick = false } = {},
+): Promise<Diagnosis> {
   const fixed = fix ? repair(home, here) : [];
   let stores: StoreSurvey[] = [];
   const storage = await attempt("Storage", () => {
-    stores = surveyStores(home, here);
-    return storageChecks(home, stores);
+    stores = surveyStores(home, here, isQuick);
+    return storageChecks(home, stores, isQuick);
   });
   const hooksRanLately = stores.some(({ lastHookAt = 0 }) => Date.now() - lastHookAt < DAY_MS);
-  const agents = await checkAgents([...new Set([here, folder])], hooksRanLately);
+  const agents = await checkAgents([...new Set([here, folder])], hooksRanLately, isQuick);
   const patternFiles = stores.map(({ id }) => home.getFiles(id).patterns);
   const { mask } = loadSettings(home.config, patternFiles);
   const checks = [
@@ -55,6 +62,7 @@ export async function diagnose(home: Home, here: string, { fix = false, folder =
 async function checkAgents(
   folders: string[],
   hooksRanLately: boolean,
+  isQuick: boolean,
 ): Promise<{ checks: Check[]; installed: Agent[] }> {
   const checks: Check[] = [];
   const installed: Agent[] = [];
@@ -64,7 +72,7 @@ async function checkAgents(
       if (report.installed) installed.push(agent);
       const isReported =
         report.installed || report.problems.length > 0 || (agent === DEFAULT_AGENT && !installed.length);
-      return isReported ? checkAgent(agent.name, report, hooksRanLately) : [];
+      return isReported ? checkAgent(agent.name, report, hooksRanLately, isQuick) : [];
     });
     checks.unshift(...found);
   }

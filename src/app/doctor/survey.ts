@@ -38,18 +38,18 @@ export interface StoreSurvey extends Capture {
 }
 
 /** `here` is the current project's path, by which even a store without a record can be named. */
-export function surveyStores(home: Home, here: string): StoreSurvey[] {
+export function surveyStores(home: Home, here: string, isQuick = false): StoreSurvey[] {
   const sidecars = listFolder(home.events).flatMap((name) => /^([0-9a-f]{64})\.db$/.exec(name)?.[1] ?? []);
   const current = identify(home, here);
   const taken = new Set(readRecords(home).map(({ sidecar }) => sidecar));
   const unrecorded = sidecars.filter((id) => !taken.has(id)).map((id) => ({ id, sidecar: id, path: undefined }));
   return [...knownProjects(home), ...unrecorded].map(({ id, sidecar, path }) => ({
     path: id === current.id ? current.path : path,
-    ...surveyStore(id, home.getFiles(id, sidecar)),
+    ...surveyStore(id, home.getFiles(id, sidecar), isQuick),
   }));
 }
 
-function surveyStore(id: string, files: ProjectFiles): StoreSurvey {
+function surveyStore(id: string, files: ProjectFiles, isQuick: boolean): StoreSurvey {
   const { sidecar, main } = getDatabaseFiles(files);
   const faults: DatabaseFault[] = [];
   function read<T>(
@@ -58,7 +58,12 @@ function surveyStore(id: string, files: ProjectFiles): StoreSurvey {
     look: (db: Database, version: number) => T,
   ): T | undefined {
     try {
-      return inspect(file, getLatestVersion(migrations), (db, version) => (version ? look(db, version) : undefined));
+      return inspect(
+        file,
+        getLatestVersion(migrations),
+        (db, version) => (version ? look(db, version) : undefined),
+        isQuick,
+      );
     } catch (error) {
       if (!(error instanceof DatabaseFault)) throw error;
       faults.push(error);

@@ -5,6 +5,7 @@ import { findFormerProjects } from "../../project/former-projects.ts";
 import { locate } from "../../project/locate.ts";
 import { Project } from "../../project/project.ts";
 import { knownProjects } from "../../project/registry.ts";
+import { DatabaseFault } from "../../store/database/database-fault.ts";
 
 export interface OpenProject {
   project: Project;
@@ -30,4 +31,17 @@ export function* everyProject(home: Home): Generator<Project> {
       project.close();
     }
   }
+}
+
+/** Gathers from every project that can be read. A damaged one is left out: `lcm doctor` reports it. */
+export function readEveryProject<Item>(home: Home, read: (project: Project) => Item[]): Item[] {
+  const items: Item[][] = [];
+  for (const project of everyProject(home)) {
+    try {
+      if (project.exists) items.push(read(project));
+    } catch (error) {
+      if (!(error instanceof DatabaseFault)) throw error;
+    }
+  }
+  return items.flat();
 }

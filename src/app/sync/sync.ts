@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { errorMessage } from "../../lib/errors.ts";
 import type { Project } from "../../project/project.ts";
 import { getSyncFile, getTeamFile, isSyncing } from "../../sync/background.ts";
 import { withSyncLock } from "../../sync/lock.ts";
@@ -21,4 +22,10 @@ export async function syncAll(projects: Project[]): Promise<SyncResult> {
 export async function pullFromDevices(project: Project): Promise<void> {
   if (!existsSync(getSyncFile(project.home, "credentials"))) return;
   await withSyncLock(project.home, () => syncDevices(project, { mayPush: false })).catch(() => {});
+}
+
+/** Sends a change at once. It stands even if that fails, so each problem is returned as a line that starts with `caveat`. */
+export async function pushChange(projects: Project[], caveat: string): Promise<string[]> {
+  const { problems } = await syncAll(projects).catch((error) => ({ problems: [errorMessage(error)] }));
+  return problems.map((problem) => `${caveat} ${problem}`);
 }

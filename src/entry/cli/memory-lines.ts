@@ -1,14 +1,15 @@
 // How commands print a memory.
 
 import { getAgentName } from "../../agents/index.ts";
+import type { Ruled } from "../../app/curation/rulings.ts";
 import type { Provenance, RuleReport } from "../../app/curation/why.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
-import { type Memory, shortId } from "../../domain/memory.ts";
+import { shortId } from "../../domain/memory.ts";
 import { formatDay } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { GLOBAL } from "../../project/registry.ts";
 import type { MemoryReport } from "../../store/memory/report.ts";
-import { hanging, paint } from "./output.ts";
+import { complain, hanging, paint, say } from "./output.ts";
 
 /** `lcm why` shows the rest. */
 const MAX_LISTED_LENGTH = 400;
@@ -36,7 +37,7 @@ export function memoryRow(
   return hanging(lead, standing + text);
 }
 
-/** What a command did to a memory: "Forgot 1a2b3c4d: …". */
+/** A memory after some words of introduction: "Stopped by rule 1a2b3c4d: …". */
 export function doneLine(verb: string, memory: Pick<RuleReport, "id" | "text" | "enforcement">): string {
   return hanging(`${verb} ${shortId(memory.id)}: `, formatText(memory));
 }
@@ -45,9 +46,10 @@ function formatText({ text, enforcement }: Pick<RuleReport, "text" | "enforcemen
   return clip(oneLine(text), MAX_LISTED_LENGTH) + (enforcement ? ` (${enforcement})` : "");
 }
 
-/** What that did to other memories. */
-export function consequenceLines(others: Memory[]): string[] {
-  return others.map((other) => doneLine(other.status === "active" ? "Restored" : "Superseded", other));
+/** Prints what a ruling did. With `json`, only its caveats, which go to stderr. */
+export function printRuled({ lines, caveats }: Ruled, { json = false } = {}): void {
+  if (!json) say(...lines);
+  for (const caveat of caveats) complain(caveat);
 }
 
 const MAX_SOURCES = 10;

@@ -1,8 +1,8 @@
 // What the commands for sync and for teams have in common.
 
 import { resolve } from "node:path";
-import { syncAll } from "../../app/sync/sync.ts";
-import { errorMessage, LcmError } from "../../lib/errors.ts";
+import { pushChange, syncAll } from "../../app/sync/sync.ts";
+import { LcmError } from "../../lib/errors.ts";
 import { pluralize } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import { FILE_PARAMETERS, parsePostgresUrl } from "../../store/sync/postgres.ts";
@@ -12,8 +12,7 @@ import { complain, say } from "./output.ts";
 
 /** For a command whose own work is done whether or not the sync succeeds. `caveat` says what a failure means. */
 export async function syncChange(projects: Project[], caveat: string): Promise<void> {
-  const { problems } = await syncAll(projects).catch((error) => ({ problems: [errorMessage(error)] }));
-  for (const problem of problems) complain(`${caveat} ${problem}`);
+  for (const line of await pushChange(projects, caveat)) complain(line);
 }
 
 export async function syncAndReport(project: Project): Promise<void> {

@@ -27,13 +27,13 @@ export async function ensureDaemon(home: Home): Promise<Daemon> {
   throw new LcmError(failure || "The daemon did not start. Run `lcm daemon start --foreground` to see why.");
 }
 
-/** A link that opens the dashboard on a folder's project. It works once, and does not hold the token. */
-export async function dashboardLink(home: Home, folder: string): Promise<string> {
+/** A link that opens the dashboard on all projects, or on the folder's own. It works once, and does not hold the token. */
+export async function dashboardLink(home: Home, folder: string, { isOwnOnly = false } = {}): Promise<string> {
   const { port, token } = await ensureDaemon(home);
   const answer = await exchange(port, "/ui/tickets", START_MS, { token, body: { cwd: folder } });
   const path = typeof answer === "object" && asText(answer.body.path);
   if (!path) throw new LcmError("The daemon gave no link to the dashboard. Run `lcm daemon stop`, and try again.");
-  return `http://${DAEMON_HOST}:${port}${path}`;
+  return `http://${DAEMON_HOST}:${port}${path}#/${isOwnOnly ? answer.body.project : "all"}`;
 }
 
 /** Ends the daemon, and returns it. A process that cannot prove itself ours is left alone. */

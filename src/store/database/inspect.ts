@@ -11,12 +11,13 @@ const LOCK_BUDGET_MS = 2000;
 
 /**
  * Checks every page of a database and lets `read` look at it, without creating, migrating or checkpointing anything.
- * Throws its fault, if it has one. Undefined when it has yet to be made.
+ * Throws its fault, if it has one. Undefined when it has yet to be made. `isQuick` checks only what `read` touches.
  */
 export function inspect<T>(
   file: DatabaseFile,
   latestVersion: number,
   read: (db: Database, version: number) => T,
+  isQuick = false,
 ): T | undefined {
   for (;;) {
     const before = file.stats();
@@ -27,7 +28,7 @@ export function inspect<T>(
         const fate = before ? `truncated to ${pluralize(before.size, "byte")}` : "deleted";
         throw new DatabaseFault(file.path, "damaged", `it was ${fate}`);
       }
-      return before?.size ? checkAndRead(file, isInUse, latestVersion, read) : undefined;
+      return before?.size ? checkAndRead(file, isInUse, latestVersion, read, isQuick) : undefined;
     } catch (error) {
       if (!isFault(error, "damaged")) throw explainFault(file.path, error);
       error.inode = before?.ino;
@@ -42,12 +43,14 @@ function checkAndRead<T>(
   isInUse: boolean,
   latestVersion: number,
   read: (db: Database, version: number) => T,
+  isQuick: boolean,
 ): T {
   for (const path of [file.path, dirname(file.path)]) accessSync(path, constants.W_OK);
   file.requireHeader();
   const db = new Database(file.path, new LockBudget(LOCK_BUDGET_MS), isInUse ? "write" : "snapshot");
   try {
     const version = db.version(latestVersion);
+    if (isQuick) return read(db, version);
     const [finding] = db.column<string>("PRAGMA quick_check(1)");
     if (finding !== "ok") throw db.damaged(String(finding).split("\n").at(-1) ?? "");
     if (isInUse) db.transaction(() => {});

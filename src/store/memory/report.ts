@@ -59,25 +59,10 @@ export function reportSource(source: Source): SourceReport[] {
   }));
 }
 
-export interface DayCount {
-  /** The local date, as `YYYY-MM-DD`. */
-  day: string;
-  kind: Kind;
-  count: number;
-}
-
 export interface Leaders {
   /** Of all memories together. */
   total: number;
   leaders: { id: string; text: string; count: number; lastAt: number }[];
-}
-
-/** How many memories of each kind were first met on each day, the earliest first. Forgotten ones are left out. */
-export function learnedByDay({ db }: MemoryStore): DayCount[] {
-  return db.all(
-    `SELECT date(first_at / 1000, 'unixepoch', 'localtime') AS day, kind, count(*) AS count
-     FROM memories WHERE status != 'forgotten' GROUP BY day, kind ORDER BY day`,
-  );
 }
 
 /** The memories that have had an outcome most often. */

@@ -3,11 +3,16 @@ import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check
 import { rehearseHook, rehearseServer } from "../rehearsal.ts";
 
 /** Whether lcm is installed in an agent, and whether what is installed there works. */
-export async function checkAgent(name: string, report: SetupReport, hooksRanLately: boolean): Promise<Check[]> {
+export async function checkAgent(
+  name: string,
+  report: SetupReport,
+  hooksRanLately: boolean,
+  isQuick: boolean,
+): Promise<Check[]> {
   const { file, problems, installed } = report;
   const overall = installed ? pass(`Installed ${installed.where}.`) : reportNotInstalled(file, hooksRanLately);
   const hooks = problems.length > 0 ? problems.map(({ message, next }) => fail(message, next)) : overall;
-  if (!installed) return nameChecks(name, { hooks });
+  if (!installed || isQuick) return nameChecks(name, { hooks });
   const [hook, server] = await Promise.all([checkHookCommand(installed), checkServer(installed)]);
   return nameChecks(name, { hooks, ...(hook && { "hook-command": hook }), "mcp-server": server });
 }

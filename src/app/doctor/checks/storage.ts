@@ -12,11 +12,13 @@ const MIB = 1024 * 1024;
 const MAX_LISTED = 5;
 const FIX = "Run `lcm doctor --fix`.";
 
-export function storageChecks(home: Home, stores: StoreSurvey[]): Check[] {
+export function storageChecks(home: Home, stores: StoreSurvey[], isQuick: boolean): Check[] {
   const faults = stores.flatMap((store) => store.faults).map(({ message }) => fail(message));
   return nameChecks("Storage", {
     disk: disk(home),
-    databases: faults.length ? faults : pass(`Sound in ${pluralize(stores.length, "project")}.`),
+    databases: faults.length
+      ? faults
+      : pass(`${isQuick ? "They open" : "Sound"} in ${pluralize(stores.length, "project")}.`),
     "set-aside": stores.flatMap((store) => store.setAside).map(setAside),
     "file-modes": modes(home),
   });

@@ -1,11 +1,12 @@
 import { lookUp } from "../../../app/curation/lookup.ts";
 import { edit } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
+import { renderBody } from "../../../domain/memory.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { isInteractive, nextLine } from "../keyboard.ts";
-import { consequenceLines, doneLine } from "../memory-lines.ts";
+import { printRuled } from "../memory-lines.ts";
 import { print, printJson } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
 
@@ -24,9 +25,9 @@ export const command = defineCommand("edit", {
   .action(async (id, words, options) => {
     const found = lookUp(openChosenProject(options).project, id);
     if (words.length === 0 && !isInteractive()) throw new LcmError(`Give the new text: lcm edit ${oneLine(id)} "…"`);
-    const text = words.length ? words.join(" ") : await nextLine("> ", oneLine(found.memory.text));
+    const text = words.length ? words.join(" ") : await nextLine("> ", oneLine(renderBody(found.memory.body)));
     if (words.length === 0 && !text) return print("Not changed.");
-    const { memory, others } = edit(found, text);
-    if (options.json) printJson(reportWithEnforcement(memory, found.store));
-    else print(doneLine("Edited", reportWithEnforcement(memory, found.store)), ...consequenceLines(others));
+    const edited = edit(found, text);
+    printRuled(edited, options);
+    if (options.json) printJson(reportWithEnforcement(edited.memory, edited.store));
   });

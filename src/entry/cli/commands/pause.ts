@@ -1,6 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
 import { pause, resume } from "../../../app/curation/switches.ts";
-import { oneLine } from "../../../lib/text.ts";
 import { defineCommand, projectOption } from "../command.ts";
 import { say } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
@@ -8,7 +7,10 @@ import { openChosenProject } from "../projects.ts";
 function offSwitch(name: string, summary: string): Command<[], { all?: true; project?: string }> {
   const examples: [string, string][] = [
     [`lcm ${name}`, "in this project"],
-    [`lcm ${name} --all`, "in every project"],
+    [
+      `lcm ${name} --all`,
+      name === "pause" ? "in every project" : "undo `lcm pause --all`; a project's own pause stays",
+    ],
   ];
   return defineCommand(name, { group: "curate", summary, examples })
     .option("--all", "every project")
@@ -16,16 +18,9 @@ function offSwitch(name: string, summary: string): Command<[], { all?: true; pro
 }
 
 export const pauseCommand = offSwitch("pause", "stop capture and recall; what is said meanwhile is never kept").action(
-  (options) => {
-    const { project } = openChosenProject(options);
-    const where = options.all ? "every project" : oneLine(project.path);
-    const state = pause(project, options) ? "Paused" : "Already paused";
-    say(`${state} in ${where}. \`lcm resume${options.all ? " --all" : ""}\` starts lcm again.`);
-  },
+  (options) => say(...pause(openChosenProject(options).project, options)),
 );
 
-export const resumeCommand = offSwitch("resume", "start capture and recall again").action((options) => {
-  const { project } = openChosenProject(options);
-  const where = options.all ? "every project" : oneLine(project.path);
-  say(resume(project, options) ? `Resumed in ${where}.` : `lcm was not paused in ${where}.`);
-});
+export const resumeCommand = offSwitch("resume", "start capture and recall again").action((options) =>
+  say(...resume(openChosenProject(options).project, options)),
+);

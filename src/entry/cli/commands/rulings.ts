@@ -1,14 +1,13 @@
 // The commands that take ids and rule on each.
-import type { Command } from "@commander-js/extra-typings";
-import { findGlobalDuplicates, lift } from "../../../app/curation/lift.ts";
+import { type Command, Option } from "@commander-js/extra-typings";
+import { lift } from "../../../app/curation/lift.ts";
 import { lookUp } from "../../../app/curation/lookup.ts";
-import { confirm, forget, pin, type Ruled, unpin } from "../../../app/curation/rulings.ts";
+import { confirm, forget, pin, type Ruled, restore, unpin } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
-import { shortId } from "../../../domain/memory.ts";
 import type { Recalled } from "../../../recall/recalled.ts";
 import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
-import { consequenceLines, doneLine } from "../memory-lines.ts";
-import { complain, print, printJson } from "../output.ts";
+import { printRuled } from "../memory-lines.ts";
+import { printJson } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
 
 type Options = { project?: string; json?: true };
@@ -20,62 +19,41 @@ function ruling(name: string, summary: string, ...examples: Example[]): Command<
     .addOption(jsonOption());
 }
 
-function ruleOn(
-  ids: string[],
-  options: Options,
-  verb: string,
-  apply: (found: Recalled) => Ruled,
-  global = false,
-): void {
+function ruleOn(ids: string[], options: Options, apply: (found: Recalled) => Ruled): void {
   const { project } = openChosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
-  const results = ids.map((id) => lookUp(project, id)).map((found) => ({ store: found.store, ...apply(found) }));
-  if (options.json)
-    printJson(results.map(({ memory, store }) => reportWithEnforcement(memory, global ? store.global : store)));
-  else
-    print(
-      ...results.flatMap(({ memory, store, others }) => [
-        doneLine(verb, reportWithEnforcement(memory, store)),
-        ...consequenceLines(others),
-      ]),
-    );
+  const results = ids.map((id) => lookUp(project, id)).map((found) => apply(found));
+  for (const result of results) printRuled(result, options);
+  if (options.json) printJson(results.map(({ memory, store }) => reportWithEnforcement(memory, store)));
 }
 
 export const confirmCommand = ruling(
   "confirm",
   "make a memory active: a candidate, an imported rule, or one that was superseded or forgotten; or accept the checks proposed for a rule",
   ["lcm confirm 3f2a", "it is active from now on"],
-).action((ids, options) => ruleOn(ids, options, "Confirmed", confirm));
+).action((ids, options) => ruleOn(ids, options, confirm));
 
 export const forgetCommand = ruling(
   "forget",
   "take a memory out of recall, search and checks",
-  ["lcm forget 3f2a", "it stays gone after a re-import; `lcm confirm` undoes that"],
+  ["lcm forget 3f2a", "it stays gone after a re-import; `--undo` brings it back"],
   ["lcm forget 3f2a --restore", "and what it replaced holds again"],
 )
   .option("--restore", "bring back what it superseded")
-  .action((ids, options) =>
-    ruleOn(ids, options, "Forgot", (found) => {
-      for (const { id } of findGlobalDuplicates(found)) {
-        complain(`The same still holds in every project. To forget that too: lcm forget ${shortId(id)}`);
-      }
-      return forget(found, options);
-    }),
-  );
+  .addOption(new Option("--undo", "put a forgotten memory back as it was").conflicts("restore"))
+  .action((ids, options) => ruleOn(ids, options, options.undo ? restore : (found) => forget(found, options)));
 
 export const pinCommand = ruling("pin", "keep a memory in every session's block, however old", [
   "lcm pin 3f2a",
   "pinned memories come first",
-]).action((ids, options) => ruleOn(ids, options, "Pinned", pin));
+]).action((ids, options) => ruleOn(ids, options, pin));
 
 export const unpinCommand = ruling("unpin", "let a pinned memory age again", [
   "lcm unpin 3f2a",
   "undo `lcm pin`",
-]).action((ids, options) => ruleOn(ids, options, "Unpinned", unpin));
+]).action((ids, options) => ruleOn(ids, options, unpin));
 
 export const liftCommand = ruling("lift", "make a rule hold in every project", [
   "lcm lift 3f2a",
   "a project's own rule still wins",
-]).action((ids, options) =>
-  ruleOn(ids, options, "Lifted to every project as", (found) => ({ memory: lift(found), others: [] }), true),
-);
+]).action((ids, options) => ruleOn(ids, options, lift));

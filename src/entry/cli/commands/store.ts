@@ -1,8 +1,8 @@
 import { addByHand } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { defineCommand, jsonOption, projectOption, repeatable } from "../command.ts";
-import { consequenceLines, doneLine } from "../memory-lines.ts";
-import { print, printJson } from "../output.ts";
+import { printRuled } from "../memory-lines.ts";
+import { printJson } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("store", {
@@ -21,8 +21,7 @@ export const command = defineCommand("store", {
   .action((words, options) => {
     const { project } = openChosenProject(options);
     const store = options.global ? project.global : project;
-    const { memory, others } = addByHand(store, words.join(" "), options.tag);
-    const report = reportWithEnforcement(memory, store);
-    if (options.json) return printJson(report);
-    print(doneLine(`Stored ${options.global ? "global " : ""}${memory.kind}`, report), ...consequenceLines(others));
+    const stored = addByHand(store, words.join(" "), options.tag);
+    printRuled(stored, options);
+    if (options.json) printJson(reportWithEnforcement(stored.memory, store));
   });

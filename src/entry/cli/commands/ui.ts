@@ -16,7 +16,8 @@ export const command = defineCommand("ui", {
   group: "look",
   summary: "open the dashboard in a browser",
   examples: [
-    ["lcm ui", "memories, sessions, and what the next session will see"],
+    ["lcm ui", "what lcm has learned and stopped, in all projects"],
+    ["lcm ui --project .", "open on this project"],
     ["lcm ui --no-open", "only print the link"],
   ],
 })
@@ -24,7 +25,9 @@ export const command = defineCommand("ui", {
   .addOption(projectOption())
   .action(async (options) => {
     const { home } = openChosenProject(options).project;
-    const link = await dashboardLink(home, resolve(options.project ?? "."));
+    const link = await dashboardLink(home, resolve(options.project ?? "."), {
+      isOwnOnly: options.project !== undefined,
+    });
     print(link);
     if (!isInteractive()) return;
     say(paint("dim", "The link works once, for five minutes. `lcm daemon stop` closes the dashboard."));

@@ -16,13 +16,23 @@ export function takeKey(): boolean {
   return Boolean(key);
 }
 
-export function listProjects(): Promise<ProjectEntry[]> {
-  return post("projects", {});
+/** A restarted daemon forgets a project that has no data. It stays in this list, so that its tab stays as it is. */
+export const projects = signal<ProjectEntry[]>([]);
+
+export async function loadProjects(): Promise<true> {
+  const listed = await post<ProjectEntry[]>("projects", {});
+  const isListed = ({ id }: ProjectEntry): boolean => listed.some((entry) => entry.id === id);
+  projects.value = [...listed, ...projects.value.filter((entry) => !isListed(entry))];
+  return true;
 }
 
-/** Asks something of the project in view. */
-export function ask<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  return post(`${encodeURIComponent(route.value.project)}/${name}`, input);
+/** Asks something of a project, by default the one in view. */
+export function ask<Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+  project = route.value.project,
+): Promise<Output<Name>> {
+  return post(`${encodeURIComponent(project)}/${name}`, input);
 }
 
 async function post<Answer>(path: string, body: unknown): Promise<Answer> {
@@ -32,7 +42,8 @@ async function post<Answer>(path: string, body: unknown): Promise<Answer> {
     body: JSON.stringify(body),
   }).catch(() => undefined);
   isLockedOut.value = !response || response.status === 401;
-  if (!response || isLockedOut.value) throw new Error("The dashboard is closed. Run lcm ui to open it again.");
+  if (!response || isLockedOut.value)
+    throw new Error("lcm's local server has stopped. Run `lcm ui`, then try again in this tab.");
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;
@@ -54,27 +65,33 @@ export function refresh(): void {
 // Sessions go on teaching lcm while the page is in the background.
 addEventListener("focus", refresh);
 
-/** Loads again whenever `key` changes. */
-export function useLoaded<T>(load: () => Promise<T>, key: string): Answer<T> {
-  const [answer, setAnswer] = useState<Answer<T>>({});
+/** Loads again whenever `question` or `round` changes. */
+export function useLoaded<T>(load: () => Promise<T>, question: string, round = 0): Answer<T> {
+  const [answer, setAnswer] = useState<Answer<T> & { question?: string }>({});
   useEffect(() => {
     let isWanted = true;
     load().then(
-      (value) => isWanted && setAnswer({ value }),
-      (error: Error) => isWanted && setAnswer({ error: error.message }),
+      (value) => isWanted && setAnswer({ value, question }),
+      // A failed refresh leaves the last answer on the page, since a dialog with typed text may be part of it.
+      ({ message }: Error) =>
+        isWanted && setAnswer((last) => ({ ...(last.question === question && last), error: message })),
     );
     return () => {
       isWanted = false;
     };
-  }, [key]);
+  }, [question, round]);
   return answer;
 }
 
 /** Loads again on `refresh` too. */
-export function useFresh<T>(load: () => Promise<T>, key = ""): Answer<T> {
-  return useLoaded(load, `${revision.value} ${key}`);
+export function useFresh<T>(load: () => Promise<T>, question = ""): Answer<T> {
+  return useLoaded(load, question, revision.value);
 }
 
-export function useAnswer<Name extends OperationName>(name: Name, input: Input<Name>): Answer<Output<Name>> {
-  return useFresh(() => ask(name, input), JSON.stringify([name, input]));
+export function useAnswer<Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+  project = route.value.project,
+): Answer<Output<Name>> {
+  return useFresh(() => ask(name, input, project), JSON.stringify([name, input, project]));
 }

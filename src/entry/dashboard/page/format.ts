@@ -3,7 +3,6 @@ type Time = number | string | Date;
 const LOCALE = "en-GB";
 const DAY = new Intl.DateTimeFormat(LOCALE, { day: "numeric", month: "short", year: "numeric" });
 const SHORT_DAY = new Intl.DateTimeFormat(LOCALE, { day: "numeric", month: "short" });
-const MONTH = new Intl.DateTimeFormat(LOCALE, { month: "short", year: "numeric" });
 const CLOCK = new Intl.DateTimeFormat(LOCALE, { hour: "2-digit", minute: "2-digit" });
 
 export const grouped = (count: number): string => count.toLocaleString(LOCALE);
@@ -17,11 +16,5 @@ export function day(time: Time): string {
   return (date.getFullYear() === new Date().getFullYear() ? SHORT_DAY : DAY).format(date);
 }
 
-export const month = (time: Time): string => MONTH.format(new Date(time));
 export const clock = (time: Time): string => CLOCK.format(new Date(time));
 export const dayAndClock = (time: Time): string => `${day(time)}, ${clock(time)}`;
-
-/** The last folders of a path. */
-export function lastFolders(path: string, folders = 1): string {
-  return path.split(/[\\/]/).filter(Boolean).slice(-folders).join("/") || path;
-}

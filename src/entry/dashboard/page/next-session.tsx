@@ -2,10 +2,9 @@ import type { VNode } from "preact";
 import type { ProjectEntry } from "../server/projects.ts";
 import { useAnswer } from "./api.ts";
 import { counted } from "./format.ts";
-import { KindLabel } from "./memories/labels.tsx";
+import { MemoryRow } from "./memories/labels.tsx";
 import { Empty, Loaded, PageHead, Panel } from "./parts/layout.tsx";
-import { MarkedText } from "./parts/marked-text.tsx";
-import { Row, Rows } from "./parts/rows.tsx";
+import { Rows } from "./parts/rows.tsx";
 import { linkTo } from "./route.ts";
 
 export function NextSession({ project }: { project: ProjectEntry }): VNode {
@@ -32,13 +31,8 @@ export function NextSession({ project }: { project: ProjectEntry }): VNode {
               </Panel>
               <Panel title={`${counted(memories.length, "memory", "memories")} in it`}>
                 <Rows label="Memories in it">
-                  {memories.map(({ id, kind, text }) => (
-                    <Row key={id} href={linkTo("memories", { id })}>
-                      <KindLabel kind={kind} />
-                      <span class="clamped">
-                        <MarkedText text={text} />
-                      </span>
-                    </Row>
+                  {memories.map((memory) => (
+                    <MemoryRow key={memory.id} memory={memory} />
                   ))}
                 </Rows>
                 <p class="footnote">

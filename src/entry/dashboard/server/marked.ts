@@ -27,3 +27,10 @@ export function marker(query: string, { isUnfinished = false } = {}): (text: str
     return { text, highlights: spansIn(text).sort((a, b) => a[0] - b[0]) };
   };
 }
+
+/** Marks one passage, if the text holds it word for word. */
+export function markQuote(stored: string, quote: string): Marked {
+  const text = printable(stored);
+  const start = text.indexOf(quote);
+  return { text, highlights: start < 0 ? [] : [[start, start + quote.length]] };
+}

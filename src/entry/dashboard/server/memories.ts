@@ -1,18 +1,22 @@
 import * as z from "zod";
 import { getAgentName } from "../../../agents/index.ts";
 import { isLiftable, lift } from "../../../app/curation/lift.ts";
-import { lookUp } from "../../../app/curation/lookup.ts";
-import { reviewQueue } from "../../../app/curation/review.ts";
-import { addByHand, confirm, edit, forget, pin, type Ruled, unpin } from "../../../app/curation/rulings.ts";
+import { ANSWERS, type AnswerName, openReviewQueue } from "../../../app/curation/review.ts";
+import { addByHand, confirm, edit, forget, pin, type Ruled, restore, unpin } from "../../../app/curation/rulings.ts";
 import { why } from "../../../app/curation/why.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
+import { readEveryProject } from "../../../app/import/open-project.ts";
 import { findEnforcement } from "../../../checks/enforcement.ts";
 import { NO_SESSION } from "../../../domain/fact.ts";
-import { KINDS, type Memory, STATUSES } from "../../../domain/memory.ts";
+import { KINDS, renderBody, STATUSES } from "../../../domain/memory.ts";
+import { LcmError } from "../../../lib/errors.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
 import { GLOBAL } from "../../../project/registry.ts";
+import type { Recalled } from "../../../recall/recalled.ts";
+import type { MemoryFilter } from "../../../store/memory/memory-finder.ts";
 import { marker } from "./marked.ts";
-import { operation, pageNumber, paginate, searchWords } from "./operation.ts";
+import { mergeLists, operation, pageNumber, paginate, type Range, searchWords } from "./operation.ts";
+import { getPageId, type Scope } from "./projects.ts";
 
 const PAGE_SIZE = 50;
 const REVIEW_PAGE_SIZE = 20;
@@ -29,53 +33,116 @@ export const MEMORY_OPERATIONS = {
       sessionId: z.string().optional(),
       page: pageNumber,
     },
-    ({ project }, { query, status, kind, page, ...rest }) => {
-      const find = project.exists ? project.memories.find : undefined;
+    (scope, { query, status, kind, page, ...rest }) => {
       const filter = { statuses: status && [status], kinds: kind && [kind], ...rest };
       const mark = marker(query, { isUnfinished: true });
-      const found = paginate(page, PAGE_SIZE, (range) => {
-        const wanted = { ...filter, ...range };
-        const memories = query ? find?.matchingSoFar(queryTerms(query), wanted) : find?.all(wanted);
-        return (memories ?? []).map((memory) => ({
-          ...memory,
-          ...mark(memory.text),
-          enforcement: findEnforcement(memory, project),
-        }));
-      });
-      return { ...found, total: query ? undefined : (find?.count(filter) ?? 0) };
+      const found = paginate(scope, page, PAGE_SIZE, (range) => findMemories(scope, filter, range, query));
+      return {
+        ...found,
+        items: found.items.map((item) => ({ ...showMemory(item), ...mark(item.memory.text) })),
+        total: query ? undefined : countMemories(scope, filter),
+        /** An empty list says what there is instead. */
+        stored: found.items.length ? undefined : countByStatus(scope),
+      };
     },
   ),
 
-  why: operation({ id }, ({ project }, input) => {
-    const found = lookUp(project, input.id);
-    const provenance = why(found, project);
+  why: operation({ id }, (scope, input) => {
+    const found = getMemory(scope, input.id);
+    const provenance = why(found);
     const sources = provenance.sources.map((source) => ({
       ...source,
       agentName: source.agent && getAgentName(source.agent),
       isByHand: source.sessionId === NO_SESSION,
+      sessionProject: found.store.path === GLOBAL ? findSessionProject(scope, source.sessionId) : undefined,
     }));
-    return { ...provenance, sources, isGlobal: found.store.path === GLOBAL, isLiftable: isLiftable(found) };
+    const wording = renderBody(found.memory.body);
+    return { ...provenance, project: getPageId(found.store), wording, sources, isLiftable: isLiftable(found) };
   }),
 
-  review: operation({ page: pageNumber }, ({ project }, { page }) =>
-    paginate(page, REVIEW_PAGE_SIZE, ({ offset, limit }) =>
-      reviewQueue(project, offset + limit)
-        .slice(offset)
-        .map(({ memory, proposal, reason }) => ({ ...memory, proposal, reason })),
-    ),
+  review: operation({ page: pageNumber }, (scope, { page }) => {
+    const queue = openQueue(scope);
+    const found = paginate(scope, page, REVIEW_PAGE_SIZE, ({ offset, limit }) =>
+      queue.read(offset + limit).slice(offset),
+    );
+    const items = found.items.map((item) => ({
+      ...showMemory(item),
+      wording: renderBody(item.memory.body),
+      proposal: item.proposal,
+      reason: item.explain(),
+      answers: item.answers.map((name) => ({ name, label: ANSWERS[name].label })),
+    }));
+    return { ...found, items };
+  }),
+
+  waiting: operation({}, (scope) => openQueue(scope).length),
+
+  answer: operation({ id, name: z.enum(Object.keys(ANSWERS) as AnswerName[]) }, async (scope, { id, name }) =>
+    showRuled(await ANSWERS[name].apply(getMemory(scope, id))),
   ),
 
-  confirm: operation({ id }, ({ project }, input): Ruled => confirm(lookUp(project, input.id))),
-  pin: operation({ id }, ({ project }, input): Ruled => pin(lookUp(project, input.id))),
-  unpin: operation({ id }, ({ project }, input): Ruled => unpin(lookUp(project, input.id))),
-  lift: operation({ id }, ({ project }, input): Memory => lift(lookUp(project, input.id))),
-  edit: operation({ id, text: z.string() }, ({ project }, input): Ruled => edit(lookUp(project, input.id), input.text)),
-  forget: operation(
-    { id, restore: z.boolean().optional() },
-    ({ project }, input): Ruled => forget(lookUp(project, input.id), input),
+  confirm: ruling(confirm),
+  pin: ruling(pin),
+  unpin: ruling(unpin),
+  lift: ruling(lift),
+  restore: ruling(restore),
+  edit: operation({ id, text: z.string() }, (scope, { id, text }) => showRuled(edit(getMemory(scope, id), text))),
+  forget: operation({ id, restore: z.boolean().optional() }, (scope, input) =>
+    showRuled(forget(getMemory(scope, input.id), input)),
   ),
+  add: operation({ text: z.string() }, ({ one }, { text }) => showRuled(addByHand(one.project, text))),
 
-  add: operation({ text: z.string() }, ({ project }, { text }): Ruled => addByHand(project, text)),
-
-  export: operation({}, ({ project }) => exportKnowledge(project)),
+  export: operation({}, ({ one }) => exportKnowledge(one.project)),
 };
+
+/** The latest first or, with a query, each project's best match first. */
+export function findMemories(scope: Scope, filter: MemoryFilter, range: Range, query = ""): Recalled[] {
+  return mergeLists(scope, range, (store, part) => {
+    const { find } = store.memories;
+    const wanted = { ...filter, ...part };
+    const memories = query ? find.matchingSoFar(queryTerms(query), wanted) : find.all(wanted);
+    return memories.map((memory, index) => ({ memory, store, rank: query ? -index : memory.lastAt }));
+  });
+}
+
+function countMemories(scope: Scope, filter: MemoryFilter): number {
+  return scope.readEach(({ memories }) => [memories.find.count(filter)]).reduce((a, b) => a + b, 0);
+}
+
+export function countByStatus(scope: Scope): Record<(typeof STATUSES)[number], number> {
+  const counts = STATUSES.map((status) => [status, countMemories(scope, { statuses: [status] })]);
+  return Object.fromEntries(counts);
+}
+
+/** A memory as a row of a list. */
+export function showMemory({ memory, store }: Recalled) {
+  const { id, kind, text, status, pinned, origin, lastAt } = memory;
+  const enforcement = findEnforcement(memory, store);
+  return { id, project: getPageId(store), kind, text, status, pinned, origin, lastAt, enforcement };
+}
+
+function getMemory({ one: { project } }: Scope, id: string): Recalled {
+  const memory = project.exists ? project.memories.find.get(id) : undefined;
+  if (!memory) throw new LcmError("No memory has the id that was asked for. It may have been purged.");
+  return { memory, store: project };
+}
+
+/** A global rule may have been said in a session of any project. */
+function findSessionProject({ home }: Scope, id: string): string | undefined {
+  if (id === NO_SESSION) return undefined;
+  return readEveryProject(home, (project) => (project.archive.session(id) ? [getPageId(project)] : []))[0];
+}
+
+/** A project's queue also holds what waits among the global rules, as `lcm review` does. */
+function openQueue(scope: Scope) {
+  const project = scope.isAll ? undefined : scope.one.project;
+  return openReviewQueue((read) => scope.readEach(read, project?.stores), project);
+}
+
+function ruling(apply: (found: Recalled) => Ruled) {
+  return operation({ id }, (scope, input) => showRuled(apply(getMemory(scope, input.id))));
+}
+
+function showRuled({ lines, caveats, copies, ...ruled }: Ruled) {
+  return { lines: [...lines, ...caveats], memory: showMemory(ruled), copies: copies.map(showMemory) };
+}

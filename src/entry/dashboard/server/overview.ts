@@ -1,53 +1,106 @@
 import { execFile } from "node:child_process";
 import * as z from "zod";
+import { AGENTS } from "../../../agents/index.ts";
 import { pause, resume } from "../../../app/curation/switches.ts";
 import type { Check } from "../../../app/doctor/check.ts";
-import type { Diagnosis } from "../../../app/doctor/doctor.ts";
+import { type Diagnosis, diagnose } from "../../../app/doctor/doctor.ts";
 import { previewStart } from "../../../app/hooks/preview.ts";
+import { getTeamStatus } from "../../../app/sync/sync-team.ts";
+import type { MemoryOutcome } from "../../../domain/fact.ts";
+import type { Kind } from "../../../domain/memory.ts";
+import { loadConfig } from "../../../lib/config.ts";
 import { LcmError } from "../../../lib/errors.ts";
+import type { Home } from "../../../lib/home.ts";
 import { launcherPath } from "../../../lib/installation.ts";
 import { parseJson } from "../../../lib/json.ts";
-import type { Project } from "../../../project/project.ts";
-import { learnedByDay, mostOften } from "../../../store/memory/report.ts";
+import { Project } from "../../../project/project.ts";
+import { GLOBAL } from "../../../project/registry.ts";
+import { readSpending } from "../../../reflect/spending.ts";
+import { mostOften } from "../../../store/memory/report.ts";
+import { getSyncStatus } from "../../../sync/devices.ts";
 import { sweepGently } from "../../daemon/sweeper.ts";
+import { countByStatus, findMemories, showMemory } from "./memories.ts";
 import { operation } from "./operation.ts";
+import { getPageId, type Scope } from "./projects.ts";
 
-const LEADERS = 5;
+const SHOWN = { lately: 10, leaders: 5 };
+/** Commits and installs are so many that they would crowd these out. */
+const LESSONS: Kind[] = ["rule", "role", "decision", "plan", "fix", "note", "finding"];
 
 export const OVERVIEW_OPERATIONS = {
-  /** Null for a project that has stored nothing. */
-  overview: operation({}, ({ project }) => {
-    if (!project.exists) return null;
-    const { memories, archive } = project;
+  overview: operation({}, (scope) => {
+    const findLatest = (kinds?: Kind[]) =>
+      findMemories(scope, { statuses: ["active"], kinds }, { offset: 0, limit: SHOWN.lately });
+    const lessons = findLatest(LESSONS);
     return {
-      active: memories.find.count({ statuses: ["active"] }),
-      archive: archive.counts(),
-      learned: learnedByDay(memories),
-      checks: mostOften(memories, "checked", LEADERS),
-      fixes: mostOften(memories, "worked", LEADERS),
+      lately: (lessons.length ? lessons : findLatest()).map(showMemory),
+      stored: countByStatus(scope),
+      stopped: findLeaders(scope, "checked"),
+      fixes: findLeaders(scope, "worked"),
+      faults: [...scope.faults],
     };
   }),
 
-  health: operation({}, ({ project }) => runDoctor(project)),
+  /** The agents, reflection, sync and teams. Nothing here touches the network. */
+  setup: operation({}, async (scope) => {
+    const { home } = scope;
+    const sessions = scope.readEach(({ archive }) => archive.sessions());
+    const folders = scope.isAll ? [] : [scope.one.folder];
+    const agents = AGENTS.map(async ({ id, name, loadSetup }) => ({
+      name,
+      isInstalled: Boolean((await loadSetup()).diagnose(folders).installed),
+      sessions: sessions.filter(({ agent }) => agent === id).length,
+    }));
+    const { enabled, dailyTokens } = loadConfig(home.config).config.reflection;
+    return {
+      agents: await Promise.all(agents),
+      reflection: { enabled, dailyTokens, today: readSpending(home).tokens, month: readSpending(home, 30).tokens },
+      teams: scope.readEach((store) => {
+        const team = getTeamStatus(store);
+        return team ? [{ project: getPageId(store), ...team }] : [];
+      }),
+    };
+  }),
 
-  candidates: operation({}, ({ project }) =>
-    project.stores.reduce((sum, { memories }) => sum + memories.find.count({ statuses: ["candidate"] }), 0),
-  ),
+  /** Apart from `setup`, since it opens every project and so fails with any that is damaged. */
+  devices: operation({}, ({ home }) => getSyncStatus(home)?.devices ?? []),
 
-  nextSession: operation({}, async ({ project, place, folder }) => {
+  health: operation({ isThorough: z.boolean().optional() }, async (scope, { isThorough }) => {
+    const here = scope.isAll ? scope.home.root : scope.one.project.path;
+    return isThorough ? runDoctor(scope.home, here) : (await diagnose(scope.home, here, { isQuick: true })).checks;
+  }),
+
+  nextSession: operation({}, async ({ one: { project, place, folder } }) => {
     // A session's start first finishes what earlier ones left undone.
     if (project.exists) await sweepGently(project);
     const { context, shown } = previewStart(project, place, folder);
-    return { context, folder, memories: shown.map(({ memory }) => memory) };
+    return { context, folder, memories: shown.map(showMemory) };
   }),
 
-  pause: operation({ all: z.boolean() }, ({ project }, scope) => pause(project, scope)),
-  resume: operation({ all: z.boolean() }, ({ project }, scope) => resume(project, scope)),
+  pause: switchOperation(pause),
+  resume: switchOperation(resume),
 };
 
+function switchOperation(flip: typeof pause) {
+  return operation({ all: z.boolean() }, (scope, { all }) => ({
+    lines: flip(all ? new Project(scope.home, GLOBAL) : scope.one.project, { all }),
+  }));
+}
+
+function findLeaders(scope: Scope, outcome: MemoryOutcome) {
+  const boards = scope.readEach((store) => [
+    { project: getPageId(store), ...mostOften(store.memories, outcome, SHOWN.leaders) },
+  ]);
+  const leaders = boards.flatMap(({ project, leaders }) => leaders.map((leader) => ({ ...leader, project })));
+  return {
+    total: boards.reduce((sum, { total }) => sum + total, 0),
+    leaders: leaders.sort((a, b) => b.count - a.count || b.lastAt - a.lastAt).slice(0, SHOWN.leaders),
+  };
+}
+
 /** Doctor reads every page of every store, so it runs apart and the page's other requests do not wait for it. */
-function runDoctor({ home, path }: Project): Promise<Check[]> {
-  const args = [launcherPath(), "doctor", "--json", `--project=${path}`];
+function runDoctor(home: Home, here: string): Promise<Check[]> {
+  const args = [launcherPath(), "doctor", "--json", `--project=${here}`];
   const options = { env: { ...process.env, LCM_HOME: home.root }, windowsHide: true };
   return new Promise((resolve, reject) => {
     // It exits with 1 when a check fails.

@@ -60,7 +60,7 @@ export function dashboardRoutes(home: Home, daemon: Daemon, busy: MiddlewareHand
 
   app.post("/ui/tickets", bearerOnly(daemon.token), smallBodiesOnly, busy, async (c) => {
     const project = projects.visit(await readFolder(c));
-    return c.json({ path: `/ui/enter?ticket=${admission.issueTicket()}#/${project}` });
+    return c.json({ path: `/ui/enter?ticket=${admission.issueTicket()}`, project });
   });
 
   app.get("/ui/enter", (c) => {
@@ -69,6 +69,8 @@ export function dashboardRoutes(home: Home, daemon: Daemon, busy: MiddlewareHand
     return c.html(appPage(admission.key));
   });
 
+  // The cookie is sent only under /ui/, so it is there that a browser is let in or refused.
+  for (const path of ["/", "/ui"]) app.get(path, (c) => c.redirect("/ui/"));
   app.get("/ui/", passOnly, (c) => c.html(appPage()));
   for (const [name, type, content] of [
     ["ui.js", "text/javascript", readFileSync(bundlePath("ui.js"), "utf8")],
@@ -83,11 +85,11 @@ export function dashboardRoutes(home: Home, daemon: Daemon, busy: MiddlewareHand
   for (const [name, operation] of Object.entries(OPERATIONS)) {
     app.post(`/ui/api/:project/${name}`, async (c) => {
       const input = parseJson(await c.req.text());
-      const opened = projects.open(c.req.param("project"));
+      const scope = projects.open(c.req.param("project"));
       try {
-        return c.json(await operation.answer(opened, input));
+        return c.json(await operation.answer(scope, input));
       } finally {
-        opened.project.close();
+        scope.close();
       }
     });
   }

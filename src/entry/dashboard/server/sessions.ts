@@ -1,84 +1,116 @@
 import * as z from "zod";
 import { getAgentName } from "../../../agents/index.ts";
-import { listCopies, othersCopies } from "../../../app/curation/purge.ts";
-import { carryOut, planPurge } from "../../../app/curation/purge-plan.ts";
-import type { ArchiveNode } from "../../../archive/nodes.ts";
+import { describePurge, erase, planPurge } from "../../../app/curation/purge-plan.ts";
+import { pullFromDevices } from "../../../app/sync/sync.ts";
 import { findNode } from "../../../archive/nodes.ts";
+import { renderBody } from "../../../domain/memory.ts";
+import { renderMessage } from "../../../domain/message.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { clip } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
-import { search } from "../../../search/search.ts";
-import { listSessions } from "../../../search/sessions.ts";
-import { type Marked, marker } from "./marked.ts";
-import { operation, pageNumber, paginate, searchWords } from "./operation.ts";
+import { searchArchive } from "../../../search/messages.ts";
+import { reportSession } from "../../../search/sessions.ts";
+import type { ArchivedMessage, ArchivedSession } from "../../../store/archive/archive.ts";
+import { hasActivity } from "../../../store/archive/outline.ts";
+import { marker, markQuote } from "./marked.ts";
+import { mergeLists, operation, pageNumber, paginate, searchWords } from "./operation.ts";
+import { getPageId } from "./projects.ts";
 
 const PAGE_SIZE = 30;
-/** A longer message is sent whole only when it is asked for by its id. */
+const MESSAGES = { shown: 60, beforeTarget: 20 };
+/** A longer message is sent whole only when it is the target, or is asked for by its id. */
 const MESSAGE_CHARACTERS = 1500;
 
-export type ShownNode = ArchiveNode & Marked & { isClipped: boolean };
+const sessionId = z.string().optional();
 
 export const SESSION_OPERATIONS = {
-  sessions: operation({ page: pageNumber }, ({ project }, { page }) => {
-    let total = 0;
-    const listed = paginate(page, PAGE_SIZE, (range) => {
-      const found = listSessions(project, range);
-      total = found.total;
-      return found.sessions.map((session) => ({
-        ...session,
-        agentName: getAgentName(session.agent),
-        endedAt: Date.parse(session.endedAt),
-      }));
-    });
-    return { ...listed, total };
+  sessions: operation({ page: pageNumber }, (scope, { page }) => {
+    const all = scope.readEach((store) =>
+      store.archive.sessions().flatMap((session) => (hasActivity(store.archive, session) ? { store, session } : [])),
+    );
+    all.sort((a, b) => b.session.endedAt - a.session.endedAt);
+    return paginate(scope, page, PAGE_SIZE, ({ offset, limit }) =>
+      all.slice(offset, offset + limit).map(({ store, session }) => showSession(store, session)),
+    );
   }),
 
-  hits: operation({ query: searchWords, page: pageNumber }, ({ project }, { query, page }) =>
-    paginate(page, PAGE_SIZE, (range) => search(project, query, { layers: ["episodic"], ...range }).episodic),
+  hits: operation({ query: searchWords, page: pageNumber }, (scope, { query, page }) =>
+    paginate(scope, page, PAGE_SIZE, (range) =>
+      mergeLists(scope, range, (store, { offset, limit }) =>
+        searchArchive(store.archive, query, { limit: offset + limit })
+          .slice(offset)
+          .map((hit) => ({ ...hit, project: getPageId(store), rank: hit.score })),
+      ),
+    ),
   ),
 
-  /** A session's top summary, and the `trail` of ids that leads from `target` up to it. */
-  session: operation({ id: z.string(), target: z.string().optional(), query: searchWords }, ({ project }, input) => {
-    const session = project.exists ? project.archive.session(input.id) : undefined;
-    if (!session) throw new LcmError("This session is not in the archive. It was purged, or has yet to be read.");
-    return {
-      ...session,
-      agentName: getAgentName(session.agent),
-      root: shown(findNode(project, session.id).node, marker(input.query)),
-      trail: input.target ? trailFrom(project, input.target) : [],
-    };
-  }),
-
-  /** What a summary stands for: summaries one step down, or messages. */
-  sources: operation({ id: z.string(), query: searchWords }, ({ project }, { id, query }) => {
-    const mark = marker(query);
-    return Array.from(findNode(project, id).descendants(1), (node) => shown(node, mark));
-  }),
-
-  wholeText: operation(
-    { id: z.string(), query: searchWords },
-    ({ project }, { id, query }): Marked => marker(query)(findNode(project, id).node.text),
+  /**
+   * A session's summary and a run of its messages. The run starts at index `from`, or else surrounds the target: the
+   * message or summary `hit`, or the message in which `memory` was learned at the time `saidAt`.
+   */
+  session: operation(
+    {
+      id: z.string(),
+      query: searchWords,
+      from: z.int().min(0).optional(),
+      hit: z.string().optional(),
+      memory: z.string().optional(),
+      saidAt: z.number().optional(),
+    },
+    ({ one: { project } }, { id, query, hit, memory, saidAt = 0, ...input }) => {
+      const session = project.exists ? project.archive.session(id) : undefined;
+      if (!session) throw new LcmError("This session is not in the archive. It was purged, or has yet to be read.");
+      const messages = [...project.archive.messages(session.id)];
+      const summary = findNode(project, hit?.startsWith("sum_") ? hit : session.id).node;
+      const source = memory ? findSource(project, memory, saidAt, messages) : undefined;
+      const targetId = source?.id ?? hit;
+      const target = messages.findIndex((message) => message.id === targetId);
+      const from = input.from ?? Math.max(0, target - MESSAGES.beforeTarget);
+      const to = Math.min(from + MESSAGES.shown, messages.length);
+      const mark = marker(query);
+      return {
+        ...showSession(project, session),
+        summary: { ...mark(summary.text), isTarget: summary.id === hit },
+        earlier: from > 0 ? Math.max(0, from - MESSAGES.shown) : undefined,
+        later: to < messages.length ? to : undefined,
+        shown: messages.slice(from, to).map((message) => {
+          const { id, role, subagentId, at, isAbandoned } = message;
+          const isTarget = id === targetId;
+          const whole = renderMessage(message);
+          const text = isTarget ? whole : clip(whole, MESSAGE_CHARACTERS);
+          const marked = isTarget && source ? markQuote(text, source.quote) : mark(text);
+          return { id, role, subagentId, at, isAbandoned, isTarget, isClipped: text !== whole, ...marked };
+        }),
+      };
+    },
   ),
 
-  /** How many backups and damaged files any purge deletes too, and the copies that are not lcm's to erase. */
-  copies: operation({}, ({ project }) => ({
-    own: listCopies(project).length,
-    ...othersCopies(project.home, [project]),
-  })),
+  wholeText: operation({ id: z.string(), query: searchWords }, ({ one }, { id, query }) =>
+    marker(query)(findNode(one.project, id).node.text),
+  ),
 
-  purge: operation({ sessionId: z.string().optional() }, ({ project }, { sessionId }) => {
-    const plan = planPurge(project, sessionId);
-    carryOut(plan);
-    return { sessionId: plan.sessionId };
+  planPurge: operation({ sessionId }, ({ one }, input) => describePurge(planPurge(one.project, input.sessionId))),
+
+  purge: operation({ sessionId }, async ({ one }, input) => {
+    await pullFromDevices(one.project);
+    const { lines, caveats } = await erase(planPurge(one.project, input.sessionId));
+    return { lines: [...lines, ...caveats] };
   }),
 };
 
-function shown(node: ArchiveNode, mark: (text: string) => Marked): ShownNode {
-  const text = node.kind === "message" ? clip(node.text, MESSAGE_CHARACTERS) : node.text;
-  return { ...node, ...mark(text), isClipped: text !== node.text };
+function showSession(store: Project, session: ArchivedSession) {
+  return { ...reportSession(store, session), project: getPageId(store), agentName: getAgentName(session.agent) };
 }
 
-function trailFrom(project: Project, id: string): string[] {
-  const { parents } = findNode(project, id).describe();
-  return [id, ...parents.flatMap((parent) => trailFrom(project, parent))];
+/** A source has no message id. Its message is the nearest in time, among those that hold its words if any does. */
+function findSource(project: Project, memory: string, saidAt: number, messages: ArchivedMessage[]) {
+  const byNearness = (a: { at: number }, b: { at: number }): number =>
+    Math.abs(a.at - saidAt) - Math.abs(b.at - saidAt);
+  const [source] = project.stores.flatMap(({ memories }) => memories.facts.sources(memory)).sort(byNearness);
+  if (!source) return undefined;
+  const { quote = renderBody(source.content.body) } = source.content;
+  const holders = messages.filter(({ text }) => text.includes(quote));
+  const typed = holders.filter(({ role }) => role === "user");
+  const [message] = ([typed, holders].find(({ length }) => length) ?? [...messages]).sort(byNearness);
+  return { id: message?.id, quote };
 }

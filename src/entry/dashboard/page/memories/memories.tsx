@@ -3,62 +3,50 @@ import { KINDS, STATUSES, shortId } from "../../../../domain/memory.ts";
 import type { ProjectEntry } from "../../server/projects.ts";
 import type { Input } from "../../server/routes.ts";
 import { useAnswer } from "../api.ts";
-import { counted, day } from "../format.ts";
-import { NothingYet } from "../overview/overview.tsx";
+import { counted } from "../format.ts";
 import { ActionButton } from "../parts/buttons.tsx";
 import { Empty, PageHead } from "../parts/layout.tsx";
-import { MarkedText } from "../parts/marked-text.tsx";
-import { PagedRows, Row } from "../parts/rows.tsx";
+import { PagedRows } from "../parts/rows.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
-import { currentPage, linkTo, linkWith, replaceWith, route } from "../route.ts";
+import { linkTo, linkWith, readNumber, replaceWith, route } from "../route.ts";
 import { AddButton, downloadExport } from "./actions.tsx";
-import { Detail } from "./detail.tsx";
-import { KindLabel, Standing } from "./labels.tsx";
+import { WithDetail } from "./detail.tsx";
+import { MemoryRow, NothingActive } from "./labels.tsx";
 
 export function Memories({ project }: { project: ProjectEntry }): VNode {
-  const { id, ...filters } = route.value.params;
+  const { id, in: owner, page, ...filters } = route.value.params;
   const answer = useAnswer("memories", currentFilter());
-  const total = answer.value?.total;
-  const empty = Object.keys(filters).length ? <NoMatch /> : <NothingYet {...project} />;
+  const { total, stored } = answer.value ?? {};
+  const empty = stored && Object.keys(filters).length === 0 ? <NothingActive stored={stored} /> : <NoMatch />;
   const actions = (
     <>
-      <ActionButton work={downloadExport}>Export</ActionButton>
-      <AddButton isGlobal={project.isGlobal} />
+      {project.type !== "all" && <ActionButton work={() => downloadExport(project)}>Export</ActionButton>}
+      <AddButton project={project} />
     </>
   );
-  return (
-    <div class={id ? "memories has-detail" : "memories"}>
+  const head = (
+    <>
       <PageHead title="Memories" actions={actions}>
         {total === undefined ? "The best match first" : `${counted(total, "memory", "memories")}, the latest first`}
       </PageHead>
       <Filters />
-      <div class="columns">
-        <div class="listing">
-          <PagedRows answer={answer} label="Memories" empty={empty}>
-            {(memory) => (
-              <Row key={memory.id} href={linkWith({ id: memory.id })} aria-current={memory.id === id}>
-                <KindLabel kind={memory.kind} />
-                <span class="clamped">
-                  <MarkedText {...memory} />
-                </span>
-                <span class="when">
-                  <Standing {...memory} />
-                  {day(memory.lastAt)}
-                </span>
-              </Row>
-            )}
-          </PagedRows>
-        </div>
-        {id && <Detail key={id} id={id} />}
-      </div>
-    </div>
+    </>
+  );
+  return (
+    <WithDetail head={head}>
+      <PagedRows answer={answer} label="Memories" empty={empty}>
+        {(memory) => (
+          <MemoryRow key={memory.id} memory={memory} href={linkWith({ id: memory.id, in: memory.project })} />
+        )}
+      </PagedRows>
+    </WithDetail>
   );
 }
 
 function NoMatch(): VNode {
   return (
     <Empty title="No memories match">
-      Try other words, <a href={linkTo("memories", { status: "all" })}>drop the filters</a>, or{" "}
+      Try other words, <a href={linkTo("memories", { status: "all", q: route.value.params.q })}>drop the filters</a>, or{" "}
       <a href={linkTo("sessions", { q: route.value.params.q })}>search the sessions</a>.
     </Empty>
   );
@@ -68,7 +56,7 @@ const STATUS_LABELS = {
   "": "Active",
   candidate: "Candidates",
   superseded: "Superseded",
-  all: "Any status",
+  all: "All but forgotten",
   forgotten: "Forgotten",
 };
 
@@ -80,7 +68,7 @@ function currentFilter(): Input<"memories"> {
     kind: KINDS.find((known) => known === kind),
     pinned: Boolean(pinned),
     sessionId: session,
-    page: currentPage(),
+    page: readNumber("page"),
   };
 }
 

@@ -5,6 +5,7 @@ import type { Output } from "../../server/routes.ts";
 import { day, dayAndClock, grouped } from "../format.ts";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { linkTo, linkWith } from "../route.ts";
+import { getProjectName } from "./labels.tsx";
 
 export type Why = Output<"why">;
 
@@ -32,7 +33,7 @@ export function Provenance({ memory }: { memory: Why }): VNode {
     <>
       <Facts memory={memory} />
       <h2>Where it came from</h2>
-      <Sources sources={memory.sources} />
+      <Sources {...memory} />
       <h2>History</h2>
       <dl class="facts">
         {memory.history.map(({ at, change, detail }) => (
@@ -50,7 +51,7 @@ export function Provenance({ memory }: { memory: Why }): VNode {
 }
 
 function Facts({ memory }: { memory: Why }): VNode {
-  const { id, voice, confidence, isGlobal, checks, proposedChecks, supersedes, supersededBy, replacement, tags } =
+  const { id, voice, confidence, project, checks, proposedChecks, supersedes, supersededBy, replacement, tags } =
     memory;
   const outcomes = Object.entries(memory.outcomes)
     .filter(([, count]) => count > 0)
@@ -58,7 +59,7 @@ function Facts({ memory }: { memory: Why }): VNode {
   const linkToMemory = (other: string, text: string): VNode => <a href={linkWith({ id: other })}>{text}</a>;
   const facts: [string, string | VNode | false | undefined][] = [
     ["Source", `${ORIGINS[voice]}, confidence ${confidence.toFixed(2)}`],
-    ["Holds in", isGlobal && "Every project"],
+    ["Belongs to", getProjectName(project)],
     ["Checked", checks.length > 0 && `It ${checks.join(", and ")}`],
     ["Proposed", proposedChecks],
     ["Outcomes", outcomes.join(", ") || "Not shown to a session yet"],
@@ -81,19 +82,23 @@ function Facts({ memory }: { memory: Why }): VNode {
   );
 }
 
-function Sources({ sources }: Pick<Why, "sources">): VNode {
+function Sources({ id, project, sources }: Why): VNode {
   // The steps of a fix all carry its text, so the one that worked stands for them.
   const sayings = sources.filter(({ step }) => step === undefined || step === "fixed").reverse();
   return (
     <ul class="sayings">
-      {sayings.slice(0, SOURCES_SHOWN).map(({ at, sessionId, text, scripted, isByHand, agentName }) => (
+      {sayings.slice(0, SOURCES_SHOWN).map(({ at, sessionId, text, scripted, isByHand, agentName, sessionProject }) => (
         <li key={at + sessionId}>
           <blockquote>
             <MarkedText text={text} />
           </blockquote>
           <p class="quiet">
             {dayAndClock(at)}, {isByHand ? "added by hand" : "in "}
-            {!isByHand && <a href={linkTo("sessions", { id: sessionId })}>session {shortId(sessionId)}</a>}
+            {!isByHand && (
+              <a href={linkTo("sessions", { id: sessionId, in: sessionProject ?? project, memory: id, at })}>
+                session {shortId(sessionId)}
+              </a>
+            )}
             {!isByHand && agentName && ` with ${agentName}`}
             {scripted && " (a script)"}
           </p>

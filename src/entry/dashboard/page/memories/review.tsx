@@ -1,68 +1,66 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Output } from "../../server/routes.ts";
-import { useAnswer } from "../api.ts";
+import { ask, useAnswer } from "../api.ts";
 import { day } from "../format.ts";
 import { ActionButton } from "../parts/buttons.tsx";
-import { Empty, focusPageHead, PageHead } from "../parts/layout.tsx";
+import { Empty, focusPageHead, PageHead, Sentence } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { PagedRows } from "../parts/rows.tsx";
-import { currentPage, linkTo } from "../route.ts";
-import { EditButton, lift, rule } from "./actions.tsx";
-import { KindLabel } from "./labels.tsx";
+import { linkWith, readNumber, route } from "../route.ts";
+import { EditButton, reportRuling } from "./actions.tsx";
+import { WithDetail } from "./detail.tsx";
+import { Byline, KindLabel } from "./labels.tsx";
 
 export function Review(): VNode {
-  const answer = useAnswer("review", { page: currentPage() });
+  const answer = useAnswer("review", { page: readNumber("page") });
+  const head = <PageHead title="Review">What waits for your word. Open one to see where it came from.</PageHead>;
   const empty = (
     <Empty title="Nothing to review">
       When lcm cannot tell whether you meant something to last, it waits here for your word.
     </Empty>
   );
   return (
-    <>
-      <PageHead title="Review">
-        What lcm is unsure of. No session starts with a candidate. Confirm one to make it active.
-      </PageHead>
+    <WithDetail head={head}>
       <PagedRows answer={answer} label="Waiting for your word" class="review" empty={empty}>
-        {(item) => <Item key={item.id} {...item} />}
+        {(item) => <Item key={item.id + item.proposal} {...item} />}
       </PagedRows>
-    </>
+    </WithDetail>
   );
 }
 
-function Item({ id, kind, text, lastAt, proposal, reason }: Output<"review">["items"][number]): VNode {
+function Item(item: Output<"review">["items"][number]): VNode {
+  const { id, project, kind, text, lastAt, proposal, reason, answers } = item;
   const row = useRef<HTMLLIElement>(null);
   const moveOn = (): void => {
-    const next = row.current?.nextElementSibling;
-    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+    const link = (row.current?.nextElementSibling ?? row.current?.previousElementSibling)?.querySelector("a");
+    if (link) link.focus({ preventScroll: true });
     else focusPageHead();
   };
   return (
-    <li ref={row} class="row" tabIndex={-1}>
+    <li ref={row} class="row">
       <KindLabel kind={kind} />
       <div>
-        <p class="wording">
+        <a class="wording" href={linkWith({ id, in: project })} aria-current={id === route.value.params.id}>
           <MarkedText text={text} />
-        </p>
+        </a>
         <p class="quiet">
-          {day(lastAt)}. {reason} <a href={linkTo("memories", { status: "all", id })}>See where it came from</a>
+          <Sentence text={reason} />
         </p>
+        <Byline project={project} parts={[day(lastAt)]} />
       </div>
-      {proposal === "lift" ? (
-        <ActionButton onStart={moveOn} work={() => lift(id)}>
-          Lift to every project
-        </ActionButton>
-      ) : (
-        <div class="actions">
-          <ActionButton onStart={moveOn} work={() => rule("confirm", id)}>
-            Confirm
+      <div class="actions">
+        {answers.map(({ name, label }) => (
+          <ActionButton
+            key={name}
+            onStart={moveOn}
+            work={() => ask("answer", { id, name }, project).then(reportRuling)}
+          >
+            {label}
           </ActionButton>
-          <EditButton id={id} text={text} onDone={moveOn} />
-          <ActionButton class="destructive" onStart={moveOn} work={() => rule("forget", id)}>
-            Forget
-          </ActionButton>
-        </div>
-      )}
+        ))}
+        {proposal === "confirm" && <EditButton {...item} onDone={moveOn} />}
+      </div>
     </li>
   );
 }

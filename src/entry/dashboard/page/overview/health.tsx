@@ -1,60 +1,122 @@
+// Whether lcm works, and how it is set up.
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { Check } from "../../../../app/doctor/check.ts";
-import { ask, useLoaded } from "../api.ts";
-import { counted } from "../format.ts";
-import { Loaded, Panel } from "../parts/layout.tsx";
+import type { Output } from "../../server/routes.ts";
+import { ask, useAnswer, useLoaded } from "../api.ts";
+import { counted, dayAndClock, grouped } from "../format.ts";
+import { getProjectName } from "../memories/labels.tsx";
+import { Loaded, Panel, Sentence } from "../parts/layout.tsx";
 
 const WORDS = { pass: "Fine", warn: "Warning", fail: "Failing" };
 
+/** The quick checks show at once. The full doctor, which takes seconds on a large store, then replaces them. */
 export function Health(): VNode {
-  // Asked once, since the doctor rehearses a hook and visits every store.
-  const answer = useLoaded(() => ask("health", {}), "");
+  const [round, setRound] = useState(0);
+  const quick = useLoaded(() => ask("health", {}), "", round);
+  const full = useLoaded(async () => ({ round, checks: await ask("health", { isThorough: true }) }), "", round);
+  const checks = full.value?.round === round ? full.value.checks : undefined;
   return (
-    <Panel title="Health" class="health" actions={<code class="quiet">lcm doctor</code>}>
-      <Loaded answer={answer}>
-        {(checks) => {
-          const passed = checks.filter(({ status }) => status === "pass");
-          const troubles = checks.filter(({ status }) => status !== "pass");
+    <section class="panel health" aria-label="Health">
+      <Loaded answer={{ value: checks ?? quick.value, error: full.error }}>
+        {(all) => {
+          const passed = all.filter(({ status }) => status === "pass");
+          const troubles = all.filter(({ status }) => status !== "pass");
           return (
             <>
               {troubles.length > 0 && <Findings checks={troubles} />}
               <details>
                 <summary>
-                  {troubles.length === 0 && "All is well: "}
+                  {checks && troubles.length === 0 ? "All is well: " : "Health: "}
                   {counted(passed.length, "check")} passed
+                  {!checks && !full.error && ", and the slow ones are still running"}
                 </summary>
                 <Findings checks={passed} />
+                <p class="footnote">
+                  <button type="button" onClick={() => setRound(round + 1)}>
+                    Check again
+                  </button>
+                </p>
               </details>
             </>
           );
         }}
       </Loaded>
-    </Panel>
+    </section>
   );
 }
 
 function Findings({ checks }: { checks: Check[] }): VNode {
   return (
     <ul class="rows">
-      {checks.map(({ name, status, message, details = [], next }) => (
-        <li key={name + message} class="row">
+      {checks.map(({ category, name, status, message, details = [], next }) => (
+        <li key={category + name + message} class="row">
           <span class={`label ${status}`}>{WORDS[status]}</span>
           <div>
-            <WithCommands text={message} />
+            <Sentence text={message} />
             {[...details, ...(next ? [next] : [])].map((line) => (
               <p key={line} class="quiet">
-                <WithCommands text={line} />
+                <Sentence text={line} />
               </p>
             ))}
           </div>
-          <span class="when">{name}</span>
+          <span class="when">{category}</span>
         </li>
       ))}
     </ul>
   );
 }
 
-/** lcm's own messages put commands in backticks. */
-function WithCommands({ text }: { text: string }): VNode {
-  return <>{text.split("`").map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</>;
+export function Setup(): VNode {
+  const devices = useAnswer("devices", {});
+  return (
+    <Panel title="Setup" class="setup">
+      <Loaded answer={useAnswer("setup", {})}>
+        {({ agents, reflection, teams }) => (
+          <dl class="facts">
+            <Fact name="Agents" lines={agents.map(describeAgent)} />
+            <Fact name="Reflection" lines={describeReflection(reflection)} />
+            <Fact
+              name="Sync"
+              lines={devices.error ? [devices.error] : (devices.value?.map(describeDevice) ?? ["…"])}
+              otherwise="Off. See `lcm sync --help`."
+            />
+            <Fact name="Team" lines={teams.map(describeTeam)} otherwise="None. See `lcm team --help`." />
+          </dl>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Fact({ name, lines, otherwise = "" }: { name: string; lines: string[]; otherwise?: string }): VNode {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd class="text">
+        <Sentence text={lines.join("\n") || otherwise} />
+      </dd>
+    </div>
+  );
+}
+
+function describeAgent({ name, isInstalled, sessions }: Output<"setup">["agents"][number]): string {
+  return `${name}: ${isInstalled ? "installed" : "not installed"}${sessions ? `, ${counted(sessions, "session")}` : ""}`;
+}
+
+function describeReflection({ enabled, dailyTokens, today, month }: Output<"setup">["reflection"]): string[] {
+  const state = enabled
+    ? `${grouped(today)} of today's ${grouped(dailyTokens)} tokens`
+    : "Off. See `lcm reflect --help`.";
+  return enabled || month ? [state, `${counted(month, "token")} in 30 days, in all projects`] : [state];
+}
+
+function describeDevice({ name, isThisDevice, syncedAt, factsBehind }: Output<"devices">[number]): string {
+  const behind = factsBehind ? `, ${counted(factsBehind, "change")} behind` : "";
+  return `${name}${isThisDevice ? " (this one)" : ""}: ${syncedAt ? `synced ${dayAndClock(syncedAt)}` : "not synced yet"}${behind}`;
+}
+
+function describeTeam({ project, members, shared, problem }: Output<"setup">["teams"][number]): string {
+  const state = problem ?? `You share ${counted(shared.length, "memory", "memories")}.`;
+  return `${getProjectName(project)}: ${members.join(", ")}. ${state}`;
 }

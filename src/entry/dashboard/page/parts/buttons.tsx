@@ -2,23 +2,36 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren, TargetedSubmitEvent, VNode } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { refresh } from "../api.ts";
-import { Failure } from "./layout.tsx";
+import { useKey } from "./keys.ts";
+import { Failure, Sentence } from "./layout.tsx";
 
-const SHOWN_MS = 7000;
+/** What an action did, in the server's words. */
+export interface Report {
+  lines: string[];
+  links?: { href: string; label: string }[];
+  undo?(): Promise<Report>;
+  isFailure?: boolean;
+}
 
-const notice = signal<{ text: string; isFailure?: boolean } | undefined>(undefined);
+const notice = signal<Report | undefined>(undefined);
 
-/** Says that something was done, and brings the page up to date. */
-function announce(text: string): void {
-  notice.value = { text };
+export function closeNotice(): void {
+  notice.value = undefined;
+}
+
+function announce(report: Report): void {
+  notice.value = report;
   refresh();
 }
 
+function perform(work: () => Promise<Report>): void {
+  work().then(announce, ({ message }: Error) => announce({ lines: [message], isFailure: true }));
+}
+
 interface ActionProps {
-  /** Returns the words for having done it. */
-  work(): Promise<string>;
+  work(): Promise<Report>;
   /** Called before the work starts. */
   onStart?(): void;
   class?: string;
@@ -31,23 +44,41 @@ export function ActionButton({ work, onStart, ...button }: ActionProps): VNode {
     // The second half of a double click would undo the first, or land on a row that has moved up.
     if (event.detail > 1) return;
     onStart?.();
-    work().then(announce, (error: Error) => {
-      notice.value = { text: error.message, isFailure: true };
-    });
+    perform(work);
   }
   return <button type="button" onClick={act} {...button} />;
 }
 
+/** It stays until it is closed or replaced, so that there is no hurry to undo. */
 export function Notice(): VNode {
-  const current = notice.value;
-  useEffect(() => {
-    const timer = setTimeout(() => {
-      notice.value = undefined;
-    }, SHOWN_MS);
-    return () => clearTimeout(timer);
-  }, [current]);
+  const { lines, links, undo, isFailure } = notice.value ?? {};
+  useKey("u", () => notice.value?.undo && perform(notice.value.undo));
+  useKey("Escape", closeNotice);
   return (
-    <div role="status">{current && <p class={current.isFailure ? "notice failed" : "notice"}>{current.text}</p>}</div>
+    <div role="status">
+      {lines && (
+        <div class={isFailure ? "notice panel failed" : "notice panel"}>
+          <p class="text">
+            <Sentence text={lines.join("\n")} />
+          </p>
+          <div class="actions">
+            {links?.map(({ href, label }) => (
+              <a key={href} href={href}>
+                {label}
+              </a>
+            ))}
+            {undo && (
+              <ActionButton work={undo}>
+                Undo <kbd aria-hidden>U</kbd>
+              </ActionButton>
+            )}
+            <button type="button" class="plain" onClick={closeNotice}>
+              Dismiss
+            </button>
+          </div>
+        </div>
+      )}
+    </div>
   );
 }
 
@@ -58,8 +89,7 @@ interface Props {
   verb: string;
   isDestructive?: boolean;
   isPrimary?: boolean;
-  /** Returns the words for having done it. */
-  onSubmit(form: FormData): Promise<string>;
+  onSubmit(form: FormData): Promise<Report>;
   /** Called once it is done and the dialog has closed. */
   onDone?(): void;
   children: ComponentChildren;

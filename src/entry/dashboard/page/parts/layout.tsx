@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Answer } from "../api.ts";
-import { MarkedText } from "./marked-text.tsx";
+import { useLayoutEffect } from "preact/hooks";
+import { type Answer, isLockedOut } from "../api.ts";
+import { linkTo, restorePlace } from "../route.ts";
 
 interface HeadProps {
   title: ComponentChildren;
@@ -55,15 +56,35 @@ interface LoadedProps<T> {
   children(value: T): ComponentChildren;
 }
 
-export function Loaded<T>({ answer: { value, error }, children }: LoadedProps<T>): ComponentChildren {
-  if (error !== undefined) return <Failure message={error} />;
-  return value === undefined ? <p class="loading">Loading…</p> : children(value);
+export function Loaded<T>({ answer: { value, error }, children }: LoadedProps<T>): VNode {
+  useLayoutEffect(restorePlace, [value]);
+  return (
+    <>
+      {error !== undefined && !isLockedOut.value && <Failure message={error} />}
+      {value !== undefined ? children(value) : error === undefined && <p class="loading">Loading…</p>}
+    </>
+  );
+}
+
+/** Names the projects that an answer had to leave out. */
+export function Faults({ faults }: { faults: string[] }): VNode | null {
+  if (faults.length === 0) return null;
+  return (
+    <p class="banner text">
+      {faults.join("\n")}. <a href={linkTo("overview")}>Health</a> says why.
+    </p>
+  );
+}
+
+/** lcm's own messages put commands in backticks. */
+export function Sentence({ text }: { text: string }): VNode {
+  return <>{text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>;
 }
 
 export function Failure({ message }: { message: string }): VNode {
   return (
     <p class="failure" role="alert">
-      <MarkedText text={message} />
+      <Sentence text={message} />
     </p>
   );
 }

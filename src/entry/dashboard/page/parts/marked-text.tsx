@@ -12,7 +12,7 @@ export function MarkedText({ text, highlights = [] }: Partial<Marked> & { text: 
 }
 
 /** Shares a text's highlights out among its pieces, which together are the whole text. */
-export function cut({ highlights }: Marked, pieces: string[]): Marked[] {
+function cut({ highlights }: Marked, pieces: string[]): Marked[] {
   let offset = 0;
   return pieces.map((text) => {
     const from = offset;

@@ -1,13 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { Page } from "../../server/operation.ts";
 import type { Answer } from "../api.ts";
 import { grouped } from "../format.ts";
-import { currentPage, linkWith } from "../route.ts";
-import { Loaded } from "./layout.tsx";
+import { linkWith } from "../route.ts";
+import { useKey } from "./keys.ts";
+import { Faults, Loaded } from "./layout.tsx";
 
-/** A list of links, which the arrow keys walk. */
 export function Rows({ label, children }: { label: string; children: ComponentChildren }): VNode {
   return (
-    <ul class="rows" aria-label={label} onKeyDown={moveFocus}>
+    <ul class="rows" aria-label={label}>
       {children}
     </ul>
   );
@@ -21,16 +22,23 @@ export function Row(link: { href: string; "aria-current"?: boolean; children: Co
   );
 }
 
-function moveFocus(event: KeyboardEvent): void {
-  const row = document.activeElement?.closest("a.row")?.parentElement;
-  if (!row || (event.key !== "ArrowDown" && event.key !== "ArrowUp")) return;
+/** Lets the arrow keys walk the page's rows. Each row has one link, which takes the focus. */
+export function useArrowKeys(): void {
+  useKey("ArrowDown", (event) => moveFocus(event, 1));
+  useKey("ArrowUp", (event) => moveFocus(event, -1));
+}
+
+function moveFocus(event: KeyboardEvent, step: number): void {
+  if (document.activeElement?.closest(".detail")) return;
+  const rows = [...document.querySelectorAll(".rows > li:has(a)")];
+  const link = rows[rows.findIndex((row) => row.contains(document.activeElement)) + step]?.querySelector("a");
+  if (!link) return;
   event.preventDefault();
-  const next = event.key === "ArrowDown" ? row.nextElementSibling : row.previousElementSibling;
-  next?.querySelector("a")?.focus();
+  link.focus();
 }
 
 interface PagedProps<Item> {
-  answer: Answer<{ items: Item[]; hasMore: boolean }>;
+  answer: Answer<Page<Item>>;
   label: string;
   class?: string;
   /** Stands in place of a list with no items. */
@@ -42,8 +50,9 @@ interface PagedProps<Item> {
 export function PagedRows<Item>({ answer, label, class: look = "", empty, children }: PagedProps<Item>): VNode {
   return (
     <Loaded answer={answer}>
-      {({ items, hasMore }) => (
+      {({ items, faults, page, hasMore }) => (
         <>
+          <Faults faults={faults} />
           {items.length === 0 ? (
             empty
           ) : (
@@ -51,16 +60,14 @@ export function PagedRows<Item>({ answer, label, class: look = "", empty, childr
               <Rows label={label}>{items.map(children)}</Rows>
             </div>
           )}
-          <Pager hasMore={hasMore} />
+          {(page > 0 || hasMore) && <Pager page={page} hasMore={hasMore} />}
         </>
       )}
     </Loaded>
   );
 }
 
-function Pager({ hasMore }: { hasMore: boolean }): VNode | null {
-  const page = currentPage();
-  if (page === 0 && !hasMore) return null;
+function Pager({ page, hasMore }: { page: number; hasMore: boolean }): VNode {
   const turnTo = (next: number): void => {
     location.assign(linkWith({ page: next }));
     scrollTo(0, 0);

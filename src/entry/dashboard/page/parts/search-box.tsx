@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { linkWith, replaceWith, route } from "../route.ts";
+import { useKey } from "./keys.ts";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -19,15 +20,10 @@ export function SearchBox({ label }: { label: string }): VNode {
     return () => clearTimeout(timer);
   }, [typed]);
 
-  useEffect(() => {
-    const focusOnSlash = (event: KeyboardEvent): void => {
-      if (event.key !== "/" || document.activeElement?.matches("input, textarea, select")) return;
-      event.preventDefault();
-      box.current?.focus();
-    };
-    addEventListener("keydown", focusOnSlash);
-    return () => removeEventListener("keydown", focusOnSlash);
-  }, []);
+  useKey("/", (event) => {
+    event.preventDefault();
+    box.current?.focus();
+  });
 
   return (
     <input

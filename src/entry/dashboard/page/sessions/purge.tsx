@@ -1,57 +1,45 @@
 import type { VNode } from "preact";
-import { shortId } from "../../../../domain/memory.ts";
 import { ask, useAnswer } from "../api.ts";
-import { counted } from "../format.ts";
 import { DialogButton } from "../parts/buttons.tsx";
-import { Loaded } from "../parts/layout.tsx";
+import { Loaded, Sentence } from "../parts/layout.tsx";
 import { linkTo, replaceWith } from "../route.ts";
 
-/** Purges one session, or without one the whole project. */
-export function PurgeButton({ sessionId }: { sessionId?: string }): VNode {
-  async function purge(): Promise<string> {
-    await ask("purge", { sessionId });
-    return "Erased. No import will bring it back.";
-  }
+interface Props {
+  project: string;
+  /** Without one, the whole project goes. */
+  sessionId?: string;
+  name: string;
+}
+
+export function PurgeButton({ project, sessionId, name }: Props): VNode {
   return (
     <DialogButton
       label={sessionId ? "Purge session" : "Purge project"}
-      title={sessionId ? `Erase session ${shortId(sessionId)}?` : "Erase all of this project's data?"}
+      title={sessionId ? `Erase the session “${name}”?` : `Erase all data of ${name}?`}
       verb="Erase for good"
       isDestructive
-      onSubmit={purge}
+      onSubmit={() => ask("purge", { sessionId }, project)}
       onDone={() => replaceWith(linkTo("sessions"))}
     >
-      <p>
-        {sessionId
-          ? "Its messages, its summaries and what was learned only from it"
-          : "Every memory, message and summary"}{" "}
-        will be gone from all of lcm's files. This cannot be undone.
-      </p>
-      <Copies />
+      <Plan project={project} sessionId={sessionId} />
     </DialogButton>
   );
 }
 
-function Copies(): VNode {
+function Plan({ project, sessionId }: Omit<Props, "name">): VNode {
   return (
-    <Loaded answer={useAnswer("copies", {})}>
-      {({ own, transcripts, predecessor }) => (
+    <Loaded answer={useAnswer("planPurge", { sessionId }, project)}>
+      {({ what, spared }) => (
         <>
-          {own > 0 && <p>This also deletes {counted(own, "backup or damaged file")}.</p>}
-          <p class="quiet">
-            Not lcm's, and left as they are:
-            {transcripts.map(({ agent, location }, index) => (
-              <span key={agent}>
-                {index ? ", " : " "}
-                {agent}'s transcripts in <code>{location}</code>
-              </span>
-            ))}
-            {predecessor.map((file) => (
-              <span key={file}>
-                , and the predecessor's <code>{file}</code>
-              </span>
-            ))}
-            .
+          <p>
+            This erases {what}:{" "}
+            {sessionId
+              ? "its messages and summaries, and what was learned only from it"
+              : "every memory, message and summary"}
+            . It cannot be undone.
+          </p>
+          <p class="quiet text">
+            <Sentence text={spared.join("\n")} />
           </p>
         </>
       )}

@@ -1,22 +1,26 @@
 import type { VNode } from "preact";
-import { shortId } from "../../../../domain/memory.ts";
+import type { ProjectEntry } from "../../server/projects.ts";
 import { useAnswer } from "../api.ts";
 import { counted, dayAndClock } from "../format.ts";
-import { Empty, Loaded, PageHead } from "../parts/layout.tsx";
+import { Byline } from "../memories/labels.tsx";
+import { Empty, PageHead } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { PagedRows, Row } from "../parts/rows.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
-import { currentPage, linkTo, route } from "../route.ts";
+import { linkTo, readNumber, route } from "../route.ts";
 import { PurgeButton } from "./purge.tsx";
-import { SPEAKERS, TreeNode } from "./tree.tsx";
+import { getTitle, SPEAKERS, Transcript } from "./transcript.tsx";
 
-export function Sessions(): VNode {
-  const { id, at, q = "" } = route.value.params;
+export function Sessions({ project }: { project: ProjectEntry }): VNode {
+  const { id, q = "" } = route.value.params;
   const query = q.trim();
-  if (id) return <Session key={`${id} ${at}`} id={id} target={at} query={query} />;
+  if (id) return <Transcript key={location.hash} id={id} query={query} />;
   return (
     <>
-      <PageHead title="Sessions" actions={<PurgeButton />}>
+      <PageHead
+        title="Sessions"
+        actions={project.type === "project" && <PurgeButton project={project.id} name={project.name} />}
+      >
         Every message is kept word for word, with secrets removed.
       </PageHead>
       <search class="toolbar">
@@ -28,21 +32,19 @@ export function Sessions(): VNode {
 }
 
 function Latest(): VNode {
-  const answer = useAnswer("sessions", { page: currentPage() });
+  const answer = useAnswer("sessions", { page: readNumber("page") });
   const empty = (
     <Empty title="No sessions yet">
-      Each session is archived as you work. Run <code>lcm import</code> in this project to add past ones.
+      Each session is archived as you work. Run <code>lcm import</code> to add past ones.
     </Empty>
   );
   return (
     <PagedRows answer={answer} label="Sessions" class="dated" empty={empty}>
-      {({ id, title, endedAt, messages, agentName }) => (
-        <Row key={id} href={linkTo("sessions", { id })}>
+      {({ id, project, endedAt, messages, agentName, title }) => (
+        <Row key={project + id} href={linkTo("sessions", { id, in: project })}>
           <span class="when">{dayAndClock(endedAt)}</span>
-          <span class="clamped">{title || `Session ${shortId(id)}`}</span>
-          <span class="when">
-            {agentName} · {counted(messages, "message")}
-          </span>
+          <span class="clamped">{getTitle({ id, title })}</span>
+          <Byline project={project} parts={[agentName, counted(messages, "message")]} />
         </Row>
       )}
     </PagedRows>
@@ -50,44 +52,19 @@ function Latest(): VNode {
 }
 
 function Hits({ query }: { query: string }): VNode {
-  const answer = useAnswer("hits", { query, page: currentPage() });
+  const answer = useAnswer("hits", { query, page: readNumber("page") });
   const empty = <Empty title="No message matches">Try fewer or other words: a file's name, a command, an error.</Empty>;
   return (
     <PagedRows answer={answer} label="Hits" class="dated" empty={empty}>
-      {({ id, sessionId, role, at, snippet, highlights }) => (
-        <Row key={id} href={linkTo("sessions", { id: sessionId, at: id, q: query })}>
+      {({ id, project, sessionId, role, at, snippet, highlights }) => (
+        <Row key={project + id} href={linkTo("sessions", { id: sessionId, in: project, hit: id, q: query })}>
           <span class="when">{dayAndClock(at)}</span>
           <span>
             <MarkedText text={snippet} highlights={highlights} />
           </span>
-          <span class="when">{role === "summary" ? "Summary" : SPEAKERS[role]}</span>
+          <Byline project={project} parts={[role === "summary" ? "Summary" : SPEAKERS[role]]} />
         </Row>
       )}
     </PagedRows>
-  );
-}
-
-/** `target` is the message or summary at which the tree opens. */
-function Session({ id, target, query }: { id: string; target?: string; query: string }): VNode {
-  const answer = useAnswer("session", { id, target, query });
-  const session = answer.value;
-  return (
-    <>
-      <a class="back" href={linkTo("sessions", { q: query })}>
-        {query ? `Hits for “${query}”` : "All sessions"}
-      </a>
-      <PageHead title={`Session ${shortId(id)}`} actions={<PurgeButton sessionId={id} />}>
-        {session &&
-          `${session.agentName} · ${dayAndClock(session.startedAt)} · ${counted(session.messages, "message")} · `}
-        <a href={linkTo("memories", { session: id, status: "all" })}>What lcm learned from it</a>
-      </PageHead>
-      <Loaded answer={answer}>
-        {({ root, trail }) => (
-          <ol class="panel tree">
-            <TreeNode node={root} query={query} trail={trail} />
-          </ol>
-        )}
-      </Loaded>
-    </>
   );
 }
