@@ -88,14 +88,26 @@ export function scrubArchive(project: Project, redact: Redact): { messages: numb
   return { messages, summaries: new SummaryStore(archive).redactAll(redact) };
 }
 
-/** Erases a session's messages up to the one with a key, and the compaction summaries that retell them. Returns what it erased. */
+/** Erases a session's messages up to the one with a key. Returns what it erased. */
 export function eraseOpening(project: Project, sessionId: string, lastKey: string): ArchivedMessage[] {
   const { archive } = project;
   const session = archive.session(sessionId);
   const last = archive.findPlace(lastKey);
   if (!session || last === undefined || sessionAt(last) !== session.ref) return [];
+  return eraseMessages(project, sessionId, ({ place }) => place <= last);
+}
+
+/** Erases some of a session's messages, and the compaction summaries that retell them. Returns what it erased. */
+export function eraseMessages(
+  project: Project,
+  sessionId: string,
+  isErased: (message: ArchivedMessage) => boolean,
+): ArchivedMessage[] {
+  const { archive } = project;
+  const session = archive.session(sessionId);
   const messages = archive.db.unmasked(() => [...archive.messages(sessionId)]);
-  const erased = messages.filter(({ place, role }) => place <= last || role === "compaction");
+  if (!session || !messages.some(isErased)) return [];
+  const erased = messages.filter((message) => isErased(message) || message.role === "compaction");
   // A session's places may have no gaps, so the rest is stored anew.
   archive.removeSession(sessionId);
   archive.bar(erased.map(({ id }) => id));

@@ -59,6 +59,7 @@ export class Home {
       pauses: inside(folder, "pauses.json"),
       notices: inside(folder, "notices"),
       purges: inside(folder, "purges.json"),
+      pruned: inside(folder, "pruned-until.txt"),
       purgedMessages: inside(folder, "purged-messages.txt"),
       forgottenEvents: inside(folder, "forgotten-events.txt"),
       sidecar: inside(this.events, `${sidecarName}.db`),
@@ -89,6 +90,7 @@ export interface ProjectFiles {
   /** A folder of lines that the user has yet to be told. */
   notices: string;
   purges: string;
+  pruned: string;
   purgedMessages: string;
   forgottenEvents: string;
   sidecar: string;

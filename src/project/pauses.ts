@@ -72,9 +72,11 @@ export function trimFuturePauses(file: string, now: number): void {
   if (overlong.length) writePauses(file, pauses);
 }
 
-/** Adds one file's pauses to another's. A pause that is on stays on. */
+/** Adds one file's pauses to another's. A pause that is on stays on, unless it has been ended in `to`. */
 export function copyPauses(from: string, to: string): void {
-  const all = [...readPauses(to), ...readPauses(from), ...readPausedActivity(from)];
+  const own = readPauses(to);
+  const others = readPauses(from).filter((pause) => !isOpen(pause) || !own.some((known) => known.from === pause.from));
+  const all = [...own, ...others, ...readPausedActivity(from)];
   const closed = new Map(all.filter((pause) => !isOpen(pause)).map((pause) => [JSON.stringify(pause), pause]));
   const open = all.filter(isOpen).sort((a, b) => a.from - b.from);
   if (all.length) writePauses(to, [...closed.values(), ...open.slice(0, 1)]);

@@ -1,5 +1,5 @@
-// Which sessions were purged, and when. It is a file of its own, so that losing a database does not undo a purge.
-import { readJsonObject, writeDurableFile } from "../lib/files.ts";
+// Which sessions were purged, and how far messages were pruned. Files hold this, so that losing a database undoes neither.
+import { readJsonObject, readText, writeDurableFile } from "../lib/files.ts";
 
 /** What a session said up to its time here is never to be read, even from a part of its transcript that is new to lcm. */
 export type Purges = Map<string, number>;
@@ -13,4 +13,13 @@ export function notePurged(file: string, sessionIds: string[], until = Date.now(
   const purges = readPurges(file);
   for (const id of sessionIds) purges.set(id, Math.max(until, purges.get(id) ?? 0));
   writeDurableFile(file, `${JSON.stringify(Object.fromEntries(purges))}\n`);
+}
+
+/** The time up to which messages were pruned; 0 if they never were. */
+export function readPruned(file: string): number {
+  return Number(readText(file)) || 0;
+}
+
+export function notePruned(file: string, until: number): void {
+  writeDurableFile(file, `${Math.max(until, readPruned(file))}\n`);
 }

@@ -8,7 +8,7 @@ import { readPatterns } from "../lib/privacy/user-patterns.ts";
 import { listFormerProjects } from "./former-projects.ts";
 import { ProjectIdentity } from "./identity.ts";
 import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
-import { type Purges, readPurges } from "./purges.ts";
+import { type Purges, readPruned, readPurges } from "./purges.ts";
 
 export interface Settings extends LoadedConfig {
   /** While `unreadable` is set it may lack some of the user's patterns, and is fit for error messages alone. */
@@ -103,6 +103,10 @@ export class ProjectSettings extends ProjectIdentity {
 
   get purges(): Purges {
     return this.currentPurges();
+  }
+
+  get prunedUntil(): number {
+    return readPruned(this.files.pruned);
   }
 
   get isPaused(): boolean {

@@ -1,11 +1,14 @@
 // Joins two stores that the user says are one project. Every step can be repeated, so a killed merge is just run again.
-import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { syncBackup } from "../../archive/maintain.ts";
+import { restoreFrame, syncBackup } from "../../archive/maintain.ts";
+import { mapLabels } from "../../domain/message.ts";
+import { redactFact, rewriteSecondCopy } from "../../learn/erase.ts";
 import { addForeignFacts } from "../../learn/foreign-facts.ts";
 import { NO_DEADLINE } from "../../lib/clock.ts";
 import { LcmError } from "../../lib/errors.ts";
-import { listFolder, makePrivateFolder } from "../../lib/files.ts";
+import { listFolder } from "../../lib/files.ts";
+import type { Redact } from "../../lib/privacy/redact.ts";
 import { appendPattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
 import { oneLine } from "../../lib/text.ts";
 import { identify } from "../../project/identity.ts";
@@ -22,6 +25,12 @@ import {
   writeRecord,
 } from "../../project/registry.ts";
 import { addTombstones, readTombstones } from "../../project/tombstones.ts";
+import type { Archive } from "../../store/archive/archive.ts";
+import { readFrames } from "../../store/archive/backup.ts";
+import { listForks, noteFork } from "../../store/archive/forks.ts";
+import { firstPlace } from "../../store/archive/passages.ts";
+import { PREDECESSOR, SummaryStore } from "../../store/archive/summaries.ts";
+import { leaveNoTrace } from "../../store/database/erase.ts";
 import { sweep } from "../import/sweep.ts";
 import { listSessions, purge } from "./purge.ts";
 import { scrubOutdated } from "./scrub-outdated.ts";
@@ -62,27 +71,34 @@ export function mergeProjects(from: ProjectRecord, target: Project): void {
   deleteData(source);
 }
 
-function copyStore(source: Project, target: Project): void {
+/** Adds to `target` all that only `source` holds. With `redactsAgain`, the target's patterns apply to the copy. */
+export function copyStore(source: Project, target: Project, { redactsAgain = false } = {}): void {
   try {
     // Each reads its own transcripts first, which the other's pauses would hide.
     const [failure] = sweep([source, target]).failures;
     if (failure) throw new LcmError(failure);
     scrubOutdated(source, NO_DEADLINE);
-    const known = target.patternFiles.flatMap(readPatterns);
-    for (const pattern of source.patternFiles.flatMap(readPatterns)) {
-      if (!known.includes(pattern)) appendPattern(target.files.patterns, pattern);
-    }
-    copyPauses(source.files.pauses, target.files.pauses);
-    copyPauses(source.files.disowned, target.files.disowned);
+    copySettings(source, target);
     copyPurges(target, source);
     copyPurges(source, target);
-    target.refresh();
-    for (const facts of source.memories.facts.pages()) addForeignFacts(target, facts);
-    copyMessages(source, target);
+    const redact = redactsAgain ? target.redactAgain : String;
+    copyFacts(source, target, redact);
+    copyMessages(source, target, redact);
     for (const session of source.sidecar.sessions.unread()) target.sidecar.sessions.note(session);
   } finally {
     source.close();
   }
+}
+
+/** Adds a project's patterns and pauses to another's. */
+export function copySettings(source: Project, target: Project): void {
+  const known = target.patternFiles.flatMap(readPatterns);
+  for (const pattern of new Set(source.patternFiles.flatMap(readPatterns))) {
+    if (!known.includes(pattern)) appendPattern(target.files.patterns, pattern);
+  }
+  copyPauses(source.files.pauses, target.files.pauses);
+  copyPauses(source.files.disowned, target.files.disowned);
+  target.refresh();
 }
 
 /** A session that is in both stores and was purged from one is purged from the other too. */
@@ -102,13 +118,48 @@ function copyPurges(from: Project, to: Project): void {
   to.transaction(() => to.archive.bar(readTombstones(to.files.purgedMessages)));
 }
 
-function copyMessages(source: Project, target: Project): void {
+function copyFacts(source: Project, target: Project, redact: Redact): void {
+  let hasErased = false;
+  for (const page of source.memories.facts.pages()) {
+    const facts = page.map((fact) => redactFact(fact, redact));
+    hasErased ||= facts.some((fact) => fact.type === "erased" && !target.memories.facts.isErased(fact.target));
+    addForeignFacts(target, facts);
+  }
+  if (!hasErased) return;
+  rewriteSecondCopy(target);
+  leaveNoTrace(target.memories.db);
+}
+
+function copyMessages(source: Project, target: Project, redact: Redact): void {
   syncBackup(source);
-  const [from, to] = [source.files.archiveBackup, target.files.archiveBackup];
-  makePrivateFolder(to);
-  // The archive takes in any file of its backup that it does not know.
-  for (const name of listFolder(from)) copyFileSync(join(from, name), join(to, `merged-${name}`));
+  for (const { id, ref } of source.archive.sessions().reverse()) {
+    const isNew = !target.archive.session(id);
+    for (const { session, messages } of readFrames(source.archive.backupFile(id))) {
+      const frame = {
+        session: { ...session, ...mapLabels(session, redact) },
+        messages: messages.map((message) => ({ ...message, text: redact(message.text) })),
+      };
+      target.transaction(() => restoreFrame(target, frame));
+    }
+    if (isNew) target.transaction(() => copyAnnotations(source.archive, target.archive, { id, ref }, redact));
+  }
+  for (const fork of listForks(source.archive)) noteFork(target.archive, fork);
   syncBackup(target);
+}
+
+/** Copies what refers to a session's messages and cannot be made again from them: others' summaries, and errors met. */
+function copyAnnotations(from: Archive, to: Archive, { id, ref }: { id: string; ref: number }, redact: Redact): void {
+  const session = to.session(id);
+  // Only in a complete copy do the places correspond.
+  if (!session || session.messages !== from.session(id)?.messages) return;
+  const shift = firstPlace(session.ref) - firstPlace(ref);
+  const summaries = new SummaryStore(to);
+  for (const summary of new SummaryStore(from).listAuthored(ref)) {
+    const [first, last] = [summary.first + shift, summary.last + shift];
+    if (summary.author === PREDECESSOR || summaries.withPrefix(summary.id)[0]?.last === last)
+      summaries.save({ ...summary, session: session.ref, first, last, text: redact(summary.text) });
+  }
+  for (const { hash, place } of from.listErrors(ref)) to.noteErrors(id, [hash], place + shift);
 }
 
 /** Only the record stays, to lead to the other store. The predecessor's files are not lcm's to delete. */

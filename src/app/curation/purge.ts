@@ -9,6 +9,7 @@ import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
+import { isAlive } from "../../lib/processes.ts";
 import { listFormerProjects } from "../../project/former-projects.ts";
 import { blankOutPast, endBlanksAt, findFutureBlank } from "../../project/pauses.ts";
 import type { Project } from "../../project/project.ts";
@@ -41,6 +42,13 @@ export function purge(project: Project, sessionId?: string): void {
   for (const copy of listCopies(project)) rmSync(copy, { force: true, recursive: true });
 }
 
+/** The folders into which restores unpack their backups. One that was killed leaves its folder behind. */
+export function listUnpackedBackups(home: Home): { folder: string; pid: number }[] {
+  return listFolder(home.scratch)
+    .filter((name) => name.startsWith("restore-"))
+    .map((name) => ({ folder: join(home.scratch, name), pid: Number(name.split("-")[1]) }));
+}
+
 /**
  * An upkeep chore. A purge while the clock was ahead would blank out the time to come. The transcripts that were
  * written by that clock are barred by their ids instead.
@@ -65,11 +73,12 @@ export function listCopies(project: Project): string[] {
   const sidecars = listFormerProjects(project)
     .slice(1)
     .map(({ id }) => home.getFiles(id).sidecar);
-  return [files.database, files.sidecar, ...sidecars].flatMap((file) =>
+  const copies = [files.database, files.sidecar, ...sidecars].flatMap((file) =>
     listFolder(dirname(file))
       .filter((name) => name.startsWith(`${basename(file)}.`))
       .map((name) => join(dirname(file), name)),
   );
+  return [...copies, ...listUnpackedBackups(home).flatMap(({ folder, pid }) => (isAlive(pid) ? [] : folder))];
 }
 
 /** Where the same text may still lie, in files that are not lcm's to erase. Without `projects`, of them all. */

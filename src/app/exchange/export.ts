@@ -10,6 +10,12 @@ interface Knowledge {
   memories: (MemoryReport & { cues?: string[] })[];
 }
 
+/** One export for each store that has memories. */
+export function exportEveryProject(stores: Iterable<Project>): { version: number; projects: Knowledge[] } {
+  const projects = Array.from(stores, exportKnowledge).filter(({ memories }) => memories.length > 0);
+  return { version: KNOWLEDGE_VERSION, projects };
+}
+
 /** A store's memories, the oldest first. What was forgotten is left out, and so are retractions. */
 export function exportKnowledge(store: Project): Knowledge {
   // Again, since the user may have added a pattern after a memory was stored.

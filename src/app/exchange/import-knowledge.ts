@@ -31,8 +31,8 @@ interface KnowledgeImport {
 }
 
 /** Adds an export's memories to a store, all or none. They are redacted, and make no check until confirmed. */
-export function importKnowledge(store: Project, file: string): KnowledgeImport {
-  const document = asObject(readDocument(file));
+export function importKnowledge(store: Project, file: string, from?: string): KnowledgeImport {
+  const document = chooseProject(file, asObject(readDocument(file)), from ?? store.path);
   if (document.version === PREDECESSOR_VERSION && Array.isArray(document.entries)) {
     const judged = lessonsOfExport(store, validated(file, "entries", document.entries, predecessorEntry));
     return addEntries(
@@ -45,6 +45,16 @@ export function importKnowledge(store: Project, file: string): KnowledgeImport {
     store,
     entries.map((entry) => ({ lessons: drawLessons(store, entry), pinned: entry.pinned })),
   );
+}
+
+/** Of an export of all projects, the part for one. Importing them all into one store would spread each project's rules. */
+function chooseProject(file: string, document: JsonObject, path: string): JsonObject {
+  if (!Array.isArray(document.projects)) return document;
+  const parts = document.projects.map(asObject);
+  const chosen = parts.filter(({ project }) => project === path);
+  if (chosen[0]) return { ...chosen[0], memories: chosen.flatMap(({ memories }) => memories) };
+  const names = parts.map(({ project }) => oneLine(String(project))).join(", ") || "none";
+  throw refusal(file, `it holds several projects, but not ${oneLine(path)}. Choose with --from among: ${names}`);
 }
 
 /** An entry without lessons is skipped. */

@@ -47,7 +47,7 @@ function isSensitive(action: Action): boolean {
   return action.type === "file" && isSensitivePath(action.path);
 }
 
-/** Tells which messages of one transcript must never be kept: those said during a pause, or before a purge. */
+/** Tells which messages of one transcript must never be kept: those said during a pause, or before a purge or a prune. */
 export function offTheRecord(project: Project): (message: Pick<Message, "sessionId" | "at" | "role">) => boolean {
   const sessions = new Map<string, { gaps: Pause[]; beganAt: number }>();
   const describeSession = ({
@@ -58,7 +58,9 @@ export function offTheRecord(project: Project): (message: Pick<Message, "session
     if (purgedAt !== undefined) return { gaps: [...project.pauses, { from: 0, to: purgedAt }], beganAt: 0 };
     return { gaps: project.pauses, beganAt: Math.min(at, project.archive.sessions(sessionId)[0]?.startedAt ?? at) };
   };
+  const { prunedUntil } = project;
   return (message) => {
+    if (prunedUntil && message.at <= prunedUntil) return true;
     const session = sessions.get(message.sessionId) ?? describeSession(message);
     sessions.set(message.sessionId, session);
     // The client's summary retells all that came before it.

@@ -84,12 +84,16 @@ export class Archive {
     );
   }
 
-  /** Records that a session met some errors, given by their hashes, at or just after its latest message. */
-  noteErrors(sessionId: string, hashes: string[]): void {
+  /** Records that a session met some errors, given by their hashes, at or just after its latest message or a given place. */
+  noteErrors(sessionId: string, hashes: string[], given?: number): void {
     if (this.findRef(sessionId) === undefined) return;
-    const place = this.findEnd(sessionId).place - 1;
+    const place = given ?? this.findEnd(sessionId).place - 1;
     for (const hash of hashes)
       this.db.run("REPLACE INTO error_sightings VALUES (?, ?, ?)", sessionAt(place), hash, place);
+  }
+
+  listErrors(session: number): { hash: string; place: number }[] {
+    return this.db.all("SELECT hash, place FROM error_sightings WHERE session = ?", session);
   }
 
   /** Where other sessions last met any of some errors, the latest session first. */
@@ -111,6 +115,10 @@ export class Archive {
        FROM sessions WHERE messages > 0`,
     );
     return { sessions: 0, messages: 0, summaries: 0, ...counts };
+  }
+
+  countBefore(time: number): number {
+    return this.db.column<number>("SELECT count(*) FROM passages WHERE key IS NOT NULL AND at < ?", time)[0] ?? 0;
   }
 
   /** The sessions with messages whose id starts with `prefix`, the last active first. */

@@ -146,6 +146,11 @@ export class SummaryStore {
     );
   }
 
+  /** The summaries of a session that a model or the predecessor has written. */
+  listAuthored(session: number): Summary[] {
+    return this.archive.db.all(`${SELECT} WHERE session = ? AND author != ? AND kind != 'compaction'`, session, LOCAL);
+  }
+
   /** The predecessor condensed summaries of any depth, so the sources are the highest ones within the span. */
   private *inheritedBelow({ session, depth, first, last }: Summary): Generator<Summary> {
     const within = this.archive.db.all<Summary>(

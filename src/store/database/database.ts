@@ -108,6 +108,11 @@ export class Database {
     }
   }
 
+  /** Copies one moment's state to a new file. It holds up no writer, and leaves out the pages of what was deleted. */
+  copyTo(file: string): void {
+    this.run("VACUUM INTO ?", file);
+  }
+
   /** Gives this connection a larger cache and rarer checkpoints, for writing very much. */
   expectBulk(): void {
     this.exec("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 16000");

@@ -79,3 +79,9 @@ export function deleteEvents({ db }: Sidecar, sessionId: string, { from, to }: P
     ...[sessionId, from, to, JSON.stringify(keys)],
   );
 }
+
+/** Deletes the prompts and events from before a time. */
+export function deleteEventsBefore({ db }: Sidecar, before: number): void {
+  db.run("DELETE FROM prompts WHERE at < ?", before);
+  db.run("DELETE FROM events WHERE coalesce(happened_at, unixepoch(created_at) * 1000) < ?", before);
+}

@@ -1,11 +1,12 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { Option } from "@commander-js/extra-typings";
 import { AGENTS } from "../../../agents/index.ts";
 import { BEGIN, exportToAgentsMd } from "../../../app/exchange/agents-md.ts";
-import { exportKnowledge } from "../../../app/exchange/export.ts";
+import { exportEveryProject, exportKnowledge } from "../../../app/exchange/export.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, printJson, say } from "../output.ts";
-import { openChosenProject } from "../projects.ts";
+import { allProjects, openChosenProject } from "../projects.ts";
 
 export const command = defineCommand("export", {
   group: "data",
@@ -17,9 +18,13 @@ export const command = defineCommand("export", {
 })
   .option("--agents-md [file]", "update one marked section of this file (default: AGENTS.md at the root)")
   .option("--global", "the memories for every project")
+  .addOption(
+    new Option("--all-projects", "every project's, and the global ones").conflicts(["agentsMd", "global", "project"]),
+  )
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((options) => {
+    if (options.allProjects) return printJson(exportEveryProject(allProjects()));
     const { project, place } = openChosenProject(options);
     const store = options.global ? project.global : project;
     if (!options.agentsMd) return printJson(exportKnowledge(store));

@@ -10,12 +10,13 @@ export const command = defineCommand("import-knowledge", {
   examples: [["lcm import-knowledge shop.json", "into this project; a second run adds nothing"]],
 })
   .argument("<file>", "what `lcm export` printed")
+  .option("--from <project>", "of an export of all projects, take this one (default: the one imported into)")
   .option("--global", "for every project")
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((file, options) => {
     const { project } = openChosenProject(options);
-    const result = importKnowledge(options.global ? project.global : project, file);
+    const result = importKnowledge(options.global ? project.global : project, file, options.from);
     if (options.json) return printJson(result);
     const { added, known, skipped } = result;
     say(`Added ${pluralize(added, "memory", "memories")}; ${known} already known, ${skipped} left out.`);
