@@ -76,7 +76,9 @@ const SECTIONS: Section[] = [
           since: Math.max(since, Date.now() - PLAN_DAYS * DAY_MS),
           limit: 1,
         })
-        .filter(({ body }) => "summary" in body && body.summary),
+        .filter(({ body }) => "summary" in body && body.summary)
+        // A commit after it means that it has most likely been carried out.
+        .filter(({ lastAt }) => !memories.find.all({ kinds: ["git"], since: lastAt, limit: 20 }).some(isCommit)),
     limit: 1,
     dated: true,
   },
@@ -110,7 +112,7 @@ function buildBlock(project: Project, worktree: string, isTold: (memory: Memory)
       const lines = count ? [line] : [heading, line];
       if (line.length > envelope.room || !envelope.fits(...lines)) {
         if (memory.kind === "rule") rulesLeftOut++;
-      } else if (!isTold(memory) && !isWithheld(item)) {
+      } else if (!isTold(memory) && !repeatsCommands(memory, shown) && !isWithheld(item)) {
         envelope.add(...lines);
         shown.push(item);
         count++;
@@ -149,6 +151,17 @@ function buildBlock(project: Project, worktree: string, isTold: (memory: Memory)
 
 function describeOverflow(count: number): string {
   return `${pluralize(count, "more rule")} did not fit. lcm recalls them when they are relevant.`;
+}
+
+function isCommit({ body }: Memory): boolean {
+  return "operation" in body && body.operation === "commit";
+}
+
+/** A fix says nothing new once the commands that it advises are listed. It still comes with its failure. */
+function repeatsCommands({ body, pinned }: Memory, shown: Recalled[]): boolean {
+  if (pinned || !("commands" in body) || body.commands.length === 0) return false;
+  const listed = shown.flatMap(({ memory }) => ("command" in memory.body ? memory.body.command.split(" && ") : []));
+  return body.commands.every((command) => listed.includes(command));
 }
 
 /** Any other fix is given when its failure happens. */

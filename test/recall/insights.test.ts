@@ -165,3 +165,12 @@ test("whatever is stored, the block is well formed and within budget", () => {
     { seed: 11, numRuns: 40 },
   );
 });
+
+test("a plan leaves the block once work has been committed after it", () => {
+  const box = sandbox();
+  const live = session();
+  box.hook(live.approved("# Round the ledger\n\nWe round half up, in integer cents."));
+  expect(contextOf(box.hook(session().start()))).toContain("Round the ledger");
+  box.hook(live.ran('git commit -m "Round half up"'));
+  expect(contextOf(box.hook(session().start()))).not.toContain("Round the ledger");
+});
