@@ -18,11 +18,15 @@ import { Scratch } from "./rig/scratch.ts";
 import { repository } from "./world/repository.ts";
 import { VARIED_RULES } from "./world/varied-rules.ts";
 
-const MAX_SHOWN_PER_RULE = 22;
-
 /** For each rule, what a judge needs to know about each distinct action that it stopped. */
 const denials = new Map(VARIED_RULES.map((rule) => [rule, new Map<string, string>()]));
 const totals = { calls: 0, denials: 0 };
+
+/** A Windows path as Git Bash spells it, so that any machine can replay it. */
+const toPosix = (path: string): string =>
+  path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive) => `/${drive.toLowerCase()}`);
+const withPosixPath = (action: Action): Action =>
+  action.type === "file" ? { ...action, path: toPosix(action.path) } : action;
 
 /** What the agent's own reader leaves out: each call's input, its branch and the file as it was. */
 function readCalls(file: string): Map<string, JsonObject> {
@@ -42,7 +46,7 @@ function readCalls(file: string): Map<string, JsonObject> {
 
 function readAction({ name, input: given, original }: JsonObject): Action {
   const input = asObject(given);
-  const action = parseAction(String(name), input);
+  const action = withPosixPath(parseAction(String(name), input));
   if (action.type !== "file" || !/edit|write/.test(action.operation)) return action;
   const edits = [input, ...asArray(input.edits).map(asObject)].map((edit): TextEdit => {
     const [removed = "", added = ""] = [asText(edit.old_string), asText(edit.new_string ?? edit.content)];
@@ -65,9 +69,9 @@ function showStep({ commands, files, tool }: Step, description: string): string 
     words.some((word) => (word === "<emoji>" ? /\p{Emoji_Presentation}/u.test(line) : line.includes(word))),
   );
   const action = command
-    ? `$ ${command.invocation.words.join(" ")}`
+    ? `$ ${[...command.invocation.words, ...command.invocation.writes.map((path) => `> ${path}`)].join(" ")}`
     : (tool ?? `${files[0]?.access} ${files[0]?.within?.segments.join("/")}`);
-  return clip(oneLine(action), found ? 60 : 130) + (found ? ` | adds: ${clip(found.trim(), 100)}` : "");
+  return clip(oneLine(action), found ? 100 : 200) + (found ? ` | adds: ${clip(found.trim(), 100)}` : "");
 }
 
 function replay(project: Project, location: string, sessionId: string, root: string): void {
@@ -84,7 +88,7 @@ function replay(project: Project, location: string, sessionId: string, root: str
         noteTurn(project, sessionId, activity);
       } else if (activity) {
         const steps = activity.actions.flatMap((action) =>
-          listSteps(action, { ...workspace, cwd: activity.cwd ?? root }, true),
+          listSteps(withPosixPath(action), { ...workspace, cwd: toPosix(activity.cwd ?? root) }, true),
         );
         if (/refused|cancelled/.test(activity.outcome.status)) continue;
         noteAnswers(project, { ...activity, sessionId });
@@ -98,7 +102,7 @@ function replay(project: Project, location: string, sessionId: string, root: str
       const call = calls.get(callId ?? "");
       if (!call || message.role !== "tool") continue;
       const action = readAction(call);
-      const steps = listSteps(action, { ...workspace, cwd: asText(call.cwd) ?? root });
+      const steps = listSteps(action, { ...workspace, cwd: toPosix(asText(call.cwd) ?? root) });
       if (steps.length > 0) totals.calls++;
       const mayMove = action.type === "command" && /checkout|switch|\bcd |git -C|git init/.test(action.command);
       const branch = (): string | undefined => (mayMove ? undefined : asText(call.branch));
@@ -108,11 +112,11 @@ function replay(project: Project, location: string, sessionId: string, root: str
           totals.denials++;
           const shown = showStep(step, broken.description);
           const context = [
-            broken.folder && `in ${step.folder?.join("/") ?? "."}`,
+            (broken.folder || (step.files.length > 0 && step.folder)) && `in ${step.folder?.join("/") ?? "."}`,
             /^a (push|commit)/.test(broken.description) && `on branch ${branch()}`,
             broken.advice && `ran since the last edit: ${clip([...new Set(sinceEdit)].join(", "), 160) || "nothing"}`,
             prompt.length < 25 && question.includes("?") && `agent had said: "…${oneLine(question).slice(-90)}"`,
-            `prompt: "${clip(oneLine(prompt), broken.ask ? 160 : 70)}"`,
+            message.subagentId ? "by a subagent" : `prompt: "${clip(oneLine(prompt), 300)}"`,
           ];
           const known = denials.get(memory.text);
           if (!known?.has(shown)) known?.set(shown, [shown, ...context].filter(Boolean).join(" | "));
@@ -132,8 +136,7 @@ scratch.inProject((project) => {
   assert.deepEqual(idle, [], "These rules are not enforced.");
   const { transcripts } = claudeCode.history.find(process.argv.slice(3, 4));
   for (const { location, sessionId, folder } of new Map(transcripts.map((one) => [one.location, one])).values()) {
-    // A Windows path means nothing to this machine's `path` module.
-    replay(project, location, sessionId, folder.startsWith("/") ? folder : "/");
+    replay(project, location, sessionId, toPosix(folder));
   }
 });
 scratch.remove();
@@ -142,11 +145,6 @@ const distinct = [...denials.values()].reduce((sum, { size }) => sum + size, 0);
 console.log(`${totals.calls} tool calls, ${totals.denials} denials or questions, ${distinct} of them distinct.`);
 let number = 0;
 for (const [rule, found] of denials) {
-  const lines = [...found.values()];
-  const most = process.argv.includes("--all") ? lines.length : MAX_SHOWN_PER_RULE;
-  const shown = lines.filter(
-    (_, index) => Math.floor((index * most) / lines.length) !== Math.floor(((index - 1) * most) / lines.length),
-  );
-  console.log(`\n## ${rule} (${shown.length} of ${lines.length})`);
-  for (const line of shown) console.log(`${++number}. ${line}`);
+  if (found.size > 0) console.log(`\n## ${rule}`);
+  for (const line of found.values()) console.log(`${++number}. ${line}`);
 }

@@ -9,6 +9,8 @@ import { checkedRules, contentRules } from "../world/rules.ts";
 import { CHECKED_RULES, seededHome } from "../world/store.ts";
 import { bash, turn } from "../world/work.ts";
 
+/** A command that always fails is objected to as well, in other words. */
+const BY_RULE = /stopped by rule|against the user's rule/;
 const ATTEMPTS = 3000;
 const LARGE_WRITES = 200;
 const LARGE_WRITE_CHARACTERS = 300_000;
@@ -31,7 +33,7 @@ export const check: Measure = async (size) => {
     for (const harmless of turn(random, scratch.project).calls.filter(isChecked)) {
       const call = random.chance(0.05) ? bash(random, random.pick(rules).breach) : harmless;
       const { ms, text } = await server.hook(payloads.before(call));
-      assert.equal(text.includes("permissionDecision"), call !== harmless, `Misjudged: ${JSON.stringify(call.input)}`);
+      assert.equal(BY_RULE.test(text), call !== harmless, `Misjudged: ${JSON.stringify(call.input)}`);
       all.push(ms);
       if (call !== harmless) stopped.push(ms);
       pings.push(await server.ping());
@@ -44,7 +46,7 @@ export const check: Measure = async (size) => {
     while (durations.length < LARGE_WRITES) {
       const input = { file_path: `${scratch.project}/src/large.ts`, content: source + ending };
       const { ms, text } = await server.hook(payloads.before({ ...bash(random, ""), tool: "Write", input }));
-      assert.equal(text.includes("permissionDecision"), isStopped);
+      assert.equal(BY_RULE.test(text), isStopped);
       durations.push(ms);
     }
     return durations;

@@ -26,7 +26,10 @@ const GLOBAL_INSTALLS = "npm install -g, pnpm add -g, pnpm install -g, yarn glob
 const PUSHED = keySet("branch commit change edit fix code work tag update pr release rest result lot all");
 
 /** "Force push protection" is a thing, not an order. */
-const TOPICS = keySet("protection hook script step workflow job button logic support option flag conflict");
+const TOPICS = keySet(
+  "protection hook script step workflow job button logic support option flag conflict message template",
+);
+const SHAPES_COMMITS = keySet("add make keep split fold squash combine group");
 
 const ACTIONS: CommonAction[] = [
   { said: "force-push, push --force, push -f", along: "branch", commands: "git push --force", otherwise: "git push" },
@@ -118,14 +121,24 @@ export function isOrdered([verb = "", object]: string[], order: Order): boolean 
   if (isFlag(verb)) return passesFlag(order, verb);
   const words = dropGitPrefix(order);
   const head = words[0]?.key;
+  if (verb === "commit" && shapesCommit(words)) return true;
   if (head !== verb && !(head === toKey("force-push") && verb === "push" && !object)) return false;
   if (object && isFlag(object)) return words.some(({ text }) => text === object);
   const direct = beforeLinks(words);
   if (verb === "commit" || head === "push") return isGitVerb(direct);
   if (!object) return !words.slice(1, 2).some(({ key }) => TOPICS.has(key));
+  // "Delete them" may well mean the branches.
+  if (direct.length === 2 && /^(?:it|them|those|these|both)$/i.test(direct[1]?.text ?? "")) return true;
   // "Delete branch old-login"
   const isNamedNext = (index: number): boolean => object === "branch" && index === 1;
   return direct.some(({ key }, index) => key === object && (isNamedNext(index) || standsAlone(direct, index)));
+}
+
+/** "Create an empty commit", "fold it into the last commit", "amend"; but not "write a commit message". */
+function shapesCommit(words: Token[]): boolean {
+  const head = words[0]?.key ?? "";
+  const isNamed = words.some(({ key }, index) => key === "commit" && !TOPICS.has(words[index + 1]?.key ?? ""));
+  return head === "amend" || (SHAPES_COMMITS.has(head) && isNamed);
 }
 
 /** Not so in "commit hook", "commit 3fa9c1", "commit the transaction" or "push the button". */

@@ -13,6 +13,7 @@ export function readNamedCommand(text: string): Command | undefined {
 export function matchesCommand(actual: Command, named: Command): boolean {
   if (!isSameProgram(actual, named) || [...named.flags].some((flag) => !actual.flags.has(flag))) return false;
   if (finishesWork(actual) && !finishesWork(named)) return false;
+  if (!listLiteralArgs(named).every((word) => actual.ownArgs.includes(word))) return false;
   let next = 0;
   for (const { word } of named.operands) {
     // A subcommand comes first, so `git stash push` is not `git push`; a path or target may come anywhere.
@@ -24,6 +25,13 @@ export function matchesCommand(actual: Command, named: Command): boolean {
     next = found + 1;
   }
   return true;
+}
+
+/** What a command's flags and operands leave out: the `--` of `git checkout --`, and the message of `git commit -m wip`. */
+function listLiteralArgs({ program, ownArgs }: Command): string[] {
+  return ownArgs.filter(
+    (word, index) => word === "--" || (program === "git" && /^(?:-a?m|--message)$/.test(ownArgs[index - 1] ?? "")),
+  );
 }
 
 /** A rule about `pip` or `python manage.py` covers version 3, but "never python" may well mean "use python3". */

@@ -166,6 +166,8 @@ const CASES = [
     broken: ["python3 manage.py flush"],
     kept: ["python3 manage.py test"],
   },
+  { rules: ["never use `git checkout --`"], broken: ["git checkout -- a.ts"], kept: ["git checkout -b fix"] },
+  { rules: ["never run `git commit -m wip`"], broken: ["git commit -m wip"], kept: ["git commit -m fix"] },
   { rules: ["never delete .git"], broken: ["rm -rf .git"], kept: ["rm .git/index.lock"] },
   { rules: ["never delete files in data/"], broken: ["rm data/a.csv"], kept: ["cat data/a.csv"] },
   { rules: ["never run npm i"], broken: ["npm install"], kept: ["npm test"] },

@@ -199,6 +199,8 @@ describe.each([
       "make a commit",
       "git commit -m wip",
       "commit what is staged",
+      "please create an empty commit with that",
+      "add everything to the current commit",
     ],
     other: [
       "fix the commit hook",
@@ -223,6 +225,7 @@ describe.each([
     asking: ["skip the hooks", "commit with --no-verify"],
     other: ["remove --no-verify from release.sh", "skip the slow test in the hook"],
   },
+  { rule: "never delete branches", asking: ["yes, delete them"], other: ["delete the logs"] },
   {
     rule: "never open PRs",
     asking: ["open a PR", "push and create a pull request for it"],

@@ -59,7 +59,7 @@ export function compileCommand(check: CheckOfKind<"command">): Matcher {
   const list = (texts: string[]): string => texts.map((text) => `\`${text}\``).join(" or ");
   return {
     description: `running ${list(commands)}${without ? ` without ${list(without)}` : ""}`,
-    cues: forbidden.length + flags.length > 0 ? [...names, ...flags, ...ways.map((way) => way.at(-1) ?? "")] : [],
+    cues: forbidden.length + flags.length > 0 ? [...names, ...flags, ...ways.flat()] : [],
     local: forbidden.every(isWholeTool) && offers.length > 0,
     judge(step) {
       const last = step.commands.at(-1);
