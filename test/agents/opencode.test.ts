@@ -82,11 +82,14 @@ describe("history", () => {
     const template = "---\r\ndescription: Ship\r\n---\r\nAlways run the tests, then ship $ARGUMENTS.\r\n";
     box.write(join(box.project, ".opencode/commands/ship.md"), template);
     box.add("user", { type: "text", text: "Never use classes.", metadata: { lcm: { command: "style" } } });
+    const typed = "Why did it say: Always run the tests, then ship it?";
+    box.add("user", { type: "text", text: typed, metadata: { lcm: { headless: false } } });
     box.add("user", "Look.", { type: "text", text: "Never use enums.", synthetic: true });
     expect(box.json(["import"])).toMatchObject({ files: 3, sessions: 2 });
     expect(box.json(["list", "--status", "all", "--kind", "rule"])).toEqual([]);
     expect(box.json(["grep", "Delegate"]).episodic.filter(({ role }) => role === "user")).toHaveLength(1);
     expect(box.run(["grep", "Forked prompt"])).toContain("Forked prompt.");
+    expect(box.run(["grep", "Why did it say"])).toContain(typed);
     // The two ids begin alike.
     expect(box.run(["expand", box.run(["sessions"]).match(/^(\S+) .*fork #1/m)[1]])).toContain("Forked");
   });

@@ -33,7 +33,7 @@ export function parseUserTurn(
   if (command) {
     return { prompt: { text: "", command, headless }, archived: `/${command} ${asText(mark.arguments) ?? ""}`.trim() };
   }
-  if (isExpansion(whole)) return undefined;
+  if (!("headless" in mark) && isExpansion(whole)) return undefined;
   const { words, piped } = headless ? unquote(whole) : { words: whole, piped: "" };
   const withPastes = piped ? whole : undefined;
   return {

@@ -119,8 +119,8 @@ class Plugin {
     { sessionID }: Call,
     { message, parts }: { message: JsonObject; parts: JsonObject[] },
   ): Promise<void> => {
-    // `opencode run` can also continue a session that a person began.
-    if (process.argv.slice(2).includes("run")) markText(parts, { headless: true });
+    // `opencode run` can also continue a session that a person began. Any mark also rules out an unmarked command.
+    markText(parts, { headless: process.argv.slice(2).includes("run") });
     const session = await this.findSession(sessionID);
     const started = await this.start(session);
     if (session.identity.subagentId) return;
