@@ -117,6 +117,25 @@ describe("history", () => {
     expect(box.run(["grep", "heron"]).match(/The heron.*/g)).toEqual(["The heron is slow."]);
   });
 
+  test("what a command printed from the client's credentials is not archived", () => {
+    const box = withHistory("interactive");
+    box.configure({ archive: { toolOutput: true } });
+    const ran = (command, output) => ({
+      type: "tool",
+      tool: "bash",
+      callID: output,
+      state: { status: "completed", input: { command }, output },
+    });
+    box.add(
+      "assistant",
+      ran("cat notes.txt", "heron"),
+      ran("cat ~/.local/share/opencode/auth.json", "walrus"),
+      ran("sqlite3 ~/.local/share/opencode/opencode.db .dump", "badger"),
+    );
+    box.run(["import"]);
+    expect(["heron", "walrus", "badger"].filter((word) => box.filesHolding(word).length)).toEqual(["heron"]);
+  });
+
   test("a damaged database is reported, and a hook leaves it where it is", () => {
     const box = withHistory("interactive");
     writeFileSync(box.file, "not a database ".repeat(100));

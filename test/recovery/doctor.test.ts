@@ -27,7 +27,7 @@ test("the hooks have never run; then all is well, and not a byte has changed", a
     category: "Passive Learning",
     status: "warn",
     message: expect.stringContaining("never run"),
-    next: expect.stringContaining("Start a new Claude Code or Codex session"),
+    next: expect.stringContaining("Start a new Claude Code, Codex or OpenCode session"),
   });
 
   box.hook(session().prompt("Always use tabs."));

@@ -18,11 +18,11 @@ const SECRETS_FILE =
 const KEY_FILE =
   /^id_(?:rsa|dsa|ecdsa|ed25519)|^[\w*][^[\]]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfstate)(?:\.bak)?$/;
 const KNOWN_PLACE =
-  /(?:^|\/)(?:\.docker\/config\.json|\.kube\/config|gh\/hosts\.yml|etc\/g?shadow|\.codex\/auth\.json|daemon\.token|sensitive-patterns\.txt|proc\/\w+\/environ)$/;
+  /(?:^|\/)(?:\.docker\/config\.json|\.kube\/config|gh\/hosts\.yml|etc\/g?shadow|\.codex\/auth\.json|opencode\/(?:(?:mcp-)?auth\.json|opencode[\w.-]{0,40}\.db)|daemon\.token|sensitive-patterns\.txt|proc\/\w+\/environ)$/;
 
 /** Every sensitive path holds one of these, so most commands need no closer look. */
 const HINT =
-  /env|ssh|gnupg|aws|azure|gcloud|secret|credentials|rc\b|pass|key|token|id_|service|kube|docker|shadow|sensitive|\.(?:p[e81fp]|jks|kdbx|ovpn|tf|cnf|s3cfg|boto|vars|codex)|hosts/i;
+  /env|ssh|gnupg|aws|azure|gcloud|secret|credentials|rc\b|pass|key|token|id_|service|kube|docker|shadow|sensitive|\.(?:p[e81fp]|jks|kdbx|ovpn|tf|cnf|s3cfg|boto|vars|codex)|hosts|opencode/i;
 
 /** Longer than any file's name. */
 const MAX_NAME_LENGTH = 255;
