@@ -123,7 +123,7 @@ describe("history", () => {
     const ran = (command, output) => ({
       type: "tool",
       tool: "bash",
-      callID: output,
+      callID: `call_${command.length}`,
       state: { status: "completed", input: { command }, output },
     });
     box.add(
