@@ -62,7 +62,7 @@ function suggestRule(project: Project, proposal: Proposal): Learned {
 }
 
 /** The latest first. The transcript is read only if need be: it has older prompts, and the words typed with a refusal. */
-function* listTypedPrompts(project: Project, session: LiveSession, redact: Redact): Generator<TypedPrompt> {
+export function* listTypedPrompts(project: Project, session: LiveSession, redact: Redact): Generator<TypedPrompt> {
   yield* project.sidecar.prompts.list(session.id);
   if (!session.transcript) return;
   const isOffTheRecord = offTheRecord(project);

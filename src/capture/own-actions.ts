@@ -7,8 +7,14 @@ const LAUNCHER = /(^|[\\/])lcm(\.mjs|-memory)?$/;
 export function isOwnAction(action: Action): boolean {
   if (action.type === "mcp") return /__lcm_\w+$/.test(action.name);
   if (action.type === "skill") return action.name.startsWith("lcm:");
-  if (action.type !== "command" || !action.command.includes("lcm")) return false;
-  return parseShell(action.command).invocations.some(({ program, args }) =>
-    LAUNCHER.test(program === "node" ? (args[0] ?? "") : program),
-  );
+  return listOwnCommands(action).length > 0;
+}
+
+/** The arguments of each run of `lcm` in a shell command. */
+export function listOwnCommands(action: Action): string[][] {
+  if (action.type !== "command" || !action.command.includes("lcm")) return [];
+  return parseShell(action.command).invocations.flatMap(({ program, args }) => {
+    const [launcher = "", ...rest] = program === "node" ? args : [program, ...args];
+    return LAUNCHER.test(launcher) ? [rest] : [];
+  });
 }

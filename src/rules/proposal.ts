@@ -93,7 +93,7 @@ export function flatten(text: string): string {
 const UNSPACED_SCRIPT = /[\u0e00-\u0e7f\u3040-\u9fff]/;
 
 /** The consecutive sentences that hold a quote. */
-function findQuoted(sentences: Sentence[], quote: string): Sentence[] {
+export function findQuoted(sentences: Sentence[], quote: string): Sentence[] {
   const sought = flatten(quote.replace(/^\s*\d{1,2}[.)] /gm, ""));
   const edge = UNSPACED_SCRIPT.test(sought) ? "" : " ";
   const texts = sentences.map(({ text }) => flatten(text));

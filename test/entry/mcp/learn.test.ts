@@ -18,7 +18,7 @@ async function begin(box = sandbox()) {
   return { box, s, ...server, learn, texts, type: (prompt) => server.hook(s.prompt(prompt)) };
 }
 
-test("the standing instruction and the always-loaded tools cost at most 1,500 characters, and only two tools write", async () => {
+test("the standing instruction and the always-loaded tools cost at most 1,500 characters, and only three tools write", async () => {
   const { client } = await sandbox().mcp();
   const { tools } = await client.listTools();
   const loaded = tools.filter(({ _meta }) => _meta?.["anthropic/alwaysLoad"]);
@@ -27,7 +27,7 @@ test("the standing instruction and the always-loaded tools cost at most 1,500 ch
   expect(client.getInstructions().length + JSON.stringify(loaded).length).toBeLessThanOrEqual(1500);
   // Every tool is let through without a question, so another one that writes needs a decision.
   const writers = tools.filter(({ annotations }) => !annotations.readOnlyHint);
-  expect(writers.map(({ name }) => name)).toEqual(["lcm_learn", "lcm_store"]);
+  expect(writers.map(({ name }) => name)).toEqual(["lcm_forget", "lcm_learn", "lcm_store"]);
 });
 
 test("a quote becomes its whole sentence, with one receipt, and nothing else that the model says is believed", async () => {

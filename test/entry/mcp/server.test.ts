@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { session } from "../../support/payloads.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
-test("the model sees its eight tools, and not the hooks' one", async () => {
+test("the model sees its tools, and not the hooks' one", async () => {
   const { tools } = await (await sandbox().mcp()).client.listTools();
-  const names = ["describe", "doctor", "expand", "grep", "learn", "search", "stats", "store"].map(
-    (name) => `lcm_${name}`,
-  );
+  const names = "describe doctor expand forget grep learn list search sessions stats store"
+    .split(" ")
+    .map((name) => `lcm_${name}`);
   expect(tools.map(({ name }) => name)).toEqual(names);
 });
 

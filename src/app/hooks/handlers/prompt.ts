@@ -10,6 +10,7 @@ import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
+import { noteRequestedCommand } from "./own-call.ts";
 
 /** Learns what a prompt states, and recalls what clearly bears on it. */
 export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, hasMoved: boolean): Reply {
@@ -26,6 +27,7 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
   const promotion = hook.step(() => promoteUrgent(project, events));
   hook.step(() => noteSaid(project, activity, events));
   hook.step(() => noteTurn(project, sessionId, activity));
+  if (activity.kind === "prompt") hook.step(() => noteRequestedCommand(project, activity));
   const recalled = activity.kind === "prompt" && hook.show(() => recallForPrompt(hook, activity));
   const pastError =
     activity.kind === "prompt" &&

@@ -1,0 +1,46 @@
+// What `lcm_forget` does: finds the user's request among what they typed in the calling session, and carries it out.
+import { shortId } from "../domain/memory.ts";
+import { cleanNote } from "../learn/note.ts";
+import { LcmError } from "../lib/errors.ts";
+import type { Project } from "../project/project.ts";
+import { createSessionRedactor } from "../project/session-secrets.ts";
+import { readForgetRequest } from "../rules/forget-request.ts";
+import type { LiveSession } from "../store/queue/session-log.ts";
+import { lookUp } from "./curation/lookup.ts";
+import { forget, type Ruled } from "./curation/rulings.ts";
+import { oweReceipt } from "./hooks/handlers/own-call.ts";
+import { listTypedPrompts } from "./learn-from-model.ts";
+
+/** The request, and the answer to a question about it. */
+const RECENT_PROMPTS = 2;
+/** Marks the prompts whose "that rule" has been used, since it stands for one memory only. */
+const POINTED = "forgot-by-prompt";
+
+export function forgetFromModel(project: Project, typedId: string, given: string, session?: LiveSession): Ruled {
+  const found = lookUp(project, typedId);
+  const { memory, store } = found;
+  const id = shortId(memory.id);
+  if (!project.stores.some((own) => own.id === store.id))
+    throw new LcmError(`That memory is another project's. The user can run: lcm forget ${id}`);
+  if (!session) throw new LcmError(`lcm cannot see what the user typed here. They can run: lcm forget ${id}`);
+  if (memory.status === "forgotten") throw new LcmError(`Memory ${id} is forgotten already.`);
+
+  const quote = cleanNote(project, given);
+  const redact = createSessionRedactor(project.home, session.id, project.redact);
+  const { marks } = project.sidecar;
+  const seen = new Set<string>();
+  for (const { text, at } of listTypedPrompts(project, session, redact)) {
+    // The transcript repeats the prompts that the hooks have seen, under slightly other times.
+    if (seen.has(text)) continue;
+    if (seen.add(text).size > RECENT_PROMPTS) break;
+    const request = readForgetRequest(quote, redact(text), memory);
+    if (!request || (request === "pointed" && marks.has(session.id, POINTED, String(at)))) continue;
+    if (request === "pointed") marks.add(session.id, POINTED, [String(at)]);
+    const ruled = forget(found);
+    oweReceipt(project, session.id, [ruled]);
+    return ruled;
+  }
+  throw new LcmError(
+    `Not forgotten: the user has not just asked for this in these words. Copy their request exactly. If it was unclear, ask them to say: forget ${id}`,
+  );
+}

@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { readForgetRequest } from "../../../src/rules/forget-request.ts";
+import { session } from "../../support/payloads.ts";
+import { sandbox } from "../../support/sandbox.ts";
+
+test.each([
+  ["forget that rule", "pointed"],
+  ["No, forget that rule, it was a mistake.", "pointed"],
+  ["Could you forget the second one?", "pointed"],
+  ["please forget the pnpm rule", "named"],
+  ["Drop the rule about pnpm.", "named"],
+  ["forget what I said about pnpm", "named"],
+  ["forget that we use pnpm", "named"],
+  ["forget 3f2a", "named"],
+  ["Vergiss die pnpm Regel", "named"],
+  ["forget the rule about tabs", undefined],
+  ["forget the tabs rule but keep the pnpm one", undefined],
+  ["don't forget the pnpm rule", undefined],
+  ["Did you forget the pnpm rule?", undefined],
+  ["you always forget the pnpm rule", undefined],
+  ["forget the pnpm rule for now", undefined],
+  ["remove pnpm from the Dockerfile", undefined],
+  ["forget it", undefined],
+  ["fix the pnpm install", undefined],
+  ["why is 3f2a there?", undefined],
+])("%s: %s", (prompt, expected) => {
+  const memory = { id: "3f2a77c1d2e3f405", text: "Always use pnpm." };
+  expect(readForgetRequest(prompt, prompt, memory)).toBe(expected);
+});
+
+test("the model lists memories, and forgets one only on the user's word, with a receipt that undoes it", async () => {
+  const box = sandbox();
+  for (const text of ["Always use tabs.", "Never push to main."]) box.run(["store", text]);
+  const { call, hook } = await box.mcp();
+  const s = session();
+  const list = async () => (await call("lcm_list")).structuredContent.memories;
+  const [main, tabs] = await list();
+  expect([main, tabs]).toMatchObject([{ text: "Never push to main." }, { text: "Always use tabs." }]);
+  const forget = async ({ id }, quote) => (await call("lcm_forget", { id, quote })).content[0].text;
+
+  expect(await forget(main, "forget that rule")).toContain("cannot see what the user typed");
+  await hook(s.prompt("summarise the readme"));
+  expect(await forget(main, "forget that rule")).toContain("Not forgotten");
+  expect(await forget(main, "summarise the readme")).toContain("Not forgotten");
+  await hook(s.prompt("forget that rule"));
+  expect(await forget(tabs, "forget that rule")).toContain("Forgot");
+  expect(await forget(main, "forget that rule")).toContain("Not forgotten");
+  expect(await list()).toEqual([main]);
+
+  const { systemMessage } = await hook(s.used("mcp__lcm__lcm_forget", {}));
+  const [, undo] = systemMessage.split('forgot "Always use tabs.". Undo: lcm ');
+  box.run(undo.split(" "));
+  expect(await list()).toHaveLength(2);
+});
+
+test("changing memories from the agent's shell is put to the user, unless their slash command asked for it", () => {
+  const box = sandbox();
+  const s = session();
+  const judge = (command) =>
+    box.hook({ ...s.used("Bash", { command }), hook_event_name: "PreToolUse" })?.hookSpecificOutput?.permissionDecision;
+  box.hook(s.prompt("summarise the readme"));
+  const changing = ["lcm forget 3f2a", "cd x && npx lcm-memory purge --yes", 'node "/a b/lcm.mjs" store "Use npm"'];
+  expect(changing.map(judge)).toEqual(["ask", "ask", "ask"]);
+  expect(["lcm list", "lcm forget --help", "echo lcm forget"].map(judge)).toEqual([undefined, undefined, undefined]);
+  box.hook(s.prompt("/lcm:forget 3f2a"));
+  expect(changing.map(judge)).toEqual([undefined, "ask", "ask"]);
+  box.hook(s.prompt("now the tests"));
+  expect(judge("lcm forget 3f2a")).toBe("ask");
+});
