@@ -169,3 +169,18 @@ test("undoing forget puts a memory back as it was, and vouches for nothing", () 
   box.run(["forget", "--undo", ...ids]);
   expect(box.memories("all")).toEqual(before);
 });
+
+test("confirm --all takes candidates and imported rules, and leaves one that would end a rule", () => {
+  const box = sandbox();
+  box.run(["store", "Always use pnpm, never npm."]);
+  const memories = [
+    { kind: "rule", text: "Never push to main." },
+    { kind: "rule", text: "Keep functions short.", status: "candidate" },
+    { kind: "rule", text: "Always use npm, never pnpm.", status: "candidate" },
+  ];
+  box.run(["import-knowledge", box.write(`${box.home}/rules.json`, { version: 2, memories })]);
+  expect(box.attempt(["confirm"]).stderr).toContain("either ids or --all");
+  expect(box.json(["confirm", "--all"]).map(({ text }) => text)).toEqual([memories[0].text, memories[1].text]);
+  expect(box.memories().map(({ text }) => text)).toContain("Always use pnpm, never npm.");
+  expect(box.json(["confirm", "--all"])).toEqual([]);
+});

@@ -1,6 +1,6 @@
 // What a real hook loads, through the launcher and from the real bundle. Loading is most of a cold hook's own time.
-import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, inject, test } from "vitest";
 import { session } from "../support/payloads.ts";
@@ -44,7 +44,7 @@ test.each([
   expect(files.filter((file) => !EXPECTED_FILES.test(file)).map((file) => basename(file))).toEqual([]);
 });
 
-// The bundle is minified, so each package is known by a text in it. The CLI's bundle shows that the text is the right one.
+// The bundle is minified, so each package is known by a text in it. The rest of the build shows that the text is the right one.
 test.each([
   ["zod", "ZodError"],
   ["commander", "commander.unknownOption"],
@@ -52,6 +52,10 @@ test.each([
   ["OpenAI's SDK", "OpenAI-Organization"],
   ["the MCP SDK", "notifications/initialized"],
 ])("the hook's bundle holds none of %s", (_name, text) => {
-  const holdsText = (bundle) => readFileSync(inject(bundle)).includes(text);
-  expect({ cli: holdsText("cliBundle"), hook: holdsText("hookBundle") }).toEqual({ cli: true, hook: false });
+  const folder = dirname(inject("hookBundle"));
+  const holders = readdirSync(folder).filter(
+    (name) => /\.[cm]?js$/.test(name) && readFileSync(join(folder, name)).includes(text),
+  );
+  expect(holders).not.toEqual([]);
+  expect(holders).not.toContain("hook.js");
 });

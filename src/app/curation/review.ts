@@ -85,6 +85,21 @@ export function openReviewQueue(
   };
 }
 
+/**
+ * Confirms the candidates and the unchecked rules that wait. What needs a look stays: a teammate's memory, a stale one,
+ * a proposed check, and a candidate that would end another memory. Of two that contradict, the later comes first.
+ */
+export function confirmAll(project: Project): { confirmed: Ruled[]; left: number } {
+  const waiting = openReviewQueue((read) => project.stores.flatMap(read), project).read();
+  const confirmed = waiting.flatMap(({ memory, store, proposal, answers }) => {
+    const isPlain = memory.status === "candidate" || answers.includes("leaveUnchecked");
+    if (proposal !== "confirm" || !isPlain || memory.origin === "team") return [];
+    const endsAnother = findConflicts(store.memories, memory.id).some(({ status }) => status === "active");
+    return endsAnother ? [] : confirm({ memory, store });
+  });
+  return { confirmed, left: waiting.length - confirmed.length };
+}
+
 function ask(question: keyof typeof QUESTIONS, { memory, store }: Recalled, reason: string): ReviewItem {
   return { memory, store, ...QUESTIONS[question], explain: () => reason };
 }

@@ -2,12 +2,14 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import { lift } from "../../../app/curation/lift.ts";
 import { lookUp } from "../../../app/curation/lookup.ts";
+import { confirmAll } from "../../../app/curation/review.ts";
 import { confirm, forget, pin, type Ruled, restore, unpin } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
+import { LcmError } from "../../../lib/errors.ts";
 import type { Recalled } from "../../../recall/recalled.ts";
 import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
 import { printRuled } from "../memory-lines.ts";
-import { printJson } from "../output.ts";
+import { complain, printJson, say } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
 
 type Options = { project?: string; json?: true };
@@ -23,15 +25,36 @@ function ruleOn(ids: string[], options: Options, apply: (found: Recalled) => Rul
   const { project } = openChosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
   const results = ids.map((id) => lookUp(project, id)).map((found) => apply(found));
+  printResults(results, options);
+}
+
+function printResults(results: Ruled[], options: Options): void {
   for (const result of results) printRuled(result, options);
   if (options.json) printJson(results.map(({ memory, store }) => reportWithEnforcement(memory, store)));
 }
 
-export const confirmCommand = ruling(
-  "confirm",
-  "make a memory active: a candidate, an imported rule, or one that was superseded or forgotten; or accept the checks proposed for a rule",
-  ["lcm confirm 3f2a", "it is active from now on"],
-).action((ids, options) => ruleOn(ids, options, confirm));
+export const confirmCommand = defineCommand("confirm", {
+  group: "curate",
+  summary:
+    "make a memory active: a candidate, an imported rule, or one that was superseded or forgotten; or accept the checks proposed for a rule",
+  examples: [
+    ["lcm confirm 3f2a", "it is active from now on"],
+    ["lcm confirm --all", "every candidate and imported rule that ends no other memory"],
+  ],
+})
+  .argument("[ids...]", "memories' ids, or their starts")
+  .option("--all", "all that wait, but for those that need a look in `lcm review`")
+  .addOption(projectOption())
+  .addOption(jsonOption())
+  .action((ids, options) => {
+    if (ids.length > 0 === Boolean(options.all))
+      throw new LcmError("Give either ids or --all. `lcm list` shows the ids.");
+    if (!options.all) return ruleOn(ids, options, confirm);
+    const { confirmed, left } = confirmAll(openChosenProject(options).project);
+    printResults(confirmed, options);
+    if (left) complain(`Left for you to look at in \`lcm review\`: ${left}.`);
+    else if (confirmed.length === 0 && !options.json) say("Nothing waits to be confirmed.");
+  });
 
 export const forgetCommand = ruling(
   "forget",
