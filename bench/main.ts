@@ -4,6 +4,7 @@ import { FULL, type Measure, type Row, TENTH } from "./measure.ts";
 import { capture } from "./measures/capture.ts";
 import { check } from "./measures/check.ts";
 import { client } from "./measures/client.ts";
+import { codexClient, codexImport } from "./measures/codex.ts";
 import { dashboard } from "./measures/dashboard.ts";
 import { facts } from "./measures/facts.ts";
 import { importing } from "./measures/import.ts";
@@ -21,6 +22,8 @@ import { removeScratchHomes } from "./rig/scratch.ts";
 
 const MEASURES: Record<string, Measure> = {
   client,
+  codex: codexClient,
+  "codex-import": codexImport,
   capture,
   recall,
   check,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { type Measure, megabytes, ratioRow } from "../measure.ts";
+import { type Measure, megabytes, type Row, ratioRow } from "../measure.ts";
 import { LAUNCHER, REPOSITORY, Scratch } from "../rig/scratch.ts";
 import { history } from "../world/history.ts";
 import { repository } from "../world/repository.ts";
@@ -9,9 +9,10 @@ const RUNS = 3;
 const MAX_MEMORY_BYTES = 200e6;
 const RIG = join(REPOSITORY, "bench", "rig");
 
+export const importing: Measure = async (size) => measureImport(history(size));
+
 /** `lcm import` into a new project, against a process that only reads the lines and parses them. */
-export const importing: Measure = async (size) => {
-  const { folder, bytes, messages } = history(size);
+export function measureImport({ folder, bytes, messages }: { folder: string; bytes: number; messages: number }): Row[] {
   const [durations, baseline, peaks]: [number[], number[], number[]] = [[], [], []];
   for (let run = 0; run < RUNS; run++) {
     const scratch = new Scratch(repository());
@@ -29,4 +30,4 @@ export const importing: Measure = async (size) => {
     ratioRow(`Importing ${megabytes(bytes)}`, durations, baseline, 4),
     { label: "  peak memory", figures: megabytes(peak), target: { text: "≤ 200 MB", isMet: peak <= MAX_MEMORY_BYTES } },
   ];
-};
+}
