@@ -150,9 +150,9 @@ describe("history", () => {
     expect(listTexts(box, "all").sort()).toEqual(["Never use eval.", "Never use floats."]);
   });
 
-  test("a script's prompt makes a candidate", () => {
+  test("a script's prompt makes a candidate, even if the script resumes the session", () => {
     const box = sandbox();
-    restore(box, "exec-resume-fork", (text) => text.replace(/^.*Second prompt.*\n/gm, ""));
+    restore(box, "exec-resume-fork");
     box.run(["import"]);
     expect(box.memories("all")).toMatchObject([{ kind: "rule", status: "candidate" }]);
   });

@@ -84,6 +84,17 @@ test.each(["mcp", "command"])("over %s, a denial holds when repeated and in a su
   expect(codex.listFaults()).toEqual([]);
 });
 
+test("in Codex's own sandbox, lcm's tools store without a question", async () => {
+  const { box, codex } = await setUp();
+  box.run(["install", "--agent", "codex"]);
+  await codex.trustHooks();
+  const session = await codex.start({ sandbox: "workspace-write", approvalPolicy: "on-request" });
+  await session.prompt("Note it.", [callLcm("lcm_store", { text: "The cache expires at noon." }), "Noted."]);
+  await session.end();
+  expect(session.server.messages.filter((message) => message.method && "id" in message)).toEqual([]);
+  expect(box.memories("all")).toMatchObject([{ text: "The cache expires at noon." }]);
+});
+
 test("`codex exec` makes candidates, and an ephemeral session is served but stores nothing", async () => {
   const { box, codex } = await setUp();
   box.run(["install", "--agent", "codex"]);

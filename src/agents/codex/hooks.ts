@@ -80,6 +80,8 @@ function parse(payload: JsonObject): HookEvent | undefined {
     case "PreToolUse":
       return parseAttempt(payload, context);
     case "PostToolUse": {
+      // A legacy rollout gets the exit code only after this hook, so its commands are left to the end of the turn.
+      if (payload.tool_name === "Bash" && header && header.format !== "paginated") return undefined;
       const call = parseFinishedCall(payload, header && file);
       if (!call) return undefined;
       const tagged = { ...context, hook: call.outcome.status === "failed" ? "PostToolUseFailure" : hook };
@@ -123,7 +125,7 @@ function parseFinishedCall(payload: JsonObject, rollout: string | undefined): Ca
     rollout ? parseItem(asObject(findLastPayload(rollout, marker)?.item)) : undefined;
   const outcome = { status: "succeeded" } as const;
   if (tool === "Bash") {
-    // A command that is not in the rollout yet, as in the legacy format, is left to the end of the turn.
+    // A command that the sandbox has stopped is not in the rollout, and must not teach the way round it.
     if (rollout) return findCall(`"type":"CommandExecution","id":${JSON.stringify(id)}`);
     return { id, actions: parseActions(tool, input), outcome: { status: "unknown" } };
   }

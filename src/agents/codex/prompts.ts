@@ -33,7 +33,9 @@ export function parsePrompt(turn: string, context: ActivityContext, headless: bo
   if (context.subagentId || isMachineText(turn)) return undefined;
   const text = withoutElements(withoutEditorContext(turn), INJECTED_TAGS).trim();
   const action = parseChoice(text);
-  if (!action) return { ...context, kind: "prompt", text: text.replace(NOTICE_LINE, "").trim(), headless };
+  const ownWords = text.replace(NOTICE_LINE, "").trim();
+  // `codex exec` takes one prompt. A second in the same session comes from `exec resume`, which is a script too.
+  if (!action) return { ...context, kind: "prompt", text: ownWords, headless, isOneShot: headless };
   if (headless) return undefined;
   const id = fingerprint(context.sessionId, text);
   return { ...context, kind: "tool", id, actions: [action], outcome: { status: "succeeded" } };

@@ -44,7 +44,8 @@ export function planImport(home: Home, paths?: string[]): ImportPlan {
   const recognised = new Set(
     plan.transcripts.map(({ agent, location }) => getAgent(agent).history.getFile?.(location) ?? location),
   );
-  return { ...plan, empty: [...new Set(plan.empty)].filter((file) => !recognised.has(file)) };
+  const unreadable = [...new Map(plan.unreadable.map((each) => [each.file, each])).values()];
+  return { ...plan, unreadable, empty: [...new Set(plan.empty)].filter((file) => !recognised.has(file)) };
 }
 
 /** Archives transcripts and learns from them. */

@@ -40,6 +40,7 @@ export function readHeader(file: string): Header | undefined {
   for (const { records } of recordLines(file, 0)) {
     const [record = {}] = records;
     header ??= parseHeader(record);
+    if (!header && record.type) break;
     // The oldest format names its folder only in the text that it gives the model.
     if (header) header.folder ??= findFolderInText(record);
     if (header?.folder || ++count > MAX_LINES_BEFORE_FOLDER) break;
