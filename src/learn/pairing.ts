@@ -84,7 +84,7 @@ export function applyVerdict(writer: MemoryWriter, { failure, fix, setbacks, dig
   const { ledger, facts, find } = writer.store;
   const count = (memory: string, outcome: "worked" | "failed", { key, at, agent }: Event): void => {
     // Only what happened after a fix was first learned, from another failure, counts for or against it.
-    const firstAt = facts.firstSaidAt(memory, key);
+    const firstAt = outcome === "worked" ? find.get(memory)?.firstAt : facts.firstSaidAt(memory, key);
     if (firstAt !== undefined && firstAt < at) writer.record({ type: "counted", memory, outcome, key, at, agent });
   };
   ledger.setVerdict(failure.key, digest);

@@ -1,11 +1,13 @@
 // The one way to change memories: record facts, and derive again the memories that they are about.
+
 import { type Enforcement, findEnforcement } from "../checks/enforcement.ts";
-import { type Fact, isSource, type NewFact, type Ruled, type Said } from "../domain/fact.ts";
-import type { Memory, Status } from "../domain/memory.ts";
+import { type Fact, hashCue, isSource, type NewFact, type Ruled, type Said, type Source } from "../domain/fact.ts";
+import { type Memory, renderBody, type Status } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
 import { GLOBAL } from "../project/registry.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
-import { findMentionedNames, listCues } from "./cues.ts";
+import { COMPARED_WITH } from "./compare.ts";
+import { findMentionedNames, identityCue, listCues } from "./cues.ts";
 import { deriveConfidence, deriveMemory, findConflictIds } from "./derive.ts";
 
 /** A memory whose status has changed. */
@@ -65,7 +67,7 @@ export class MemoryWriter {
   add(fact: Fact): boolean {
     if (!storeFact(this.store, fact)) return false;
     this.added.push(fact);
-    this.markOutdated(listAffected(fact));
+    if (!(isSource(fact) && this.noteRepeat(fact))) this.markOutdated(listAffected(fact));
     return true;
   }
 
@@ -120,6 +122,24 @@ export class MemoryWriter {
     for (const id of this.outdated) this.derive(id);
     this.store.copy.append(this.added);
     return [...this.changes.values(), ...this.elsewhere].filter(({ memory, from }) => memory.status !== from);
+  }
+
+  /**
+   * A fix or command can recur thousands of times, and deriving it reads every source. Once it is active and at full
+   * confidence, a later source can only move its date and add cues. False for any other source.
+   */
+  private noteRepeat({ memory: id, at, clock, content }: Source): boolean {
+    const { body, origin, trust, scripted, tags, cues = [], steps } = content;
+    if (origin !== "observed" || trust !== "firm" || scripted || COMPARED_WITH[body.kind]) return false;
+    const memory = this.store.find.get(id);
+    const { maxConfidence } = this.project.config.compaction.promotionThresholds;
+    if (memory?.status !== "active" || memory.origin !== origin || memory.confidence < maxConfidence) return false;
+    const isLater = clock > (memory.assertedAt ?? 0);
+    const changesMore = (steps?.[0]?.at ?? at) < memory.firstAt || !tags.every((tag) => memory.tags.includes(tag));
+    if (changesMore || !(isLater || renderBody(body) === memory.text)) return false;
+    const repeated = isLater ? { ...memory, lastAt: at, assertedAt: clock } : memory;
+    this.store.index.extend(repeated, [hashCue(identityCue(body)), ...cues]);
+    return true;
   }
 }
 

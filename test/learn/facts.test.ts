@@ -57,6 +57,14 @@ test("any order and any repetition of the same facts gives the same memories", (
   const STEPS = [
     ...[says("firm", "user"), says("firm", "user"), says("unsure", "user"), says("retracting", "user")],
     ...[says("firm", "imported"), (project, _, n) => addByHand(project, TEXTS[n % TEXTS.length])],
+    (project, _, n) => {
+      for (const index of [n, n + 1, n + 2, n + 3]) {
+        const lesson = { origin: "observed", trust: "firm", tags: [], key: `f${index}`, sessionId: `s${index % 5}` };
+        const body = { kind: "fix", text: `\`a${index % 2}\` failed; \`b\` worked.` };
+        const fix = { ...lesson, body, at: 1.7e12 + ((index * 7) % 50), identity: "b", cues: [`cue${index % 3}`] };
+        writeMemories(project, (writer) => deduplicateAndInsert(writer, fix));
+      }
+    },
     ...[rules(confirm), rules(pin), rules(unpin), rules(forget), rules(forget, { restore: true })],
     (store, memory, n) => memory && edit({ memory, store }, TEXTS[n % TEXTS.length]),
     (project, _, n) => purgeSessionMemories(project, `s${n % 3}`),

@@ -36,6 +36,13 @@ export class MemoryIndex {
     for (const cue of cues) if (!filed.has(cue)) this.db.run("INSERT INTO cues VALUES (?, ?)", cue, ref);
   }
 
+  /** Updates only a memory's dates, and files it under further cues. */
+  extend({ id, lastAt, assertedAt }: Memory, cues: string[]): void {
+    const ref = this.findRef(id);
+    this.db.run("UPDATE memories SET last_at = ?, asserted_at = ? WHERE ref = ?", lastAt, assertedAt, ref);
+    for (const cue of cues) this.db.run("INSERT OR IGNORE INTO cues VALUES (?, ?)", cue, ref);
+  }
+
   remove(id: string): void {
     this.db.run("DELETE FROM memory_index WHERE rowid = CAST(? AS INTEGER)", this.findRef(id));
     this.db.run("DELETE FROM memories WHERE id = ?", id);
