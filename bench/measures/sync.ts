@@ -108,7 +108,7 @@ async function measureTeam(postgres: ScratchPostgres, size: Size): Promise<Row> 
   const lost =
     members.length * SHARES_EACH - founder.inProject(({ memories }) => memories.find.count({ origin: "team" }));
   return {
-    label: `${members.length} members push ${SHARES_EACH} memories each, at once`,
+    label: `${members.length} members push ${SHARES_EACH} each at once`,
     figures: `${ms(duration)}, ${lost} lost`,
     target: { text: "none lost", isMet: lost === 0 },
   };
