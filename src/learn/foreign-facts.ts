@@ -1,11 +1,10 @@
 // Takes in facts that were recorded in another store, which knew nothing of this one's memories.
 import { type Fact, isSource, type Source } from "../domain/fact.ts";
-import { sleepSync, startDeadline } from "../lib/clock.ts";
 import type { Project } from "../project/project.ts";
 import { identityCue } from "./cues.ts";
 import { findRelatives } from "./deduplicate.ts";
-import { BATCH_MS, PAUSE_MS } from "./rebuild.ts";
-import { type MemoryWriter, writeMemories } from "./writer.ts";
+import { writeInBatches } from "./rebuild.ts";
+import type { MemoryWriter } from "./writer.ts";
 
 /**
  * Adds the facts that are new, and returns how many they were. With `compare`, it links each new memory to those that
@@ -14,19 +13,13 @@ import { type MemoryWriter, writeMemories } from "./writer.ts";
 export function addForeignFacts(project: Project, facts: Fact[], { compare = true } = {}): number {
   const judged = new Set(facts.flatMap((fact) => (fact.type === "linked" ? fact.memory + fact.target : [])));
   let added = 0;
-  for (let next = 0; next < facts.length; sleepSync(PAUSE_MS)) {
-    writeMemories(project, (writer) => {
-      const isBatchFull = startDeadline(BATCH_MS);
-      do {
-        const fact = facts[next++] as Fact;
-        if (!writer.add(fact)) continue;
-        added++;
-        if (!isSource(fact) || writer.store.find.get(fact.memory)) continue;
-        if (compare) linkToRelatives(writer, fact, judged);
-        writer.derive(fact.memory);
-      } while (next < facts.length && !isBatchFull());
-    });
-  }
+  writeInBatches(project, facts, (writer, fact) => {
+    if (!writer.add(fact)) return;
+    added++;
+    if (!isSource(fact) || writer.store.find.get(fact.memory)) return;
+    if (compare) linkToRelatives(writer, fact, judged);
+    writer.derive(fact.memory);
+  });
   return added;
 }
 

@@ -1,7 +1,7 @@
 // Keeps the index in line with the facts: after an upgrade that derives more from them, and after a database was lost.
 import { type Deadline, sleepSync, startDeadline } from "../lib/clock.ts";
 import type { Project } from "../project/project.ts";
-import { writeMemories } from "./writer.ts";
+import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** Raise it whenever the same facts should give other memories or cues, as when a new kind of check is added. */
 export const INDEX_VERSION = 1;
@@ -30,4 +30,19 @@ export function rebuildIndex(project: Project, expired: Deadline): boolean {
     sleepSync(PAUSE_MS);
   }
   return true;
+}
+
+/** Writes any number of items, without holding the lock for long. */
+export function writeInBatches<Item>(
+  project: Project,
+  items: Item[],
+  write: (writer: MemoryWriter, item: Item) => void,
+): void {
+  for (let next = 0; next < items.length; sleepSync(PAUSE_MS)) {
+    writeMemories(project, (writer) => {
+      const isBatchFull = startDeadline(BATCH_MS);
+      do write(writer, items[next++] as Item);
+      while (next < items.length && !isBatchFull());
+    });
+  }
 }

@@ -6,9 +6,8 @@ import { type Body, parseBody, shortId } from "../../domain/memory.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
 import { findLastEdit } from "../../learn/derive.ts";
 import { categoryTag } from "../../learn/lesson.ts";
-import { PAUSE_MS } from "../../learn/rebuild.ts";
-import { type MemoryWriter, writeMemories } from "../../learn/writer.ts";
-import { sleepSync } from "../../lib/clock.ts";
+import { writeInBatches } from "../../learn/rebuild.ts";
+import type { MemoryWriter } from "../../learn/writer.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 import { isRooted } from "../../lib/paths.ts";
 import { fingerprint, oneLine, printable } from "../../lib/text.ts";
@@ -34,19 +33,19 @@ export function receiveShares(project: Project, member: Member, shares: Share[])
   const log = new SyncLog(project.memories.db);
   const prefix = `share:${member.role}:`;
   let room = MAX_SHARES - log.countNotes(prefix);
-  let received = 0;
-  for (const share of shares) {
-    const key = fingerprint(member.role, share.id);
+  const arrivals = shares.flatMap((share): Arrival[] => {
+    const { id, revision } = share;
+    const key = fingerprint(member.role, id);
     // A server that was restored from a backup offers old revisions again.
     const seen = log.getNote(prefix + key);
-    if (seen === undefined ? room-- <= 0 : share.revision <= Number(seen)) continue;
-    const body = readBody(project, share);
-    writeMemories(project, (writer) => {
-      log.setNote(prefix + key, String(share.revision));
-      if (replaceShare(project, writer, { name: member.name, key, revision: share.revision, body })) received++;
-    });
-    sleepSync(PAUSE_MS);
-  }
+    if (seen === undefined ? room-- <= 0 : revision <= Number(seen)) return [];
+    return [{ name: member.name, key, revision, body: readBody(project, share) }];
+  });
+  let received = 0;
+  writeInBatches(project, arrivals, (writer, arrival) => {
+    log.setNote(prefix + arrival.key, String(arrival.revision));
+    if (replaceShare(project, writer, arrival)) received++;
+  });
   return received;
 }
 
@@ -110,4 +109,5 @@ function addShare(project: Project, writer: MemoryWriter, { name, key, revision,
   for (const { id, status } of conflicts) {
     if (status === "active") writer.record({ type: "linked", memory, target: id, relation: "conflict" });
   }
+  writer.derive(memory);
 }
