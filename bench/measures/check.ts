@@ -20,10 +20,12 @@ const CONTENT_RULES = 50;
 /** PreToolUse in a running server, for commands and edits. One attempt in twenty breaks a rule. */
 export const check: Measure = async (size) => {
   const scratch = seededHome(size);
-  const rules = checkedRules(size.of(CHECKED_RULES));
-  const bans = contentRules(size.of(CONTENT_RULES));
+  const rules = checkedRules(CHECKED_RULES);
+  const bans = contentRules(CONTENT_RULES);
   scratch.inProject((project) => {
-    for (const { text } of bans) storeNote(project, { text, origin: "user" });
+    // The target is about the number of rules, so a smaller store gets all of them too.
+    for (const { text } of [...rules.slice(size.of(CHECKED_RULES)), ...bans])
+      storeNote(project, { text, origin: "user" });
   });
   const random = new Random(12);
   const payloads = new Payloads(random.uuid(), scratch.project);
