@@ -54,13 +54,19 @@ export const check: Measure = async (size) => {
     return durations;
   };
   const [clean, breaking] = [await timeWrites("", false), await timeWrites(random.pick(bans).breach, true)];
+  const unread: number[] = [];
+  while (unread.length < LARGE_WRITES) {
+    const input = { file_path: `${scratch.project}/large.ts`, old_string: source };
+    unread.push((await server.hook(payloads.before({ ...bash(random, ""), tool: "Edit", input }))).ms);
+  }
   await server.stop();
   scratch.assertNoFaults();
   return [
     latencyRow(`Warm check, ${rules.length + bans.length} rules`, all, { 95: 2 }),
     latencyRow("  those that were stopped", stopped),
     latencyRow("  a Write of 300 kB", clean, { 95: 10 }),
-    latencyRow("  the same, stopped for its last line", breaking, { 95: 10 }),
+    latencyRow("  the same, stopped", breaking, { 95: 10 }),
+    latencyRow("  baseline: 300 kB, unread", unread),
     latencyRow("  baseline: ping", pings),
   ];
 };

@@ -320,6 +320,7 @@ const CASES = [
     rules: ["never use console.log", "Don't add `console.log` statements.", "use the logger instead of console.log()"],
     broken: [
       "Write lib/new.ts console.log(1)",
+      `Write lib/new.ts ${"run(é);".repeat(4000)}console.log(1)`,
       "Edit lib/old.ts run(); => console.log(2);",
       "Edit lib/gone.ts a => console.log(a)",
       "cat > lib/new.js <<'EOF'\nconsole.log(1)\nEOF",

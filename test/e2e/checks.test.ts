@@ -91,11 +91,14 @@ test("the user is asked first where a rule says so, and an edit is stopped for w
   await session.prompt("Write the app.", [
     write("console.log(1)"),
     noting(seen, write("run() // console.log")),
-    edit,
-    noting(seen, "Done."),
+    "Done.",
   ]);
-  expect(seen).toEqual([expect.stringContaining("stopped by rule"), expect.stringContaining("stopped by rule")]);
+  expect(seen).toEqual([expect.stringContaining("stopped by rule")]);
   expect(readFileSync(file, "utf8")).toBe("run() // console.log");
+
+  // The agent has been told once, so now the user is asked.
+  await session.prompt("Go on.", [{ tool: "Read", input: { file_path: file } }, edit, "Done."]);
+  expect(questions.splice(0)).toEqual([expect.stringContaining("never use console.log")]);
 
   await session.prompt("Finish up.", [bash("touch released"), "Shall I run `touch released` once more?"]);
   expect(questions).toEqual([expect.stringContaining("says to ask you")]);
