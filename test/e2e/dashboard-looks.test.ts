@@ -34,7 +34,7 @@ test("every view passes axe in light and dark, and fits a phone", async () => {
       await page.setViewportSize(viewport);
       if (process.env.SHOTS)
         await page.screenshot({ path: `${process.env.SHOTS}/${view}-${colorScheme}-${viewport.width}.png` });
-      expect.soft(await accessibilityViolations(page), `${view}, ${colorScheme}`).toEqual([]);
+      expect(await accessibilityViolations(page), `${view}, ${colorScheme}`).toEqual([]);
       expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBeLessThanOrEqual(viewport.width);
     }
   }

@@ -12,6 +12,7 @@ import { searchArchive } from "../../../search/messages.ts";
 import { reportSession } from "../../../search/sessions.ts";
 import type { ArchivedMessage, ArchivedSession } from "../../../store/archive/archive.ts";
 import { hasActivity } from "../../../store/archive/outline.ts";
+import { SummaryStore } from "../../../store/archive/summaries.ts";
 import { marker, markQuote } from "./marked.ts";
 import { mergeLists, operation, pageNumber, paginate, searchWords } from "./operation.ts";
 import { getPageId } from "./projects.ts";
@@ -61,16 +62,20 @@ export const SESSION_OPERATIONS = {
       const session = project.exists ? project.archive.session(id) : undefined;
       if (!session) throw new LcmError("This session is not in the archive. It was purged, or has yet to be read.");
       const messages = [...project.archive.messages(session.id)];
-      const summary = findNode(project, hit?.startsWith("sum_") ? hit : session.id).node;
+      const summaries = new SummaryStore(project.archive);
+      // A session that is still running may have no summary yet.
+      const [summary = summaries.root(session.ref)] = hit?.startsWith("sum_") ? summaries.withPrefix(hit) : [];
       const source = memory ? findSource(project, memory, saidAt, messages) : undefined;
       const targetId = source?.id ?? hit;
-      const target = messages.findIndex((message) => message.id === targetId);
+      const target = messages.findIndex(
+        ({ id, place }) => id === targetId || (summary && summary.id === hit && place >= summary.first),
+      );
       const from = input.from ?? Math.max(0, target - MESSAGES.beforeTarget);
       const to = Math.min(from + MESSAGES.shown, messages.length);
       const mark = marker(query);
       return {
         ...showSession(project, session),
-        summary: { ...mark(summary.text), isTarget: summary.id === hit },
+        summary: summary && { ...mark(summary.text), isTarget: summary.id === hit },
         earlier: from > 0 ? Math.max(0, from - MESSAGES.shown) : undefined,
         later: to < messages.length ? to : undefined,
         shown: messages.slice(from, to).map((message) => {

@@ -66,9 +66,11 @@ function Actions({ memory, onStart }: { memory: Why; onStart(): void }): VNode {
   const isInForce = status === "active" || status === "candidate";
   if (status === "forgotten")
     return (
-      <ActionButton class="primary" onStart={onStart} work={rule("restore")}>
-        Restore
-      </ActionButton>
+      <div class="actions">
+        <ActionButton class="primary" onStart={onStart} work={rule("restore")}>
+          Restore
+        </ActionButton>
+      </div>
     );
   return (
     <div class="actions">

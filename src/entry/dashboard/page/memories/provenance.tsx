@@ -59,7 +59,7 @@ function Facts({ memory }: { memory: Why }): VNode {
   const linkToMemory = (other: string, text: string): VNode => <a href={linkWith({ id: other })}>{text}</a>;
   const facts: [string, string | VNode | false | undefined][] = [
     ["Source", `${ORIGINS[voice]}, confidence ${confidence.toFixed(2)}`],
-    ["Belongs to", getProjectName(project)],
+    ["Belongs to", getProjectName(project) + (memory.folder ? `, in ${memory.folder}/` : "")],
     ["Checked", checks.length > 0 && `It ${checks.join(", and ")}`],
     ["Proposed", proposedChecks],
     ["Outcomes", outcomes.join(", ") || "Not shown to a session yet"],
@@ -87,23 +87,25 @@ function Sources({ id, project, sources }: Why): VNode {
   const sayings = sources.filter(({ step }) => step === undefined || step === "fixed").reverse();
   return (
     <ul class="sayings">
-      {sayings.slice(0, SOURCES_SHOWN).map(({ at, sessionId, text, scripted, isByHand, agentName, sessionProject }) => (
-        <li key={at + sessionId}>
-          <blockquote>
-            <MarkedText text={text} />
-          </blockquote>
-          <p class="quiet">
-            {dayAndClock(at)}, {isByHand ? "added by hand" : "in "}
-            {!isByHand && (
-              <a href={linkTo("sessions", { id: sessionId, in: sessionProject ?? project, memory: id, at })}>
-                session {shortId(sessionId)}
-              </a>
-            )}
-            {!isByHand && agentName && ` with ${agentName}`}
-            {scripted && " (a script)"}
-          </p>
-        </li>
-      ))}
+      {sayings
+        .slice(0, SOURCES_SHOWN)
+        .map(({ at, sessionId, text, scripted, isByHand, author, agentName, sessionProject }) => (
+          <li key={at + sessionId}>
+            <blockquote>
+              <MarkedText text={text} />
+            </blockquote>
+            <p class="quiet">
+              {dayAndClock(at)}, {author ? `shared by ${author}` : isByHand ? "added by hand" : "in "}
+              {!isByHand && (
+                <a href={linkTo("sessions", { id: sessionId, in: sessionProject ?? project, memory: id, at })}>
+                  session {shortId(sessionId)}
+                </a>
+              )}
+              {!isByHand && agentName && ` with ${agentName}`}
+              {scripted && " (a script)"}
+            </p>
+          </li>
+        ))}
       {sayings.length > SOURCES_SHOWN && <li class="quiet">And {grouped(sayings.length - SOURCES_SHOWN)} earlier.</li>}
     </ul>
   );

@@ -53,7 +53,8 @@ export function ActionButton({ work, onStart, ...button }: ActionProps): VNode {
 export function Notice(): VNode {
   const { lines, links, undo, isFailure } = notice.value ?? {};
   useKey("u", () => notice.value?.undo && perform(notice.value.undo));
-  useKey("Escape", closeNotice);
+  // Escape closes an open memory first, which must not take Undo away.
+  useKey("Escape", () => document.querySelector(".detail") || closeNotice());
   return (
     <div role="status">
       {lines && (

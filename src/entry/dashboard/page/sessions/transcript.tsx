@@ -59,12 +59,14 @@ function Messages({ session, query }: { session: Session; query: string }): VNod
         <a href={linkTo("memories", { session: id, status: "all" })}>What lcm learned from it</a>
       </PageHead>
       <div class="stack transcript">
-        <details class="panel" open={summary.isTarget} aria-current={summary.isTarget} tabIndex={-1}>
-          <summary>Summary</summary>
-          <p class="text footnote">
-            <MarkedText {...summary} />
-          </p>
-        </details>
+        {summary && (
+          <details class="panel" open={summary.isTarget} aria-current={summary.isTarget} tabIndex={-1}>
+            <summary>Summary</summary>
+            <p class="text footnote">
+              <MarkedText {...summary} />
+            </p>
+          </details>
+        )}
         {turn(earlier, "Earlier messages")}
         <ol class="panel" aria-label="Messages">
           {shown.map((message) => (
