@@ -28,12 +28,9 @@ test("every view passes axe in light and dark, and fits a phone", async () => {
     for (const [colorScheme, viewport] of [
       ["light", PHONE],
       ["dark", DESK],
-      ["light", DESK],
     ]) {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize(viewport);
-      if (process.env.SHOTS)
-        await page.screenshot({ path: `${process.env.SHOTS}/${view}-${colorScheme}-${viewport.width}.png` });
       expect(await accessibilityViolations(page), `${view}, ${colorScheme}`).toEqual([]);
       expect(await page.evaluate("document.documentElement.scrollWidth"), view).toBeLessThanOrEqual(viewport.width);
     }

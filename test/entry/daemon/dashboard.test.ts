@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { openMemory } from "../../../src/entry/library.ts";
 import { query, sandbox } from "../../support/sandbox.ts";
 import { transcript } from "../../support/transcripts.ts";
+import { connect, machine } from "../../sync/support.ts";
 
 /** Runs `lcm ui`, and follows its link as a browser would. */
 async function admitted(box = sandbox()) {
@@ -190,4 +191,30 @@ test("all projects are listed and searched under names that tell them apart, and
   expect(await ask("health", {}, await idOf("acme/cli"))).toContainEqual(
     expect.objectContaining({ name: "databases", status: "fail" }),
   );
+});
+
+test("sessions go by their own title, and a warm-up is not listed", async () => {
+  const { box, ask } = await admitted();
+  const past = () => transcript(box.folder("past"), { cwd: box.project });
+  past().user("Fix the totals.").assistant("Done.").record("custom-title", { customTitle: "Cents" });
+  past().user("Warmup").assistant("I am ready.");
+  box.run(["import", box.folder("past")]);
+  const { items } = await ask("sessions", {}, "all");
+  expect(items).toMatchObject([{ title: "Cents", agentName: "Claude Code" }]);
+  expect((await ask("session", { id: items[0].id })).title).toBe("Cents");
+});
+
+test("the page shows the synced devices, and its purge reaches the others", async () => {
+  const [laptop, desktop] = [machine(), machine()];
+  laptop.run(["store", "Always oil the gears of Falconridge."]);
+  connect(laptop.folder("remote"), laptop, desktop);
+  desktop.run(["store", "Always sign commits."]);
+  desktop.run(["sync"]);
+  expect(desktop.filesHolding("Falconridge")).not.toEqual([]);
+  laptop.run(["sync"]);
+  const { ask } = await admitted(laptop);
+  expect(await ask("devices", {}, "all")).toHaveLength(2);
+  await ask("purge");
+  desktop.run(["sync"]);
+  expect(desktop.filesHolding("Falconridge")).toEqual([]);
 });
