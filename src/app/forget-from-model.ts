@@ -7,7 +7,7 @@ import { createSessionRedactor } from "../project/session-secrets.ts";
 import { readForgetRequest } from "../rules/forget-request.ts";
 import type { LiveSession } from "../store/queue/session-log.ts";
 import { lookUp } from "./curation/lookup.ts";
-import { forget, type Ruled } from "./curation/rulings.ts";
+import { forget, type Ruled, report } from "./curation/rulings.ts";
 import { oweReceipt } from "./hooks/handlers/own-call.ts";
 import { listTypedPrompts } from "./learn-from-model.ts";
 
@@ -23,7 +23,8 @@ export function forgetFromModel(project: Project, typedId: string, given: string
   if (!project.stores.some((own) => own.id === store.id))
     throw new LcmError(`That memory is another project's. The user can run: lcm forget ${id}`);
   if (!session) throw new LcmError(`lcm cannot see what the user typed here. They can run: lcm forget ${id}`);
-  if (memory.status === "forgotten") throw new LcmError(`Memory ${id} is forgotten already.`);
+  // The prompt's hook ends a rule by itself when the words are clear, and has given the receipt.
+  if (["forgotten", "superseded"].includes(memory.status)) return report("Already ended", found);
 
   const quote = cleanNote(project, given);
   const redact = createSessionRedactor(project.home, session.id, project.redact);
@@ -37,6 +38,11 @@ export function forgetFromModel(project: Project, typedId: string, given: string
     if (!request || (request === "pointed" && marks.has(session.id, POINTED, String(at)))) continue;
     if (request === "pointed") marks.add(session.id, POINTED, [String(at)]);
     const ruled = forget(found);
+    // Where the hook could not tell which rule was meant, it kept the request for review.
+    for (const waiting of project.memories.find.all({ statuses: ["candidate"], sessionId: session.id })) {
+      const isRequest = waiting.id !== memory.id && readForgetRequest(waiting.text, waiting.text, memory);
+      if (isRequest) forget({ memory: waiting, store: project });
+    }
     oweReceipt(project, session.id, [ruled]);
     return ruled;
   }

@@ -45,7 +45,7 @@ test("the model lists memories, and forgets one only on the user's word, with a 
   await hook(s.prompt("forget that rule"));
   expect(await forget(tabs, "forget that rule")).toContain("Forgot");
   expect(await forget(main, "forget that rule")).toContain("Not forgotten");
-  expect(await list()).toEqual([main]);
+  expect([await list(), box.memories("candidate")]).toEqual([[main], []]);
 
   const { systemMessage } = await hook(s.used("mcp__lcm__lcm_forget", {}));
   const [, undo] = systemMessage.split('forgot "Always use tabs.". Undo: lcm ');
