@@ -2,7 +2,6 @@
 
 import { statSync } from "node:fs";
 import { extname } from "node:path";
-import type { TextEdit } from "../domain/activity.ts";
 import { readText } from "../lib/files.ts";
 import { wordSet } from "../lib/text.ts";
 import type { Step, TouchedFile } from "./steps.ts";
@@ -23,36 +22,6 @@ const findLanguage = (path: string): string => extname(path).slice(1).toLowerCas
 
 export function isSourceFile(path: string): boolean {
   return SLASH_COMMENTS.has(findLanguage(path)) || HASH_COMMENTS.has(findLanguage(path));
-}
-
-/** Below this length, searching once for each rule costs less than a filter. */
-const MIN_FILTERED_LENGTH = 20_000;
-const FILTER_SIZE = 2 ** 20;
-const filters = new WeakMap<TextEdit, Uint8Array>();
-
-/** Adds a character to a hash of the last four. */
-const roll = (hash: number, code: number): number => ((hash << 5) ^ code) & (FILTER_SIZE - 1);
-
-/** Whether an edit's new text holds some words. A long text is read once for all rules, into a filter of its 4-grams. */
-export function addsText(edit: TextEdit, words: string): boolean {
-  const { added } = edit;
-  if (added.length < MIN_FILTERED_LENGTH) return added.includes(words);
-  const filter = filters.get(edit) ?? buildFilter(added);
-  filters.set(edit, filter);
-  for (let index = 0, hash = 0; index < words.length; index++) {
-    hash = roll(hash, words.charCodeAt(index));
-    if (index >= 3 && !filter[hash]) return false;
-  }
-  return added.includes(words);
-}
-
-function buildFilter(text: string): Uint8Array {
-  const filter = new Uint8Array(FILTER_SIZE);
-  for (let index = 0, hash = 0; index < text.length; index++) {
-    hash = roll(hash, text.charCodeAt(index));
-    filter[hash] = 1;
-  }
-  return filter;
 }
 
 /** Source code without its comments and strings. `keepsNames` spares the strings that could name a module. */

@@ -6,7 +6,7 @@ import { wordSet } from "../../lib/text.ts";
 import { type Clause, type Phrase, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
-import { addsText, isSourceFile, listMessages, listVersions, stripSource } from "../added-text.ts";
+import { isSourceFile, listMessages, listVersions, stripSource } from "../added-text.ts";
 import { CONTENT_CUE, cueOf } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { compilePathPattern } from "../path-pattern.ts";
@@ -115,7 +115,7 @@ export function compileContent({ in: place, texts, paths }: Content): Matcher {
     const { edits = [], absolute, within } = file;
     // Nearly every edit ends here, without its file being read.
     const mayAdd = edits.some((edit) =>
-      texts.some((text) => (Object.hasOwn(CLASSES, text) ? count(edit.added) : addsText(edit, text))),
+      texts.some((text) => (Object.hasOwn(CLASSES, text) ? count(edit.added) : edit.added.includes(text))),
     );
     if (!mayAdd || !within || (patterns && !patterns.some((one) => one.covers(file)))) return false;
     if (!isSourceFile(absolute) && !(patterns && place === "file")) return false;
