@@ -8,6 +8,7 @@ import type { BadLine } from "./agent.ts";
 /** Where a second record begins in a line: after a whole one, or after one that a crash cut short. */
 const SEAM = /(?<=\})(?=\{")|(?=\{"parentUuid":|\{"timestamp":"[^"]{1,40}","(?:ordinal|type)":)/;
 const MAX_RECORDS_IN_A_LINE = 16;
+const SQLITE_HEADER = "SQLite format 3\0";
 const CHECKSUM_BYTES = 512;
 
 interface RecordLine {
@@ -20,6 +21,8 @@ interface RecordLine {
 
 /** Streams a transcript's records from a byte offset. A bad line costs only itself. */
 export function* recordLines(file: string, offset: number): Generator<RecordLine> {
+  // Every agent looks at a file that is named to `lcm import`, and another agent's database may hold credentials.
+  if (offset === 0 && bytesBefore(file, SQLITE_HEADER.length, SQLITE_HEADER.length) === SQLITE_HEADER) return;
   for (const { text, start, end, terminated } of linesOf(file, offset, MAX_PAYLOAD_BYTES)) {
     if (text === undefined) {
       yield { records: [], start, end, fault: "over the 64 MiB limit" };
