@@ -120,7 +120,7 @@ export function quote({ id, text }: Memory): string {
 }
 
 /** The active memories of a store that say the same as a body. */
-export function findCopies(store: Project, body: Body): Recalled[] {
+function findCopies(store: Project, body: Body): Recalled[] {
   const duplicates = store.exists ? findRelatives(store.memories, body).duplicates : [];
   return duplicates.filter(({ status }) => status === "active").map((memory) => ({ memory, store }));
 }

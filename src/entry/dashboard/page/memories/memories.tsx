@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { KINDS, STATUSES, shortId } from "../../../../domain/memory.ts";
+import { KINDS, STATUSES } from "../../../../domain/memory.ts";
+import { shortSessionId } from "../../../../domain/message.ts";
 import type { ProjectEntry } from "../../server/projects.ts";
 import type { Input } from "../../server/routes.ts";
 import { useAnswer } from "../api.ts";
@@ -99,7 +100,7 @@ function Filters(): VNode {
       {session && (
         <label>
           <input type="checkbox" checked onChange={() => choose("session", "")} />
-          From session {shortId(session)}
+          From session {shortSessionId(session)}
         </label>
       )}
     </search>

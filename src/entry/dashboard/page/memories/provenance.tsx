@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { MemoryOutcome } from "../../../../domain/fact.ts";
 import { type Origin, shortId } from "../../../../domain/memory.ts";
+import { shortSessionId } from "../../../../domain/message.ts";
 import type { Output } from "../../server/routes.ts";
 import { day, dayAndClock, grouped } from "../format.ts";
 import { MarkedText } from "../parts/marked-text.tsx";
@@ -98,7 +99,7 @@ function Sources({ id, project, sources }: Why): VNode {
               {dayAndClock(at)}, {author ? `shared by ${author}` : isByHand ? "added by hand" : "in "}
               {!isByHand && (
                 <a href={linkTo("sessions", { id: sessionId, in: sessionProject ?? project, memory: id, at })}>
-                  session {shortId(sessionId)}
+                  session {shortSessionId(sessionId)}
                 </a>
               )}
               {!isByHand && agentName && ` with ${agentName}`}

@@ -5,7 +5,7 @@ export function useKey(key: string, act: (event: KeyboardEvent) => void): void {
   useLayoutEffect(() => {
     const listen = (event: KeyboardEvent): void => {
       const isTyping = document.activeElement?.matches(key.length === 1 ? "[type=search], select" : "select");
-      if (event.ctrlKey || event.metaKey || event.altKey || isTyping || document.querySelector("dialog")) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || isTyping || document.querySelector("dialog[open]")) return;
       if (event.key.toLowerCase() === key.toLowerCase()) act(event);
     };
     addEventListener("keydown", listen);

@@ -1,8 +1,7 @@
 // One session: its summary, and its messages in order.
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { shortId } from "../../../../domain/memory.ts";
-import type { Role } from "../../../../domain/message.ts";
+import { type Role, shortSessionId } from "../../../../domain/message.ts";
 import type { Output } from "../../server/routes.ts";
 import { ask, useAnswer, useLoaded } from "../api.ts";
 import { clock, counted, dayAndClock } from "../format.ts";
@@ -23,7 +22,8 @@ export const SPEAKERS: Record<Role, string> = {
   compaction: "Compaction",
 };
 
-export const getTitle = ({ id, title }: Pick<Session, "id" | "title">): string => title || `Session ${shortId(id)}`;
+export const getTitle = ({ id, title }: Pick<Session, "id" | "title">): string =>
+  title || `Session ${shortSessionId(id)}`;
 
 export function Transcript({ id, query }: { id: string; query: string }): VNode {
   const { hit, memory, at = "" } = route.value.params;
