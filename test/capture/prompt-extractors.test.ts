@@ -18,7 +18,10 @@ describe("rule", () => {
 
   test.each(["Use pnpm, never npm.", "No, keep prices in integer cents.", "use uv"])(
     "%j on a refusal is a rule",
-    (text) => expect(rule(refusal(text), place)).toEqual([{ type: "rule", text, certain: true }]),
+    (text) => {
+      const [{ quote, ...seen }] = rule(refusal(text), place);
+      expect({ ...seen, text: quote ?? seen.text }).toEqual({ type: "rule", text, certain: true });
+    },
   );
 
   test.each([

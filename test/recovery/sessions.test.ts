@@ -72,8 +72,9 @@ test("a promotion killed between its two commits counts nothing twice", () => {
   const one = session();
   for (const payload of [one.prompt(TABS), one.ran("npm install left-pad"), one.stop()]) box.hook(payload);
   const before = box.memories();
-  query(box.sidecarFile(), "UPDATE events SET processed_at = NULL");
-  expect(box.json(["promote"])).toMatchObject({ promoted: 0, skipped: 2 });
+  const { length } = query(box.sidecarFile(), "UPDATE events SET processed_at = NULL RETURNING key");
+  expect(length).toBeGreaterThan(1);
+  expect(box.json(["promote"])).toMatchObject({ promoted: 0, skipped: length });
   expect(box.memories()).toEqual(before);
 });
 
@@ -147,7 +148,7 @@ test("a NUL, a lone surrogate or an emoji at a length cap gives well-formed outp
   const box = sandbox();
   const one = session();
   box.hook(one.prompt("Always put \0 and \ud83d before the marker."));
-  for (const lead of ["", "x"]) box.hook(one.approved(`# Party ${lead}${"🎉".repeat(400)}`));
+  for (const lead of ["", "x"]) box.hook(one.approved(`# Party ${lead}${"🎉".repeat(400)}\n\nWe will bring a cake.`));
   const context = contextOf(box.hook(session().start()));
   expect(context).toContain("before the marker.");
   expect(context).toContain("🎉…");
