@@ -34,9 +34,10 @@ export function writeMemories(project: Project, work: (writer: MemoryWriter) => 
   return db
     .transaction(() => db.unmasked(write))
     .map((change) => ({
+      // A change in the global store has been described by that store, which alone has its facts.
       isGlobal: project.path === GLOBAL,
-      ...change,
       enforcement: findEnforcement(change.memory, project),
+      ...change,
       memory: find.mask(change.memory),
       challenges: change.challenges?.map((memory) => find.mask(memory)),
     }));

@@ -142,6 +142,13 @@ test("in a client without hooks, a rule is only a candidate, however often it is
   expect([box.memories(), box.memories("candidate")]).toMatchObject([[], [{ text: "always use pnpm" }]]);
 });
 
+test("the receipt says when a rule is for every project", async () => {
+  const { type, learn } = await begin();
+  const quote = "in every project a release gets two reviewers";
+  await type(quote);
+  expect((await learn({ quote, scope: "global" })).shown).toContain('reviewers." for every project');
+});
+
 test("a note gets a receipt as the agent's; secrets stay out, and purging the session erases both", async () => {
   const { box, s, type, learn } = await begin();
   const said = "staging deploys go through the bastion with DB_PASSWORD=Zq7vLm2pXw9s";

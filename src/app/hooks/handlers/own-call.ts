@@ -56,7 +56,7 @@ export function takeReceipts(project: Project, sessionId: string): string[] {
   const changes = ids.flatMap((id) =>
     project.stores.flatMap((store) => {
       const memory = store.memories.find.get(id);
-      return memory ? { memory, enforcement: findEnforcement(memory, store) } : [];
+      return memory ? { memory, isGlobal: store !== project, enforcement: findEnforcement(memory, store) } : [];
     }),
   );
   const rules = receipt(changes.filter(({ memory }) => memory.origin !== "model"));
