@@ -147,7 +147,13 @@ function judgeWording(rule: string, quote: string, prompt: string, actions: stri
   if (invented.length > 0 || measureOverlap(quote, rule) < Math.min(0.5, listTerms(quote).length)) return "loose";
   const listConditions = (text: string): string => [...new Set(text.toLowerCase().match(CONDITION))].sort().join();
   const keepsSense = listConditions(rule) === listConditions(quote) && hasSameBans(rule, quote);
-  return keepsSense ? "full" : "loose";
+  return keepsSense && listShared(rule, quote) === listShared(quote, rule) ? "full" : "loose";
+}
+
+/** The subjects that another text has too, in order: "staging before production" is not "production before staging". */
+function listShared(text: string, other: string): string {
+  const known = new Set(listTerms(other));
+  return [...new Set(listTerms(text))].filter((term) => known.has(term)).join();
 }
 
 /** Whether each subject that both texts name is negated in both or in neither. */

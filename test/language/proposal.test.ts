@@ -47,6 +47,8 @@ test.each([
   ["we deploy from tags", "Deploy from tags, unreviewed", [], "person"],
   ["squash the commits unless it is a release", "Squash the commits", [], "person"],
   ["we like small commits, not big rewrites", "We like big rewrites, not small commits", [], "person"],
+  ["staging comes before production", "Production comes before staging", [], "person"],
+  ["the api calls the worker", "The worker calls the api", [], "person"],
   ["we like small commits", "Avoid small commits", [], "person"],
 ])("%j worded as %j after %j: %s", (quote, rule, actions, expected) => {
   expect(judge(quote, rule, actions)).toBe(expected);
