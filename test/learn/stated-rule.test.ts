@@ -93,6 +93,7 @@ describe.each(["hooks", "import"])("through %s", (route) => {
   test.each([
     ["never use console.log in production code", "forget what i said about console.log"],
     ["always use pnpm in CI", "forget the pnpm rule"],
+    ["always write docstrings", "scratch that rule about docstrings"],
     ["always run typecheck before committing", "stop running typecheck before committing"],
   ])("%s is ended by: %s", (rule, retraction) => {
     const { box, play } = setUp();
@@ -133,7 +134,9 @@ describe.each(["hooks", "import"])("through %s", (route) => {
 
 test("receipts give the scope, what has ended, and the command for a change that is in doubt", () => {
   const box = sandbox();
-  expect(say(box, "from now on, in all repos, never force push")).toContain('"Never force push." for every project');
+  expect(say(box, "from now on, in all repos, never force push")).toContain(
+    '"Never force push." for every project (enforced)',
+  );
   say(box, "never push to main");
   const offer = say(box, "It's fine to push to main now");
   expect(offer).toContain('kept "never push to main"');
@@ -146,6 +149,18 @@ test("receipts give the scope, what has ended, and the command for a change that
   runCommandIn(box, ended);
   expect(blockOf(box)).toContain("never use console.log");
 });
+
+test.each(["tools/legacy uses yarn, its outside the workspace", "the legacy package uses yarn"])(
+  "%j makes an exception in that folder alone",
+  (exception) => {
+    const box = sandbox();
+    box.write(join(box.project, "tools/legacy/package.json"), "{}");
+    say(box, "use pnpm, never yarn");
+    say(box, exception);
+    const tries = (command) => box.hook(session().attempt("Bash", { command }))?.hookSpecificOutput?.permissionDecision;
+    expect(["cd tools/legacy && yarn install", "yarn install"].map(tries)).toEqual([undefined, "deny"]);
+  },
+);
 
 test("a rule, its retraction and both again, all in one session", () => {
   const [box, s] = [sandbox(), session()];

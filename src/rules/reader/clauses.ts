@@ -152,8 +152,14 @@ function readClause(tokens: Token[], verbLast: boolean): Clause {
       takeStance(clause, token);
       // "before committing always run the tests"
       if (!hasCore) open = undefined;
-    } else if (role === "use" && hasCore && !open && !verbLast && isStance(tokens[index - 1])) {
-      // "New files should use TypeScript" is "use TypeScript in new files".
+    } else if (
+      role === "use" &&
+      hasCore &&
+      !open &&
+      !verbLast &&
+      (isStance(tokens[index - 1]) || (token.plain === "uses" && isFolder(clause.core)))
+    ) {
+      // "New files should use TypeScript" is "use TypeScript in new files", and "apps/web uses npm" is "use npm in apps/web".
       clause.phrases.push({ link: "in", words: clause.core.splice(0) });
       clause.verb = role;
     } else if (!verbLast && (hasCore || isCondition(open?.link) || open?.words.length === 0)) {
@@ -187,6 +193,14 @@ function namesAny(tokens: Token[], index: number): boolean {
 }
 
 const isStance = (token: Token | undefined): boolean => token?.role === "always" || token?.role === "never";
+
+const FOLDER_NOUNS = keySet("package folder directory workspace app service crate module");
+
+/** "apps/web", "the api package" */
+function isFolder(words: Token[]): boolean {
+  const [name, noun] = words;
+  return noun ? words.length === 2 && FOLDER_NOUNS.has(noun.key) : Boolean(name?.text.includes("/"));
+}
 
 function takeStance(clause: Clause, { role }: Token): void {
   if (role === "withdraw") Object.assign(clause, { stance: "permit", withdrawn: true });

@@ -188,7 +188,8 @@ const HABITUAL: ((order: Order) => boolean)[] = [
       mood === "custom"
         ? CONTRASTS.test(context) || /no longer|decided|agreed/.test(part.words)
         : part.point.startsWith("only use ") ||
-          (mood === "ban" && (/^stop |, (?:but )?use /.test(context) || isAboutWork(action)));
+          (mood === "ban" &&
+            (part.point.startsWith("stop ") || /, (?:but )?use /.test(context) || isAboutWork(action)));
     return isFirm && CHOOSES.test(action) && GENERIC.test(action);
   },
   // "In this repo, use X", "avoid new dependencies wherever possible"

@@ -105,7 +105,8 @@ const AFTERTHOUGHT = /^(?:just|that|it|but|at least|well)\b/;
 const NOT_THEIR_OWN = anyOf(`
   ^<-+, ^\\^+, (?:found|saw|read|got|copied|pasted) (?:this|that|these|it) (?:on|in|from|online), (?:this|that) (?:is|was|came) from (?:an?|some|reddit),
   ^(?:please |can you |could you )?(?:proofread|translate|summari[sz]e|rephrase|reword|spell-?check|(?:fix|check|correct) the (?:grammar|spelling|typos)(?: in| of)?)(?: (?:this|that|these|the following|the above|my)(?! (?:file|function|page|pr|code|repo))|$),
-  is (?:this|that) (?:advice \\w+|good advice|legit|a scam)`);
+  (?<!\\b(?:i|we|you) (?:\\w+ )?)(?:(?:told|sent|gave|showed) (?:me|us)|suggested|recommend(?:s|ed)|wrote|says|said) (?:this|that|these)(?=[,;]|$),
+  (?:is|are) (?:this|that|these) (?:advice \\w+|(?:an? )?(?:good|bad|sensible|reasonable) (?:advice|rules?|practices?)|legit|a scam)`);
 const DOCUMENT = anyOf(`
   readme(?:\\.md)?, (?!claude|agents)[\\w/-]+\\.(?:md|txt|rst|html), docs, documentation, wiki, guide, changelog, template, comment, e-?mail`);
 const PROMPT =
@@ -115,6 +116,9 @@ const WRITES =
 /** "Add to the README: …", "Write a prompt for the bot." */
 const DICTATES = pattern`^(?!.*(?:claude|agents)\.md)(?=${WRITES})(?:.{0,60}${PROMPT}(?!(?<=^update the system prompt)$)|(?!update [^:]*: it).{0,60}(?:${DOCUMENT}.{0,30}(?::| that | to say)|(?<=^in the \w+, add):))`;
 const REQUIREMENTS = /^(?:acceptance criteria|requirements|expected(?: behaviou?r)?|user story|findings)$/;
+/** "Add a test: always return 404 for an unknown id" says what the product does. */
+const SPECIFIES =
+  /^(?:please )?(?:add|write|implement|new) (?:\w+ ){0,2}(?:test|test case|assertion|feature|validation|requirement): /;
 const CHANGES_SUBJECT =
   /^(?:(?:and )?also|btw|by the way|oh|anyway|separately|unrelated|remember|one more thing|p\.?s)\b/;
 
@@ -132,7 +136,7 @@ export function dropSetAside(sentences: Sentence[]): Sentence[] {
     } else if (NOT_THEIR_OWN.test(words) || / <-+ /.test(text)) {
       // A paste that is announced with a colon has been left out already.
       if (!colon) [kept, isAside] = [[], true];
-    } else if (REQUIREMENTS.test(words) || DICTATES.test(words + colon)) {
+    } else if (REQUIREMENTS.test(words) || SPECIFIES.test(words) || DICTATES.test(words + colon)) {
       isAside = true;
     } else if (!isAside) {
       kept.push(sentence);

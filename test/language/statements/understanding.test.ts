@@ -53,6 +53,10 @@ test.each([
   "I saw this on reddit. Never use an ORM. Always write SQL by hand.",
   "Never use an ORM. That is from a blog post, do you agree?",
   ...cases(`
+    Never pin versions. -- chatgpt told me this, is it right?
+    Never use an ORM. Always write SQL by hand. A colleague recommended that.
+    Is this a good rule? Never use default exports.
+    add a test: always return 404 for unknown ids
     Proofread this. Always keep your receipts.
     Always keep your receipts. Can you fix the grammar?
     Translate the following into German. Never leave the door open.
@@ -89,3 +93,7 @@ test.each(["dont touch packages/sdk/src/generated", "named exports only"])("%j i
 test.each(["continue", "commit and push", "run the tests"])("%j is not even a candidate", (text) => {
   expect(findStatements(text)).toEqual([]);
 });
+
+test.each(["stop using enums", "ugh, stop using enums", "argh stop using var!!"])("%j is a rule", (text) =>
+  expect(findStatements(text)).toMatchObject([{ certain: true }]),
+);

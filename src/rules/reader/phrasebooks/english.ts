@@ -25,7 +25,7 @@ export const THIS_PROJECT = `in this project, in this repo, in this repository, 
   for this repository, for this codebase, across the project`;
 export const EVERY_PROJECT = `${combine("in, for, across, on", "all, all my, all of my, all our, any of my", "repos, projects, repositories")},
   ${combine("in, for, on", "every, any", "repo, project, repository")}`;
-const WITHDRAWALS = `${combine("forget, drop, scrap, remove, delete, ignore", "the, that, my, the old", "rule", "about, against, on, that, to, :")},
+const WITHDRAWALS = `${combine("forget, drop, scrap, scratch, disregard, remove, delete, ignore", "the, that, my, the old", "rule", "about, against, on, that, to, :")},
   ${combine("forget, ignore, disregard, scratch, never mind", "what, everything", "i said, i told you", "about, earlier about, before about")},
   ${combine("i changed, i have changed", "my mind about")}`;
 
