@@ -6,6 +6,7 @@ import { openProject } from "../../app/import/open-project.ts";
 import { findCallingSession } from "../../app/learn-from-model.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { Home } from "../../lib/home.ts";
+import { LEARN_TOOL } from "../../lib/installation.ts";
 import type { Project } from "../../project/project.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { TOOLS } from "./listing.ts";
@@ -29,6 +30,9 @@ async function answer({ name, input, folder, isPrivate, sessionId }: ToolRequest
     project.refresh();
     if (project.isPaused) throw new LcmError("The user has paused lcm. `lcm resume` starts it again.");
     const session = tool.readOnly ? undefined : findCallingSession(project, sessionId);
+    // Where hooks run, an unknown session was purged, and the model still has its words to quote.
+    if (name === LEARN_TOOL && sessionId && !session)
+      throw new LcmError("Not learned: lcm has no record of this session.");
     const { text, data } = await tool.call(project, input, session);
     return { content: [{ type: "text", text }], structuredContent: data && { ...data } };
   } catch (error) {

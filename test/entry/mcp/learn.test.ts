@@ -142,6 +142,14 @@ test("in a client without hooks, a rule is only a candidate, however often it is
   expect([box.memories(), box.memories("candidate")]).toMatchObject([[], [{ text: "always use pnpm" }]]);
 });
 
+test("after everything is purged, a quote from the running session does not come back", async () => {
+  const { box, type, learn } = await begin();
+  await type(PRERELEASE);
+  box.run(["purge", "--all", "--yes"]);
+  expect((await learn({ quote: PRERELEASE })).told).toMatch(/^Not learned/);
+  expect(box.filesHolding("prerelease")).toEqual([]);
+});
+
 test("the receipt says when a rule is for every project", async () => {
   const { type, learn } = await begin();
   const quote = "in every project a release gets two reviewers";
