@@ -18,10 +18,13 @@ const listGroups = (program: string): unknown[] => findAlternatives(toKey(progra
 /** Words that may object to a program, and not only for now. With `isRule`, they state a rule by themselves. */
 export function readObjection(text: string): { text: string; isRule: boolean } | undefined {
   if (text.length > MAX_CHARACTERS || !OBJECTS.test(text)) return undefined;
-  if (!listWords(text).some((word) => isKnownProgram(word) || listGroups(word).length > 0)) return undefined;
+  const namesProgram = listWords(text).some(isKnownProgram);
+  if (!namesProgram && !listWords(text).some((word) => listGroups(word).length > 0)) return undefined;
   const words = joinPlain(tokenise(text).tokens);
   if ([THIS_TASK, EXPERIMENT, UNSURE].some((limit) => limit.test(words))) return undefined;
-  return { text, isRule: findStatements(text).some(({ kind, certain }) => kind === "rule" && certain) };
+  const isRule = findStatements(text).some(({ kind, certain }) => kind === "rule" && certain);
+  // A rule needs an objection only to take back what was learned from an install.
+  return isRule && !namesProgram ? undefined : { text, isRule };
 }
 
 /** The program that a later command line uses in place of one in an earlier line, if the objection names either. */

@@ -400,7 +400,7 @@ test("receipts, list and why tell an enforced rule from one that is only remembe
   const { lcm, now } = after();
   expect(lcm.hook(now.prompt("Never force push")).systemMessage).toContain("(enforced)");
   expect(lcm.hook(now.prompt("Always write short functions")).systemMessage).toContain("(only remembered)");
-  expect(lcm.run(["list"])).toMatch(/functions \(only remembered\)\n.*push \(enforced\)/);
+  expect(lcm.run(["list"])).toMatch(/functions \(only remembered\).*\n.*push \(enforced\)/);
   const { id } = lcm.json(["list"]).find(({ enforcement }) => enforcement === "enforced");
   expect(lcm.run(["why", id])).toMatch(/active, enforced\n +check +stops running `git push --force`/);
   lcm.configure({ checks: { enabled: false } });

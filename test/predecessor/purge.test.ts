@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { AGENTS } from "../../src/agents/index.ts";
 import { importTranscripts, planImport } from "../../src/app/import/import.ts";
 import { takeOver } from "../../src/app/take-over/take-over.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -23,7 +24,7 @@ function takenOverAgain(box, { database }, folder = box.project) {
 test.each([true, false])("purge leaves nothing for a takeover or an import (taken over before: %s)", (wasTakenOver) => {
   const { box, root, api } = oldRepository();
   if (wasTakenOver) box.run(["promote"]);
-  expect(box.json(["purge", "--yes"]).notErased.slice(1)).toEqual([root.database, api.database]);
+  expect(box.json(["purge", "--yes"]).notErased.slice(AGENTS.length)).toEqual([root.database, api.database]);
   expect(box.filesHolding("ommit directly")).toEqual([root.database]);
 
   const project = takenOverAgain(box, root);
@@ -51,7 +52,7 @@ test("purge --all reaches projects that were never opened, even one whose folder
   const folders = [box.folder("blog"), box.folder("nameless")];
   const olds = [oldProject(box, { folder: folders[0] }), oldProject(box, { folder: folders[1], meta: false })];
   const databases = olds.map(({ database }) => database).sort();
-  expect(box.json(["purge", "--all", "--yes"]).notErased.slice(1).sort()).toEqual(databases);
+  expect(box.json(["purge", "--all", "--yes"]).notErased.slice(AGENTS.length).sort()).toEqual(databases);
   expect(box.filesHolding("ommit directly").sort()).toEqual(databases);
   for (const [index, old] of olds.entries()) {
     const project = takenOverAgain(box, old, folders[index]);
