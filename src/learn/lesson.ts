@@ -1,4 +1,4 @@
-import type { Event } from "../domain/event.ts";
+import type { Event, Observed } from "../domain/event.ts";
 import { type FixStep, hashCue, type Saying, type Trust } from "../domain/fact.ts";
 import type { Body, Kind, Origin } from "../domain/memory.ts";
 import type { Fix } from "../fixes/find-fix.ts";
@@ -39,6 +39,8 @@ export function categoryTag(kind: Kind): string {
 export function drawLesson(event: Event): Lesson | undefined {
   const { observation: seen } = event;
   switch (seen.type) {
+    case "rule":
+      return drawRuleLesson({ ...event, observation: seen });
     case "role":
       return makeLesson(event, { kind: "role", text: seen.text }, "user");
     case "decision": {
@@ -64,6 +66,13 @@ export function drawLesson(event: Event): Lesson | undefined {
     default:
       return undefined;
   }
+}
+
+/** `folder` is the project's real folder that the rule is for. */
+export function drawRuleLesson(event: Event<Observed<"rule">>, folder = event.observation.folder): Lesson {
+  const { text, quote, certain, retracts, tentative } = event.observation;
+  const trust = retracts ? (tentative ? "tentative" : "retracting") : certain ? "firm" : "unsure";
+  return { ...makeLesson(event, { kind: "rule", text, folder }, "user", trust), quote };
 }
 
 export function drawFixLesson(failure: Event, { fixed, via, reusable, body, identity, cues }: Fix): Lesson {

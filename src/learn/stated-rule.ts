@@ -10,7 +10,7 @@ import { findStatements } from "../rules/statements/index.ts";
 import { getLane } from "../store/queue/event-queue.ts";
 import { deduplicateAndInsert, findRelatives } from "./deduplicate.ts";
 import { resolveFolder } from "./folders.ts";
-import { type Lesson, makeLesson } from "./lesson.ts";
+import { drawRuleLesson, type Lesson, makeLesson } from "./lesson.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** How many tool calls before and after an objection may belong to its correction. */
@@ -20,10 +20,9 @@ const ONLY_HERE = /\b(?:here|this (?:repo|repository|project|codebase))\b/i;
 
 export function learnStatedRule(writer: MemoryWriter, event: Event<Observed<"rule">>): void {
   const { project } = writer;
-  const { text, quote, certain, retracts, tentative, folder, isGlobal } = event.observation;
-  const body: Body = { kind: "rule", text, folder: folder && resolveFolder(project.path, folder) };
-  const trust = retracts ? (tentative ? "tentative" : "retracting") : certain ? "firm" : "unsure";
-  const lesson: Lesson = { ...makeLesson(event, body, "user", trust), quote };
+  const { text, certain, retracts, tentative, folder, isGlobal } = event.observation;
+  const lesson = drawRuleLesson(event, folder && resolveFolder(project.path, folder));
+  const { body } = lesson;
   // A script's words may be a stranger's, so they stay candidates of this project.
   const isScripted = event.headless && writer.store.ledger.headlessPrompts(event.sessionId) < 2;
   const endsGlobalRule = retracts && project.global.exists && findOpposed(project.global, body).length > 0;
