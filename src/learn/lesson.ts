@@ -40,7 +40,7 @@ export function drawLesson(event: Event): Lesson | undefined {
   const { observation: seen } = event;
   switch (seen.type) {
     case "rule":
-      return drawRuleLesson({ ...event, observation: seen });
+      return drawRuleLesson({ ...event, observation: seen }, seen.folder);
     case "role":
       return makeLesson(event, { kind: "role", text: seen.text }, "user");
     case "decision": {
@@ -69,7 +69,7 @@ export function drawLesson(event: Event): Lesson | undefined {
 }
 
 /** `folder` is the project's real folder that the rule is for. */
-export function drawRuleLesson(event: Event<Observed<"rule">>, folder = event.observation.folder): Lesson {
+export function drawRuleLesson(event: Event<Observed<"rule">>, folder: string | undefined): Lesson {
   const { text, quote, certain, retracts, tentative } = event.observation;
   const trust = retracts ? (tentative ? "tentative" : "retracting") : certain ? "firm" : "unsure";
   return { ...makeLesson(event, { kind: "rule", text, folder }, "user", trust), quote };
