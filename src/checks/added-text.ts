@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import { extname } from "node:path";
 import { readText } from "../lib/files.ts";
+import { memoize } from "../lib/memoize.ts";
 import { wordSet } from "../lib/text.ts";
 import type { Step, TouchedFile } from "./steps.ts";
 
@@ -22,6 +23,22 @@ const findLanguage = (path: string): string => extname(path).slice(1).toLowerCas
 
 export function isSourceFile(path: string): boolean {
   return SLASH_COMMENTS.has(findLanguage(path)) || HASH_COMMENTS.has(findLanguage(path));
+}
+
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+const compileSearch = memoize(
+  (texts) => new RegExp(`(?:${escapePattern(texts).replaceAll("\n", "|")})[^\\n]*`, "g"),
+  8,
+);
+
+/** Gives each edit its `excerpt`, so that a large one is read once for all checks instead of once for each. */
+export function addExcerpts(steps: Step[], texts: string[]): Step[] {
+  if (texts.length === 0) return steps;
+  const search = compileSearch(texts.join("\n"));
+  const pick = ({ edits = [] }: TouchedFile): string =>
+    edits.flatMap(({ added }) => added.match(search) ?? []).join("\n");
+  return steps.map((step) => ({ ...step, files: step.files.map((file) => ({ ...file, excerpt: pick(file) })) }));
 }
 
 /** Source code without its comments and strings. `keepsNames` spares the strings that could name a module. */

@@ -29,7 +29,9 @@ const PUSHED = keySet("branch commit change edit fix code work tag update pr rel
 const TOPICS = keySet(
   "protection hook script step workflow job button logic support option flag conflict message template",
 );
-const SHAPES_COMMITS = keySet("add make keep split fold squash combine group");
+const MAKES_COMMITS = keySet("add make");
+/** Rearranging commits takes new commits, and mostly a rebase. */
+const REWRITES_COMMITS = keySet("split fold squash combine group regroup reorder reword");
 
 const ACTIONS: CommonAction[] = [
   { said: "force-push, push --force, push -f", along: "branch", commands: "git push --force", otherwise: "git push" },
@@ -116,12 +118,18 @@ export function listWordings(isWanted: (command: string) => boolean): string[][]
   return found.flatMap(({ said }) => splitPhrases(said));
 }
 
+/** The words by which a prompt may ask for an action, whether it names the action or implies it. */
+export function listWordingCues(ways: string[][]): string[] {
+  const isRewrite = ways.some(([verb]) => verb === toKey("rebase"));
+  return [...ways.flat(), ...(isRewrite ? REWRITES_COMMITS : [])];
+}
+
 /** The order's verb is the action's, and so is its object: "open a PR", but not "open the PR template". */
 export function isOrdered([verb = "", object]: string[], order: Order): boolean {
   if (isFlag(verb)) return passesFlag(order, verb);
   const words = dropGitPrefix(order);
   const head = words[0]?.key;
-  if (verb === "commit" && shapesCommit(words)) return true;
+  if (isImplied(verb, words, order)) return true;
   if (head !== verb && !(head === toKey("force-push") && verb === "push" && !object)) return false;
   if (object && isFlag(object)) return words.some(({ text }) => text === object);
   const direct = beforeLinks(words);
@@ -134,11 +142,13 @@ export function isOrdered([verb = "", object]: string[], order: Order): boolean 
   return direct.some(({ key }, index) => key === object && (isNamedNext(index) || standsAlone(direct, index)));
 }
 
-/** "Create an empty commit", "fold it into the last commit", "amend"; but not "write a commit message". */
-function shapesCommit(words: Token[]): boolean {
+/** "Create an empty commit", "fold it into the last commit" and "amend" need a commit; "write a commit message" does not. */
+function isImplied(verb: string, words: Token[], { isLiteral }: Order): boolean {
   const head = words[0]?.key ?? "";
   const isNamed = words.some(({ key }, index) => key === "commit" && !TOPICS.has(words[index + 1]?.key ?? ""));
-  return head === "amend" || (SHAPES_COMMITS.has(head) && isNamed);
+  const rewrites = !isLiteral && isNamed && REWRITES_COMMITS.has(head);
+  if (verb !== "commit") return verb === toKey("rebase") && rewrites;
+  return rewrites || (!isLiteral && head === "amend") || (isNamed && MAKES_COMMITS.has(head));
 }
 
 /** Not so in "commit hook", "commit 3fa9c1", "commit the transaction" or "push the button". */

@@ -6,6 +6,7 @@ import { memoize } from "../lib/memoize.ts";
 import { compileBranch } from "./kinds/branch.ts";
 import { compileCommand } from "./kinds/command.ts";
 import { compileContent } from "./kinds/content.ts";
+import { compileLine } from "./kinds/line.ts";
 import { compileManager } from "./kinds/manager.ts";
 import { compileOrder } from "./kinds/order.ts";
 import { compilePath } from "./kinds/path.ts";
@@ -58,6 +59,8 @@ function compileKind(check: Check): Matcher | undefined {
   switch (check.kind) {
     case "command":
       return compileCommand(check);
+    case "line":
+      return compileLine(check);
     case "manager":
       return compileManager(check);
     case "branch":

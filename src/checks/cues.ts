@@ -6,7 +6,7 @@ import type { Step } from "./steps.ts";
 
 export const EVERY_BRANCH_CUE = "every branch";
 export const SWEEP_CUE = "every change";
-
+export const CHAIN_CUE = "several commands";
 export const CONTENT_CUE = "added text";
 export const TOOL_CUE = "an mcp tool";
 
@@ -23,6 +23,7 @@ export function cuesOfSteps(steps: Step[]): string[] {
     ...listBranchWords(step),
     ...listPlainWords(step),
     step.swept ? SWEEP_CUE : "",
+    step.commands.length > 0 && steps.length > 1 ? CHAIN_CUE : "",
     step.tool ? TOOL_CUE : "",
     step.files.some(({ edits }) => edits?.length) ? CONTENT_CUE : "",
     // GitLab's name for a pull request.

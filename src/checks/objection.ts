@@ -69,9 +69,10 @@ export function writeObjection(
   }
   const wayOut = canAsk ? "repeat it and the user will be asked" : "ask the user";
   const advice = broken?.advice && clip(inert(broken.advice), MAX_ADVICE_LENGTH);
-  const closing = broken?.ask
-    ? "Ask the user, and try again once they have agreed."
-    : (advice ?? `Follow that rule. If the task cannot be done without this, ${wayOut}.`);
+  const closing =
+    broken?.ask || breach.mayBeWanted
+      ? "Ask the user, and try again once they have agreed."
+      : (advice ?? `Follow that rule. If the task cannot be done without this, ${wayOut}.`);
   const [teammate, ...others] = breach.store.memories.facts.sources(memory.id).map(getTeammate);
   const deed = teammate && others.length === 0 ? `confirmed this from teammate ${teammate}` : "said";
   return { verdict: "deny", reason: quoteRule(memory, `stopped by rule ${id}. On ${day} the user ${deed}:`, closing) };
@@ -108,7 +109,7 @@ export function noteFinishedCall(project: Project, call: ToolCall, roots: Roots,
 
 function findUntold(project: Project, attempt: Attempt, breaches: Judged[]): Judged | undefined {
   const { marks } = project.sidecar;
-  const denying = breaches.filter(({ broken }) => !broken?.ask);
+  const denying = breaches.filter(({ broken, mayBeWanted }) => !broken?.ask && !mayBeWanted);
   if (marks.has(attempt.sessionId, DENIED_CALL, attempt.callId)) return denying[0];
   return denying.find(({ memory }) => !marks.has(attempt.sessionId, nameToldMark(attempt), memory.id));
 }

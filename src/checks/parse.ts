@@ -35,7 +35,13 @@ const CONSENTS = keySet(`ask say tell told request approve approval permission c
 const CONSENT_FILLERS = keySet(`me my user user's first explicit explicitly specifically express expressly it that
   being be been get getting prior otherwise`);
 
-export const parseChecks = oncePerRule((written): Check[] => {
+/** In "before pushing run the tests", only a comma would tell the reader where the condition ends. */
+const MISSING_COMMA =
+  /(?<=^|[.!] )(before \w+ing(?: (?:an?|the|to) \w+)?) (?:(?:we|you) (?:want|need|have) to )?(?=run )/gim;
+
+export const parseChecks = (rule: string): Check[] => readChecks(rule.replace(MISSING_COMMA, "$1, "));
+
+const readChecks = oncePerRule((written): Check[] => {
   const clauses = written.map((clause) => dropConsent(clause) ?? clause);
   if (clauses.some(makesException)) return [];
   // In "never commit and never push without asking" the condition may belong to both, and asking is the milder reading.

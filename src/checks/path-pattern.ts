@@ -22,7 +22,7 @@ export const LOCKFILES =
   poetry.lock Pipfile.lock Gemfile.lock composer.lock go.sum mix.lock`);
 /** Made by tools wherever they are, and known as folders without a slash. */
 const GENERATED_FOLDERS = ["node_modules", "dist", "vendor", "__generated__", "__snapshots__"];
-const KNOWN_FILES = /^(makefile|dockerfile|gemfile|license|readme|changelog)$/i;
+const KNOWN_FILES = /^(makefile|dockerfile|gemfile|license|readme|changelog|todo|authors|codeowners|procfile)$/i;
 const MAX_DEPTH = 64;
 const MAX_NAMED_DEPTH = 12;
 const SHAREABLE = /\.(example|sample|template|dist)$/;

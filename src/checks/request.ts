@@ -2,7 +2,7 @@
 
 import { type Clause, readClauses, splitList } from "../rules/reader/clauses.ts";
 import { ownLines } from "../rules/reader/own-words.ts";
-import { isCondition, type Token, tokenise } from "../rules/reader/tokens.ts";
+import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
 import { cuesOfRequest } from "./cues.ts";
 import { ANY_ACTION, type Matcher } from "./matcher.ts";
 import { findOrders } from "./orders.ts";
@@ -23,7 +23,15 @@ const BLOCK_TO_RUN = /\b(run (?:this|these|the following)(?: commands?)?):?\s{1,
 /** "Commit without running the tests" */
 const WAIVES =
   /(?<!(?:never|n't|not) [^.\n]{0,80})\b(?:without(?: running)?|no need to run|(?:don't|do not) (?:bother running|run)) ([^.,;\n]{1,80})/gi;
+/** "Commit it, squashed into the last commit" says how, which is an order too. */
+const MANNER = /(?<=, |: |\bor |^)(fold|squash|group|regroup)ed(?= (?:into|together)\b)/gim;
+/** To keep things apart is to split them. The sentence reader takes any other "keep" for "always". */
+const KEEPS_APART = /\bkeep(?= [^.,;\n]{1,60} (?:separate|standalone|apart)\b)/gi;
+/** "terraform apply?" may be an order or a doubt, which is not enough for a rule that says to ask. */
+const BARE_QUESTION = /^\s*(?!(?:can|could|would|please) )(?:\S+ ){0,2}\S+\?\s*$/i;
 const MAX_LISTED = 8;
+const MAX_CHOICE_WORDS = 6;
+const MAX_CHOICES = 4;
 
 /** How the agent introduces what it would like to do. */
 const OFFERS =
@@ -35,8 +43,10 @@ const PUTS_OFF = /\b(?:not (?:now|yet)|later|tomorrow|hold (?:on|off)|myself)\b/
 export interface Request {
   cues: string[];
   /** As `Matcher.findConsent`, for all of the text. */
-  findConsent(check: Matcher): string[];
+  findConsent(check: Matcher & { ask?: boolean }): string[];
   forbids(check: Matcher): boolean;
+  /** Whether the text, without asking for the action, may need it. */
+  mayNeed(check: Matcher): boolean;
 }
 
 /** The prompt is read closely only when one of its words is a check's cue. */
@@ -45,6 +55,7 @@ export function readRequest(prompt: string): Request {
   return {
     cues: cuesOfRequest(tokenise(keepBothEnds(prompt)).tokens),
     findConsent(check) {
+      if (check.ask && prompt.length < 100 && BARE_QUESTION.test(prompt)) return [];
       reading ??= read(prompt);
       const consent = reading.orders.flatMap(check.findConsent);
       const banned = reading.clauses
@@ -54,11 +65,15 @@ export function readRequest(prompt: string): Request {
       return banned.includes(ANY_ACTION) || consent.every((word) => banned.includes(word)) ? [] : consent;
     },
     forbids: (check) => isBannedIn(read(prompt).clauses, check),
+    mayNeed(check) {
+      reading ??= read(prompt);
+      return reading.orders.some((order) => check.mayNeed?.(order)) && !isBannedIn(reading.clauses, check);
+    },
   };
 }
 
-/** What the agent asks leave to do at the end of a reply, as a request that a yes would make. */
-export function readQuestion(reply: string): Request | undefined {
+/** The sentences at the end of a reply, up to its last question. None if it asks nothing. */
+function listClosingSentences(reply: string): string[] {
   const ending = reply
     .slice(-EDGE_CHARACTERS / 2)
     .trim()
@@ -70,16 +85,54 @@ export function readQuestion(reply: string): Request | undefined {
     .replace(/:\n/g, " ")
     .split(/(?<=[.!?？])\s+|\n/);
   const last = sentences.findLastIndex((sentence) => /[?？]\W*$/.test(sentence));
-  if (last < 0) return undefined;
-  const question = sentences[last] ?? "";
+  return sentences.slice(0, last + 1);
+}
+
+const toRequestText = (question: string): string => question.replace(OFFERS, ". please ").replace(/[?？]/g, ".");
+
+/** What the agent asks leave to do at the end of a reply, as a request that a yes would make. */
+export function readQuestion(reply: string): Request | undefined {
+  const sentences = listClosingSentences(reply);
+  const question = sentences.pop();
+  if (!question) return undefined;
   // "Shall I proceed?" is about what was announced before it.
   const isBare = /\b(?:proceed|go ahead|continue|(?:run|do) (?:it|that|this)|ok|okay|good)\W*$/i.test(question);
-  const announced = isBare ? sentences.slice(Math.max(0, last - 3), last) : [];
+  const announced = isBare ? sentences.slice(-3) : [];
   const quoted = announced.flatMap((sentence) => sentence.match(/`[^`]+`/g) ?? []).map((command) => `run ${command}`);
-  const offered = [...announced, question].map((sentence) =>
-    sentence.replace(OFFERS, ". please ").replace(/[?？]/g, "."),
-  );
+  const offered = [...announced, question].map(toRequestText);
   return readRequest([...offered, ...quoted].join("\n"));
+}
+
+/** The sides of "Shall I rebase, or merge?", each with the short answers that pick it and no other. */
+export function readChoices(reply: string): { request: Request; answers: string[] }[] {
+  const sides =
+    listClosingSentences(reply)
+      .at(-1)
+      ?.split(/,? (?=or )/) ?? [];
+  if (sides.length < 2 || sides.length > MAX_CHOICES) return [];
+  const texts = sides.map((side) => toRequestText(side.replace(/^or /, "")).split(". please ").at(-1) ?? "");
+  // A side is picked by its first words. Of one with several steps, those would name only the first step.
+  const phrases = texts.map((text) => {
+    const keys = /[,;]| (?:and|then) /.test(text) ? [] : listAnswerKeys(text);
+    return keys.slice(0, MAX_CHOICE_WORDS).map((_, last) => keys.slice(0, last + 1).join(" "));
+  });
+  return texts.map((text, side) => ({
+    request: readRequest(text),
+    answers: (phrases[side] ?? []).filter((one) => phrases.filter((others) => others.includes(one)).length === 1),
+  }));
+}
+
+/** An answer as `readChoices` spells it. Nothing for a question, or for more than a few words. */
+export function spellAnswer(answer: string): string | undefined {
+  return answer.length > 60 || /[?？]/.test(answer) ? undefined : listAnswerKeys(answer).join(" ");
+}
+
+function listAnswerKeys(text: string): string[] {
+  const { tokens } = tokenise(text.replace(/\b(?:please|just|it|them)\b/gi, ""));
+  const words = tokens.filter(
+    ({ role, text }) => !["article", "run", "use"].includes(role) && !isLink(role) && /[\p{L}\d]/u.test(text),
+  );
+  return words.map(({ key }) => key);
 }
 
 export function isYes(answer: string): boolean {
@@ -99,6 +152,8 @@ function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
     .replace(TAKEN_BACK, "\n")
     .replace(DELIBERATION, "\n")
     .replace(MUSING, "\n")
+    .replace(MANNER, "$1")
+    .replace(KEEPS_APART, "split")
     .replace(GIVES_LEAVE, "you can");
   const waivers = [...text.matchAll(WAIVES)].flatMap(([, words]) => findOrders(`skip ${words}`).slice(0, 1));
   const orders = findOrders(text).map((order, index, all) => {
@@ -125,12 +180,14 @@ export function isAbout(clause: Clause, check: Matcher): boolean {
 }
 
 /** What a clause would consent to if it were an order. */
-function findSubject({ core, phrases }: Clause, check: Matcher): string[] {
+function findSubject({ stance, core, phrases }: Clause, check: Matcher): string[] {
   const places = phrases.filter(({ link }) => !isCondition(link));
   const scope = places.flatMap(({ link, words }): Token[] =>
     link === "directly" ? [] : [{ text: link, plain: link, start: 0, key: link, role: link }, ...words],
   );
   const means = places.filter(({ link }) => link === "with").map(({ words }) => words);
   const deeds = [core, ...splitList(core)].map((words) => [...words, ...scope]);
-  return [...deeds, ...means].flatMap((words) => check.findConsent({ words, isExplicit: true }));
+  return [...deeds, ...means].flatMap((words) =>
+    check.findConsent({ words, isExplicit: true, isLiteral: stance === "forbid" }),
+  );
 }

@@ -6,10 +6,18 @@ import type { Project } from "../project/project.ts";
 import type { Recalled } from "../recall/recalled.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
 import { isPlumbing, listRunNames, nameWrite } from "./history.ts";
-import { ANY_ACTION } from "./matcher.ts";
-import { isYes, type Request, readQuestion, readRequest, spellSlashCommand } from "./request.ts";
+import { ANY_ACTION, MAY_BE_NEEDED } from "./matcher.ts";
+import {
+  isYes,
+  type Request,
+  readChoices,
+  readQuestion,
+  readRequest,
+  spellAnswer,
+  spellSlashCommand,
+} from "./request.ts";
 import type { Step, TouchedFile } from "./steps.ts";
-import { findRules, type IsConsented } from "./verdicts.ts";
+import { type FindConsent, findRules } from "./verdicts.ts";
 
 /** The kinds of mark: what the user has asked for, what a yes would ask for, what has passed, and what was written. */
 const REQUESTED = "requested";
@@ -20,6 +28,9 @@ const WRITTEN = "written";
 const nameCheck = ({ memory }: Recalled, { description }: CompiledCheck): string => fingerprint(memory.id, description);
 /** The hash is short, so that it cannot confirm a guess at a secret that stood among a request's words. */
 const nameConsent = (check: string, word: string): string => `${check} ${fingerprint(check, word).slice(0, 5)}`;
+/** An offered consent is filed under the answer that accepts it. */
+const nameAnswer = (answer: string): string => `${fingerprint(answer).slice(0, 5)}:`;
+const ANY_YES = "any yes";
 
 function listChecks(project: Project, request: Request): [name: string, CompiledCheck][] {
   return findRules(project, request.cues).flatMap((rule) =>
@@ -29,9 +40,10 @@ function listChecks(project: Project, request: Request): [name: string, Compiled
 
 function listConsents(project: Project, request: Request | undefined): string[] {
   if (!request) return [];
-  return listChecks(project, request).flatMap(([name, check]) =>
-    request.findConsent(check).map((word) => nameConsent(name, word)),
-  );
+  return listChecks(project, request).flatMap(([name, check]) => {
+    const words = [...request.findConsent(check), ...(request.mayNeed(check) ? [MAY_BE_NEEDED] : [])];
+    return words.map((word) => nameConsent(name, word));
+  });
 }
 
 /** Consent lasts for one turn. A turn that no person began has none. */
@@ -41,18 +53,26 @@ export function noteTurn(project: Project, sessionId: string, turn?: Activity): 
   if (turn?.kind !== "prompt") return;
   const offered = marks.take(sessionId, OFFERED);
   const request = readRequest(turn.command ? spellSlashCommand(turn.command) : turn.text);
-  const accepted = offered.length > 0 && isYes(turn.text) ? offered : [];
+  const answer = offered.length > 0 && (isYes(turn.text) ? ANY_YES : spellAnswer(turn.text));
+  const prefix = answer && nameAnswer(answer);
+  const accepted = prefix
+    ? offered.filter((mark) => mark.startsWith(prefix)).map((mark) => mark.slice(prefix.length))
+    : [];
   // "Yes, commit, but don't push"
   const refused = accepted.length > 0 ? listChecks(project, request).filter(([, check]) => request.forbids(check)) : [];
   const kept = accepted.filter((consent) => !refused.some(([name]) => consent.startsWith(name)));
   marks.add(sessionId, REQUESTED, [...kept, ...listConsents(project, request)]);
 }
 
-/** Notes what a yes to the agent's last words would consent to. */
+/** Notes what each answer to the agent's last words would consent to. */
 export function noteQuestion(project: Project, sessionId: string, reply: string): void {
   const { marks } = project.sidecar;
   marks.clear(sessionId, OFFERED);
-  marks.add(sessionId, OFFERED, listConsents(project, readQuestion(reply)));
+  const choices = [{ request: readQuestion(reply), answers: [ANY_YES] }, ...readChoices(reply)];
+  const offers = choices.flatMap(({ request, answers }) =>
+    listConsents(project, request).flatMap((consent) => answers.map((answer) => nameAnswer(answer) + consent)),
+  );
+  marks.add(sessionId, OFFERED, offers);
 }
 
 /** The user's answers to the agent's question tool are requests too. */
@@ -69,14 +89,14 @@ export function noteAnswers(project: Project, call: ToolCall): void {
   );
 }
 
-export function readConsent(project: Project, sessionId: string): IsConsented {
+export function readConsent(project: Project, sessionId: string): FindConsent {
   return (rule, check, step) => {
     const name = nameCheck(rule, check);
     const given = new Set(project.sidecar.marks.all(sessionId, REQUESTED).filter((mark) => mark.startsWith(name)));
     const isGiven = (word: string): boolean => given.has(nameConsent(name, word));
-    return (
-      given.size > 0 && (isGiven(ANY_ACTION) || (check.listNeeds?.(step) ?? [[]]).every((words) => words.some(isGiven)))
-    );
+    if (given.size === 0) return undefined;
+    if (isGiven(ANY_ACTION) || (check.listNeeds?.(step) ?? [[]]).every((words) => words.some(isGiven))) return "given";
+    return isGiven(MAY_BE_NEEDED) ? "possible" : undefined;
   };
 }
 

@@ -48,6 +48,8 @@ export interface TouchedFile {
   /** Set inside the project. */
   within?: { root: string; segments: string[] };
   edits?: TextEdit[];
+  /** Each added line from where it first has a text that some check bans. Unset if those were not looked for. */
+  excerpt?: string;
 }
 
 const MAX_PATH_LENGTH = 4096;

@@ -2,6 +2,7 @@
 
 import type { Project } from "../project/project.ts";
 import { isOverridden, type Recalled } from "../recall/recalled.ts";
+import { addExcerpts } from "./added-text.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
 import { cuesOfSteps } from "./cues.ts";
 import { callsFor, toExceptionCue } from "./exceptions.ts";
@@ -10,10 +11,12 @@ import type { Step } from "./steps.ts";
 export interface Judged extends Recalled {
   /** The check that the action breaks. Without one, the action follows the rule. */
   broken?: CompiledCheck;
+  /** The user's request may need the action, though it does not name it. */
+  mayBeWanted?: boolean;
 }
 
 /** Whether the user has asked for a step that a check forbids. */
-export type IsConsented = (rule: Recalled, check: CompiledCheck, step: Step) => boolean;
+export type FindConsent = (rule: Recalled, check: CompiledCheck, step: Step) => "given" | "possible" | undefined;
 
 /** The rules filed under one of the cues: the project's, then the global ones. */
 export function findRules(project: Project, cues: string[]): Recalled[] {
@@ -21,16 +24,21 @@ export function findRules(project: Project, cues: string[]): Recalled[] {
   return project.stores.flatMap((store) => store.memories.find.rulesByCues(cues).map((memory) => ({ memory, store })));
 }
 
-export function judge(project: Project, steps: Step[], isConsented?: IsConsented): Judged[] {
-  return findRules(project, cuesOfSteps(steps)).flatMap((rule) => {
+export function judge(project: Project, given: Step[], findConsent?: FindConsent): Judged[] {
+  const rules = findRules(project, cuesOfSteps(given)).map((rule) => ({ rule, checks: compileRule(rule.memory.body) }));
+  const steps = addExcerpts(
+    given,
+    rules.flatMap(({ checks }) => checks.flatMap(({ texts = [] }) => texts)),
+  );
+  return rules.flatMap(({ rule, checks }) => {
     const isGlobal = rule.store !== project;
-    const verdicts = compileRule(rule.memory.body).flatMap((check) =>
+    const verdicts = checks.flatMap((check) =>
       steps.flatMap((step): Judged[] => {
         const verdict = step.inProject || isGlobal || !check.local ? check.judge(step) : undefined;
         if (verdict !== "breaks") return verdict ? [rule] : [];
-        return isConsented?.(rule, check, step) || isExcepted(project, rule, check, step)
-          ? []
-          : [{ ...rule, broken: check }];
+        const consent = findConsent?.(rule, check, step);
+        if (consent === "given" || isExcepted(project, rule, check, step)) return [];
+        return [{ ...rule, broken: check, mayBeWanted: consent === "possible" }];
       }),
     );
     if (verdicts.length === 0 || (isGlobal && isOverridden(project, rule.memory))) return [];

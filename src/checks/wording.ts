@@ -14,6 +14,8 @@ export interface Order {
   isExplicit: boolean;
   /** The single words that go on with its list of operands: "dist" in "rm -rf build and dist". */
   listed?: string[];
+  /** Only the action that it names counts: "don't squash the commits" forbids neither a commit nor a rebase. */
+  isLiteral?: boolean;
 }
 
 const MAX_COMMAND_WORDS = 12;

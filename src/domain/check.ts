@@ -5,11 +5,13 @@ export const ACCESSES = ["edit", "delete", "stage", "read"] as const;
 export type Access = (typeof ACCESSES)[number];
 
 export const BRANCH_OPERATIONS = ["push", "force-push", "commit", "merge"] as const;
+export const LINE_SHAPES = ["chained", "alone", "piped"] as const;
 export const TEXT_PLACES = ["code", "import", "file", "commit", "pr"] as const;
 
 /** With `ask`, the user decides instead of the action being denied. `folder` is relative to the project's root. */
 export type Check = { ask?: boolean; folder?: string } & (
   | { kind: "command"; commands: string[]; instead?: string[]; without?: string[]; bare?: boolean }
+  | { kind: "line"; shape: (typeof LINE_SHAPES)[number]; commands?: string[] }
   | { kind: "manager"; manager: string; instead: string[] }
   | { kind: "branch"; operation: (typeof BRANCH_OPERATIONS)[number]; branch: string }
   | { kind: "path"; access: Access[]; paths: string[]; existing?: boolean; whole?: boolean }

@@ -107,6 +107,23 @@ describe("hooks", () => {
     expect(attempt("3", "-console.log(1);")).toBeUndefined();
   });
 
+  test("a rule to ask first has the agent ask, since its hook cannot, and the user's yes lifts it", () => {
+    const box = sandbox();
+    box.run(["store", "never run terraform apply without asking me"]);
+    const send = (hook_event_name, fields) => hook(box, { hook_event_name, session_id: "a", ...fields });
+    const attempt = (tool_use_id) =>
+      send("PreToolUse", { tool_name: "Bash", tool_use_id, tool_input: { command: "terraform apply" } });
+    for (const id of ["1", "2"]) {
+      expect(attempt(id).hookSpecificOutput).toMatchObject({
+        permissionDecision: "deny",
+        permissionDecisionReason: expect.stringContaining("Ask the user, and try again"),
+      });
+    }
+    send("Stop", { last_assistant_message: "May I run `terraform apply`?" });
+    send("UserPromptSubmit", { prompt: "yes" });
+    expect(attempt("3")).toBeUndefined();
+  });
+
   test("what AGENTS.md says is left out for Codex alone, and Claude Code's hook ignores Codex", () => {
     const box = sandbox();
     const rules = ["Always indent with tabs.", "Always write dates in ISO format."];

@@ -383,6 +383,8 @@ const CASES = [
     rules: [
       "always run `pnpm typecheck` before committing",
       "Before every commit, run pnpm typecheck",
+      "before committing run pnpm typecheck",
+      "Before committing we need to run `pnpm typecheck` and make sure it passes",
       "never commit without running the typecheck",
     ],
     broken: ["git commit -m x", "git commit -m x && pnpm typecheck", "cat typecheck.log && git commit -m x"],

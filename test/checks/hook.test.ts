@@ -300,6 +300,68 @@ test("a yes to the agent's question is consent for that turn, and for nothing el
   expect(tries("git push origin main")).toBeUndefined();
 });
 
+test("an answer that picks one side of the agent's question consents to that side alone", () => {
+  const { lcm, now, tries } = after("don't commit unless I ask", "never run terraform apply without asking me");
+  const answer = (question, words, command = "terraform apply") => {
+    lcm.hook(now.stop({ last_assistant_message: question }));
+    lcm.hook(now.prompt(words));
+    return tries(command);
+  };
+  const either = "Shall I run terraform apply, or wait for the review?";
+  expect([
+    answer("Leave it unstaged, or squashed into the last commit?", "squashed", "git commit --amend"),
+    answer(either, "run terraform apply"),
+    answer(either, "terraform apply please"),
+  ]).toEqual([undefined, undefined, undefined]);
+  const refusals = [
+    "wait",
+    "don't run terraform apply",
+    "terraform apply?",
+    "terraform apply is scary",
+    "run the tests",
+  ];
+  expect(refusals.map((words) => answer(either, words))).toEqual(refusals.map(() => "ask"));
+  expect(answer("Shall I lint and run terraform apply, or stop?", "lint")).toBe("ask");
+});
+
+test.each([
+  ["squash the last three commits", "passes", "passes"],
+  ["commit it all, folded into the earlier commits", "passes", "passes"],
+  ["keep the two commits separate", "passes", "passes"],
+  ["commit this, but don't squash the commits", "passes", "stopped"],
+  ["the squashed commits broke the build", "stopped", "stopped"],
+  ["split the parser", "stopped", "stopped"],
+  ["reorder the commits, but don't rebase", "passes", "stopped"],
+])("after the prompt %s, a commit %s and a rebase %s", (prompt, ...verdicts) => {
+  expect(afterPrompt("never commit or rebase without asking", prompt, "git commit", "git rebase main")).toEqual(
+    verdicts,
+  );
+});
+
+test("an edit that the request may need is put to the user instead of being denied", () => {
+  const { lcm, tries } = after("Never edit files in .husky/");
+  const verdicts = ["add a husky hook for linting", "why is husky slow?"].map((prompt) => {
+    const other = session();
+    lcm.hook(other.prompt(prompt));
+    return tries("echo lint > .husky/pre-push", other);
+  });
+  expect(verdicts).toEqual(["ask", "deny"]);
+});
+
+test.skipIf(process.platform === "win32")(
+  "git is asked for the branch where a reftable leaves only a stub in HEAD",
+  () => {
+    const { lcm, tries } = after("never commit directly to main");
+    lcm.git(lcm.project, "init", "-b", "main");
+    // Git before 2.45 knows no reftable, so a script answers in its place.
+    const bin = lcm.folder("bin");
+    writeFileSync(join(bin, "git"), '#!/bin/sh\n[ "$3" = symbolic-ref ] && echo main\n', { mode: 0o755 });
+    lcm.write(join(lcm.project, ".git/HEAD"), "ref: refs/heads/.invalid\n");
+    expect(tries("git commit -m x")).toBeUndefined();
+    expect(tries("git commit -m x", session(), { env: { PATH: bin } })).toBe("deny");
+  },
+);
+
 test("a rule to ask first asks at once, and `lcm check` says so", () => {
   const { lcm, tries, attempt } = after("never run terraform apply without asking me", PNPM);
   expect([tries("terraform apply"), tries("terraform plan")]).toEqual(["ask", undefined]);
@@ -441,4 +503,21 @@ test("a model's check is closed data, is shown against the history, and stops no
   });
   expect(lcm.run(["confirm", item.id])).toContain("(enforced)");
   expect([tries("task-master init"), tries("task-master list"), lcm.json(["review"])]).toEqual(["deny", undefined, []]);
+});
+
+test("a proposed check may be about how a line joins its commands", async () => {
+  const { lcm, now, tries } = after();
+  const server = await lcm.mcp();
+  const quote = "we like our shell lines tidy in this repo";
+  await server.hook(now.prompt(quote));
+  const checks = [
+    { kind: "line", shape: "chained" },
+    { kind: "line", shape: "piped", commands: ["less"] },
+    { kind: "line", shape: "alone", commands: ["git fetch"] },
+  ];
+  await server.call("lcm_learn", { quote, checks });
+  lcm.run(["confirm", lcm.json(["review"])[0].id]);
+  const stopped = ["make && ls", "cd api; ls", "git log | less", "git fetch"];
+  const others = ["less a.txt", "ls | wc -l", "echo 'a && b'", "echo $(date)", "bash -c ls"];
+  expect([...stopped, ...others].filter((command) => tries(command, session()))).toEqual(stopped);
 });

@@ -51,6 +51,24 @@ function reflecting(config = {}) {
   return { ...box, configure, begin, converse, next, reply, answer, learned };
 }
 
+test("a check that reflection proposes waits for the user, and a malformed one costs only itself", () => {
+  const box = reflecting();
+  const [quote, text] = ["the board here outlives any fresh start", "Do not initialise the board again."];
+  box.converse(`Why does the export hang? ${SAID}. Also, ${quote}`);
+  const rules = [
+    { ...RULE, checks: [{ kind: "script", code: "exit 1" }] },
+    { turn: 1, quote, text, checks: [{ kind: "command", commands: ["board init"] }] },
+  ];
+  box.answer(box.next(), { rules, findings: [] });
+  const verdict = () => box.json(["check", "board init"]).verdict;
+  const memories = box.memories("all");
+  expect(memories.map((memory) => memory.text).sort()).toEqual([text, RULE.text]);
+  const { id } = memories.find((memory) => memory.text === text);
+  expect([box.run(["why", id]), verdict()]).toEqual([expect.stringContaining("stops running `board init`"), "pass"]);
+  box.run(["confirm", id]);
+  expect(verdict()).toBe("deny");
+});
+
 describe("what is sent", () => {
   test("is the person's words and the replies, redacted, and no tool's or subagent's text", () => {
     const box = reflecting({ archive: { toolOutput: true } });

@@ -5,7 +5,7 @@ import { type Command, listOperands, listWords, NODE_MANAGERS } from "../../lib/
 import { isAmbiguousProgram, isFlag, isKnownProgram } from "../../lib/shell/programs.ts";
 import { wordSet } from "../../lib/text.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
-import { isOrdered, listWordings } from "../common-actions.ts";
+import { isOrdered, listWordingCues, listWordings } from "../common-actions.ts";
 import { cueOf } from "../cues.ts";
 import { ANY_ACTION, consentIf, type Matcher, type Verdict } from "../matcher.ts";
 import { matchesCommand, readNamedCommand } from "../named-command.ts";
@@ -59,7 +59,7 @@ export function compileCommand(check: CheckOfKind<"command">): Matcher {
   const list = (texts: string[]): string => texts.map((text) => `\`${text}\``).join(" or ");
   return {
     description: `running ${list(commands)}${without ? ` without ${list(without)}` : ""}`,
-    cues: forbidden.length + flags.length > 0 ? [...names, ...flags, ...ways.flat()] : [],
+    cues: forbidden.length + flags.length > 0 ? [...names, ...flags, ...listWordingCues(ways)] : [],
     local: forbidden.every(isWholeTool) && offers.length > 0,
     judge(step) {
       const last = step.commands.at(-1);

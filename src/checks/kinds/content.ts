@@ -6,7 +6,7 @@ import { wordSet } from "../../lib/text.ts";
 import { type Clause, type Phrase, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
-import { isSourceFile, listMessages, listVersions, stripSource } from "../added-text.ts";
+import { escapePattern, isSourceFile, listMessages, listVersions, stripSource } from "../added-text.ts";
 import { CONTENT_CUE, cueOf } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { compilePathPattern } from "../path-pattern.ts";
@@ -112,10 +112,10 @@ export function compileContent({ in: place, texts, paths }: Content): Matcher {
   );
 
   const isAddedTo = (file: TouchedFile): boolean => {
-    const { edits = [], absolute, within } = file;
+    const { edits = [], excerpt, absolute, within } = file;
     // Nearly every edit ends here, without its file being read.
     const mayAdd = edits.some((edit) =>
-      texts.some((text) => (Object.hasOwn(CLASSES, text) ? count(edit.added) : edit.added.includes(text))),
+      texts.some((text) => (Object.hasOwn(CLASSES, text) ? count(edit.added) : (excerpt ?? edit.added).includes(text))),
     );
     if (!mayAdd || !within || (patterns && !patterns.some((one) => one.covers(file)))) return false;
     if (!isSourceFile(absolute) && !(patterns && place === "file")) return false;
@@ -128,6 +128,7 @@ export function compileContent({ in: place, texts, paths }: Content): Matcher {
   return {
     description: `adding ${texts.map((text) => `"${text}"`).join(", ")} to ${where[place]}${paths ? ` (${paths.join(", ")})` : ""}`,
     cues: [isMessage ? place : CONTENT_CUE, ...names.map(cueOf)],
+    texts: isMessage ? [] : texts,
     judge(step) {
       const breaks = isMessage ? listMessages(step, place).some(count) : step.files.some(isAddedTo);
       return breaks ? "breaks" : undefined;
@@ -140,8 +141,6 @@ export function compileContent({ in: place, texts, paths }: Content): Matcher {
     },
   };
 }
-
-const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** The text as whole words, so that `print(` is not found in `sprint(`. A call of a method counts: `.unwrap(`. */
 function toPattern(text: string): string {

@@ -85,6 +85,8 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
   const patterns = paths.map(compilePathPattern);
   const isLockfile = LOCKFILES.every((name) => paths.includes(name));
   const aliases = isLockfile ? [toKey("lockfile")] : paths.includes("**/migrations") ? ["migration"] : [];
+  // A hidden folder is named after the tool that it configures.
+  const tools = paths.flatMap((path) => /^\.(\w+)\//.exec(path)?.[1] ?? []).map(cueOf);
   const barsStaging = accesses.includes("stage");
   const covers = (file: TouchedFile): boolean =>
     patterns.some(({ covers, cue }) => covers(file) && (!whole || [cue, "*"].includes(cueOf(file.absolute))));
@@ -95,7 +97,7 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
   const verbs = accesses.map((access) => `${access.replace(/e$/, "")}ing`).join(" or ");
   return {
     description: `${verbs} ${existing ? "existing files in " : ""}${isLockfile ? "a lockfile" : paths.join(", ")}`,
-    cues: [...patterns.map(({ cue }) => cue), ...aliases, ...(barsStaging ? [SWEEP_CUE] : [])],
+    cues: [...patterns.map(({ cue }) => cue), ...aliases, ...tools, ...(barsStaging ? [SWEEP_CUE] : [])],
     judge: (step) => (listBreaches(step).length > 0 ? "breaks" : undefined),
     findConsent(order) {
       const words = dropGitPrefix(order);
@@ -112,6 +114,9 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
         return text.includes("*") ? [ANY_ACTION] : [text, ...(order.listed ?? [])].map(tidyPath);
       });
     },
+    // "Add a GitHub Action" may well need an edit in .github/.
+    mayNeed: ({ words }) =>
+      REQUESTS.edit.has(words[0]?.key ?? "") && beforeLinks(words).some(({ text }) => tools.includes(cueOf(text))),
     listNeeds: (step) =>
       listBreaches(step).map(({ absolute, within }) => [
         absolute,

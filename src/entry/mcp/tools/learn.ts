@@ -8,7 +8,7 @@ import { MAX_QUERY_CHARACTERS, requireText } from "../../../lib/limits.ts";
 import { defineTool } from "../tool.ts";
 
 const CHECK_INVITATION =
-  "It is only remembered, as most rules are. Only if a form below fits it, repeat this call with `checks`.";
+  "It is only remembered. If a form below can see a breach of it, repeat this call with `checks`.";
 
 export const tool = defineTool({
   name: LEARN_TOOL,
