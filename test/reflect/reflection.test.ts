@@ -53,7 +53,7 @@ function reflecting(config = {}) {
 
 test("a check that reflection proposes waits for the user, and a malformed one costs only itself", () => {
   const box = reflecting();
-  const [quote, text] = ["the board here outlives any fresh start", "Do not initialise the board again."];
+  const [quote, text] = ["the board here outlives any fresh start", "The board here outlives any fresh start."];
   box.converse(`Why does the export hang? ${SAID}. Also, ${quote}`);
   const rules = [
     { ...RULE, checks: [{ kind: "script", code: "exit 1" }] },
