@@ -29,7 +29,7 @@ const PUSHED = keySet("branch commit change edit fix code work tag update pr rel
 const TOPICS = keySet(
   "protection hook script step workflow job button logic support option flag conflict message template",
 );
-const MAKES_COMMITS = keySet("add make");
+const MAKES_COMMITS = keySet("add make keep");
 /** Rearranging commits takes new commits, and mostly a rebase. */
 const REWRITES_COMMITS = keySet("split fold squash combine group regroup reorder reword");
 

@@ -52,6 +52,9 @@ const REPORTS_THE_REST = pattern`^.{0,30} will |^(?:\w+ )?${ELSEWHERE}$`;
 
 const lower = (word: Token | undefined): string => word?.text.toLowerCase() ?? "";
 const isAmong = (list: Set<string>, word?: Token): boolean => word?.quotation === undefined && list.has(lower(word));
+/** After an article it is a noun: "remove the block, commit and push". */
+const governsList = (word: Token, previous?: Token): boolean =>
+  isAmong(GOVERNS_LIST, word) && previous?.role !== "article";
 const isVerb = (word: Token | undefined): boolean => word?.role === "use" || word?.role === "run";
 
 export function findOrders(text: string): Order[] {
@@ -68,7 +71,7 @@ export function findOrders(text: string): Order[] {
         for (const [index, run] of splitAt(tokens, (word) => lower(word) === "then").entries()) {
           if (index > 0) isGoverned = false;
           if (!isGoverned) orders.push(...splitConjuncts(run).flatMap(readConjunct));
-          isGoverned ||= run.some((word) => isAmong(GOVERNS_LIST, word));
+          isGoverned ||= run.some((word, at) => governsList(word, run[at - 1]));
         }
         isGoverned ||= label && tokens.some((word) => isAmong(DICTATES, word));
       }
@@ -112,7 +115,7 @@ function embedsWhatFollows(word: Token, previous: Token | undefined, next: Token
   // "Run CI on pull requests and push to main" names two events.
   if (word.role === "in") return lower(word) === "on" && next?.key === "pr";
   if (isCondition(word.role)) return !isAmong(LEAD_INS, word) && lower(previous) !== "this";
-  return word.role === "never" || isAmong(GOVERNS_LIST, word) || isAmong(EMBEDS, word);
+  return word.role === "never" || governsList(word, previous) || isAmong(EMBEDS, word);
 }
 
 function readConjunct(conjunct: Token[]): Order[] {

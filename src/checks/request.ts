@@ -25,8 +25,6 @@ const WAIVES =
   /(?<!(?:never|n't|not) [^.\n]{0,80})\b(?:without(?: running)?|no need to run|(?:don't|do not) (?:bother running|run)) ([^.,;\n]{1,80})/gi;
 /** "Commit it, squashed into the last commit" says how, which is an order too. */
 const MANNER = /(?<=, |: |\bor |^)(fold|squash|group|regroup)ed(?= (?:into|together)\b)/gim;
-/** To keep things apart is to split them. The sentence reader takes any other "keep" for "always". */
-const KEEPS_APART = /\bkeep(?= [^.,;\n]{1,60} (?:separate|standalone|apart)\b)/gi;
 /** "terraform apply?" may be an order or a doubt, which is not enough for a rule that says to ask. */
 const BARE_QUESTION = /^\s*(?!(?:can|could|would|please) )(?:\S+ ){0,2}\S+\?\s*$/i;
 const MAX_LISTED = 8;
@@ -153,7 +151,6 @@ function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
     .replace(DELIBERATION, "\n")
     .replace(MUSING, "\n")
     .replace(MANNER, "$1")
-    .replace(KEEPS_APART, "split")
     .replace(GIVES_LEAVE, "you can");
   const waivers = [...text.matchAll(WAIVES)].flatMap(([, words]) => findOrders(`skip ${words}`).slice(0, 1));
   const orders = findOrders(text).map((order, index, all) => {
@@ -180,14 +177,12 @@ export function isAbout(clause: Clause, check: Matcher): boolean {
 }
 
 /** What a clause would consent to if it were an order. */
-function findSubject({ stance, core, phrases }: Clause, check: Matcher): string[] {
+function findSubject({ core, phrases }: Clause, check: Matcher): string[] {
   const places = phrases.filter(({ link }) => !isCondition(link));
   const scope = places.flatMap(({ link, words }): Token[] =>
     link === "directly" ? [] : [{ text: link, plain: link, start: 0, key: link, role: link }, ...words],
   );
   const means = places.filter(({ link }) => link === "with").map(({ words }) => words);
   const deeds = [core, ...splitList(core)].map((words) => [...words, ...scope]);
-  return [...deeds, ...means].flatMap((words) =>
-    check.findConsent({ words, isExplicit: true, isLiteral: stance === "forbid" }),
-  );
+  return [...deeds, ...means].flatMap((words) => check.findConsent({ words, isExplicit: true, isLiteral: true }));
 }

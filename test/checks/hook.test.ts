@@ -263,6 +263,9 @@ function afterPrompt(rule, prompt, ...commands) {
 test.each([
   ["Never run rm -rf", "run rm -rf build and dist", "rm -rf ./build dist/", "rm -rf build src"],
   ["Never force push", "force push my feature branch", "git push -f", "git push -f origin main"],
+  ["Never force push", "force-push the fix-login branch", "git push -f origin fix-login", "git push -f"],
+  ["don't push unless I tell you to", "open a PR against main", "git push -u origin topic", "git push origin main"],
+  ["never use python, always use python3", "run the script", "uv run python a.py", "sudo python a.py"],
   ["use pnpm, never npm", "run npm install", "npm i zod", "npm publish"],
   ["always use pnpm", "migrate the repo from pnpm to bun", "bun install", "npm install"],
   ["never edit files in dist/", "fix the typo in dist/a.js", "sed -i s/a/b/ dist/a.js", "echo > dist/b.js"],
@@ -327,7 +330,7 @@ test("an answer that picks one side of the agent's question consents to that sid
 test.each([
   ["squash the last three commits", "passes", "passes"],
   ["commit it all, folded into the earlier commits", "passes", "passes"],
-  ["keep the two commits separate", "passes", "passes"],
+  ["remove the block, keep the two commits separate", "passes", "stopped"],
   ["commit this, but don't squash the commits", "passes", "stopped"],
   ["the squashed commits broke the build", "stopped", "stopped"],
   ["split the parser", "stopped", "stopped"],

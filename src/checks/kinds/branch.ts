@@ -99,13 +99,17 @@ function listDestinations(words: Token[], operation: Operation | undefined): str
 }
 
 const EVERY_BRANCH = "every branch";
-const TOPIC_BRANCH = "a topic branch";
+export const TOPIC_BRANCH = "a topic branch";
 const CURRENT_BRANCH = "the current branch";
 
 /** The branches that an order to push covers: those it names, or else the current one and any that is not shared. */
 export function findPushConsent(order: Order): string[] {
   const words = dropGitPrefix(order);
-  const named = listDestinations(words, "push").filter((name) => USUAL_BRANCH.test(name) || /\w\/\w/.test(name));
+  // "The fix-login branch" is a name, where "the new branch" is not.
+  const isCalledBranch = (name: string): boolean => /\w[-_]\w/.test(name) && words.some(({ key }) => key === "branch");
+  const named = listDestinations(words, "push").filter(
+    (name) => USUAL_BRANCH.test(name) || /\w\/\w/.test(name) || isCalledBranch(name),
+  );
   const afterRemote = words
     .filter((word, index) => isTerm(word) && words[index - 1]?.text === "origin")
     .map(({ text }) => text);

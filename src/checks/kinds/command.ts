@@ -13,7 +13,7 @@ import { listPathNames, tidyPath } from "../path-pattern.ts";
 import { findCommandWords, spellCommand } from "../spelling.ts";
 import type { Step } from "../steps.ts";
 import { findSpelledCommand, type Order, passesFlag, spells, takesUp } from "../wording.ts";
-import { findPushConsent, listPushNeeds } from "./branch.ts";
+import { findPushConsent, listPushNeeds, TOPIC_BRANCH } from "./branch.ts";
 
 /** Wrappers that leave a program as bare as it was, unlike `uv run`. */
 const TRANSPARENT = ["sudo", "env", "time", "timeout", "nohup", "command", "exec", "rtk", "flock"];
@@ -37,7 +37,9 @@ export function parseCommand(clause: Clause, rule: Clause[]): Check[] {
     const [first] = words;
     if (words.length === 1 && first?.text.startsWith("--")) return [{ kind: "command", commands: [first.text] }];
     const command = spellCommand(words, clause.verb, amongPrograms);
-    return command ? [{ kind: "command", commands: [command], instead: offered, bare }] : [];
+    // "python3, never python" is about which one the shell finds, and `uv run python` finds its own.
+    const isOldName = offered.includes(`${command}3`);
+    return command ? [{ kind: "command", commands: [command], instead: offered, bare: bare || isOldName }] : [];
   });
 }
 
@@ -55,11 +57,14 @@ export function compileCommand(check: CheckOfKind<"command">): Matcher {
   const forbidden = readAll(commands.filter((text) => !isFlag(text)));
   const offers = readAll(instead);
   const ways = listWordings((text) => readAll([text]).some((one) => forbidden.some((named) => isSame(one, named))));
+  // A pull request needs its branch pushed, though never by force.
+  const isPlainPush = forbidden.some((named) => isPush(named) && named.flags.size === 0);
+  const needing = listWordings((text) => isPlainPush && text === "gh pr create");
   const names = [...forbidden, ...offers].map(findRarestWord).map(cueOf);
   const list = (texts: string[]): string => texts.map((text) => `\`${text}\``).join(" or ");
   return {
     description: `running ${list(commands)}${without ? ` without ${list(without)}` : ""}`,
-    cues: forbidden.length + flags.length > 0 ? [...names, ...flags, ...listWordingCues(ways)] : [],
+    cues: forbidden.length + flags.length > 0 ? [...names, ...flags, ...listWordingCues([...ways, ...needing])] : [],
     local: forbidden.every(isWholeTool) && offers.length > 0,
     judge(step) {
       const last = step.commands.at(-1);
@@ -75,7 +80,8 @@ export function compileCommand(check: CheckOfKind<"command">): Matcher {
       const spelled = forbidden.find((named) =>
         isWholeTool(named) ? takesUp(order, named.program) : spells(order, named),
       );
-      if (!spelled && !ways.some((way) => isOrdered(way, order))) return [];
+      if (!spelled && !ways.some((way) => isOrdered(way, order)))
+        return !order.isLiteral && needing.some((way) => isOrdered(way, order)) ? [TOPIC_BRANCH] : [];
       if (forbidden.every(isPush)) return findPushConsent(order);
       return spelled ? findOperandConsent(order, spelled) : [ANY_ACTION];
     },
