@@ -145,6 +145,7 @@ test("removal ends access at once, and an invitation works only whole and in its
   expect(author.attempt(["team", "invite", "Reader"]).stderr).toContain("a member already");
   expect(author.attempt(["team", "invite", "x'; DROP"]).stderr).toContain("cannot be a member's name");
   expect(reader.attempt(["team", "remove", "author"]).stderr).toContain("where `lcm team init` was run");
+  expect(author.attempt(["team", "remove", "Author"]).stderr).toContain("your own name");
 
   share(RULE);
   const { team, url } = getMembership(reader);

@@ -76,6 +76,11 @@ export async function inviteMember(project: Project, name: string): Promise<stri
 
 export async function removeMember(project: Project, name: string): Promise<void> {
   const { team, adminUrl } = requireAdmin(project);
+  if (name.toLowerCase() === requireMembership(project).name.toLowerCase()) {
+    throw new LcmError(
+      "That is your own name, and removing it would lock you out. To stop syncing, run `lcm team leave`.",
+    );
+  }
   if (await useTeam(adminUrl, team, (server) => server.removeMember(name))) return;
   throw new LcmError(`The team has no member ${JSON.stringify(oneLine(name))}. \`lcm team status\` lists them.`);
 }
