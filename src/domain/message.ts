@@ -9,8 +9,11 @@ import type { Action, FileOperation } from "./activity.ts";
  */
 export type Role = "user" | "assistant" | "tool" | "output" | "system" | "compaction";
 
-/** What a tool call did, whichever agent made it. A `user-command` is one that the user typed into the session. */
-export type ActionType = Exclude<Action["type"], "file"> | FileOperation | "user-command";
+/**
+ * What a tool call did, whichever agent made it. A `user-command` is one that the user typed into the session, and a
+ * `failed-edit` is an edit or a write that was refused or went wrong.
+ */
+export type ActionType = Exclude<Action["type"], "file"> | FileOperation | "user-command" | "failed-edit";
 
 /** One piece of a transcript, for the archive. */
 export interface Message {

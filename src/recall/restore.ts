@@ -64,7 +64,7 @@ interface Recap {
   digest: Digest;
   /** A model's summary, if it cannot be hiding a rule. */
   modelLines?: string[];
-  /** A headless run of one prompt. That prompt may be a stranger's text, such as an issue that a script passed in. */
+  /** Headless runs of one prompt each. Such a prompt may be a stranger's text, such as an issue that a script passed in. */
   isScript: boolean;
   isCutShort: boolean;
 }
@@ -91,7 +91,7 @@ function buildRecap(project: Project, session: ArchivedSession): Recap | undefin
     id: root.id,
     digest: settled.without(digestTurns(turns, session.worktree)),
     modelLines: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
-    isScript: session.headless === true && turns.filter(({ prompt, cutsIn }) => prompt && !cutsIn).length < 2,
+    isScript: session.headless === true && project.memories.ledger.headlessPrompts(session.id) < 2,
     isCutShort: lastState === "working" || (lastState === "asked" && turns.at(-1)?.prompt !== undefined),
   };
 }

@@ -63,9 +63,9 @@ export function listUnreadTurns(
   session: ArchivedSession,
   { isOver = true, isForced = false },
 ): Turn[] {
+  // A script's prompts may be a stranger's text. The archive cannot tell a repeated run from a conversation.
+  if (session.headless && project.memories.ledger.headlessPrompts(session.id) < 2) return [];
   const turns = readTurns(project.archive.messages(session.id), isOver);
-  // The one prompt of a run without a terminal is probably a script's.
-  if (session.headless && turns.filter(({ prompt }) => prompt).length < 2) return [];
   const { pauses } = project;
   return turns.filter((turn) => isUnread(project, turn, isForced) && !wasPaused(pauses, turn.at));
 }

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Connection } from "../../src/agents/opencode/plugin/connection.ts";
 import { startPlugin } from "../../src/agents/opencode/plugin/index.ts";
 import { findOwnWords } from "../../src/agents/opencode/prompts.ts";
+import { session } from "../support/payloads.ts";
 import { LAUNCHER, query, sandbox } from "../support/sandbox.ts";
 
 const listTexts = (box, status = "active") => box.memories(status).map(({ text }) => text);
@@ -276,4 +277,39 @@ describe("plugin", () => {
     onTestFinished(() => vi.useRealTimers());
     expect(await connection.request("ping", {}, 1)).toEqual({});
   });
+});
+
+test("a script that continues its session is still a script: no model reads it, and no session starts with it", () => {
+  const box = withHistory("run-and-continue");
+  box.add("user", '"Now move the invoices to the new ledger table."');
+  box.add(
+    "assistant",
+    {
+      type: "tool",
+      tool: "write",
+      callID: "c1",
+      state: { status: "completed", input: { filePath: join(box.project, "ledger.js") } },
+    },
+    "The invoices are in the ledger table.",
+  );
+  box.run(["import"]);
+  expect(box.run(["reflect", "--dry-run"])).toContain("No turn is left");
+  expect(box.hook(session().start())).toBeUndefined();
+});
+
+test("a write that was denied is not among a session's files", () => {
+  const box = withHistory("run-and-continue");
+  const write = (name, state) => ({
+    type: "tool",
+    tool: "write",
+    callID: "call_0",
+    state: { input: { filePath: join(box.project, name) }, ...state },
+  });
+  box.add(
+    "assistant",
+    write("denied.js", { status: "error", error: "The user rejected permission to use this specific tool call." }),
+    write("kept.js", { status: "completed" }),
+  );
+  box.run(["import"]);
+  expect(box.json(["sessions"]).flatMap(({ files }) => files)).toEqual(["kept.js"]);
 });

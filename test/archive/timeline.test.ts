@@ -15,6 +15,8 @@ test("sessions are listed with their titles, outcomes and files, and filtered by
   past({ id: "cart", daysAgo: 5, gitBranch: "rounding" })
     .user("Totals are off by a cent.")
     .tool("Edit", { file_path: `${lcm.project}/src/cart.ts` })
+    .tool("Write", { file_path: `${lcm.project}/dist/cart.js` }, { error: "Permission to use Write has been denied." })
+    .tool("Edit", { file_path: `${lcm.project}/src/tax.ts` }, { error: "String to replace not found in file." })
     .assistant("Rounding now happens once per order.")
     .user("commit this")
     .assistant("Committed as abc1234.")

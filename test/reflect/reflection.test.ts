@@ -70,6 +70,12 @@ test("a check that reflection proposes waits for the user, and a malformed one c
 });
 
 describe("what is sent", () => {
+  test("includes a conversation held through the SDK", () => {
+    const box = reflecting();
+    box.begin({ entrypoint: "sdk-ts" }).user("Hello.").assistant("Hi.").user(SAID).assistant("Yes.").end();
+    expect(box.next().prompt).toContain(SAID);
+  });
+
   test("is the person's words and the replies, redacted, and no tool's or subagent's text", () => {
     const box = reflecting({ archive: { toolOutput: true } });
     const { text: token } = invent("ghp_{alnum:36}");

@@ -16,6 +16,22 @@ export function archivable(entry: Entry, redact: Redact, keepsToolOutput: boolea
   return text?.trim() ? { ...entry.message, text } : undefined;
 }
 
+/** Marks the edits that changed nothing. A call's outcome comes with the call, or in a later entry that names its id. */
+export function markFailedEdits(entries: Entry[]): Entry[] {
+  const failed = new Set<Action | string>(
+    entries.flatMap(({ activity }) =>
+      activity?.kind === "tool" && ["failed", "refused", "cancelled"].includes(activity.outcome.status)
+        ? [activity.id, ...activity.actions]
+        : [],
+    ),
+  );
+  for (const { message, action, callId, activity } of entries) {
+    if (message.role !== "tool" || action?.type !== "file" || !["edit", "write"].includes(action.operation)) continue;
+    if (failed.has(action) || (!activity && callId && failed.has(callId))) message.action = "failed-edit";
+  }
+  return entries;
+}
+
 function archivableText({ message, action }: Entry, redact: Redact, keepsToolOutput: boolean): string | undefined {
   if (message.role === "output") {
     // Output whose source is unknown could be a sensitive file's.
@@ -34,7 +50,8 @@ function archivableText({ message, action }: Entry, redact: Redact, keepsToolOut
 function archivableCall(message: Message, action: Action, redact: Redact): Message | undefined {
   if (isOwnAction(action)) return undefined;
   if (action.type === "file") {
-    return isSensitive(action) ? undefined : { ...message, action: action.operation, text: redact(action.path) };
+    if (isSensitive(action)) return undefined;
+    return { ...message, action: message.action ?? action.operation, text: redact(action.path) };
   }
   const text =
     action.type === "command" ? maskCommand(redact(action.command)) : "name" in action ? redact(action.name) : "";

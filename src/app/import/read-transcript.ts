@@ -9,7 +9,7 @@ import { redactReply } from "../../lib/privacy/answers.ts";
 import { clip } from "../../lib/text.ts";
 import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { eventKeys } from "../../store/queue/retention.ts";
-import { archivable, offTheRecord } from "./archivable.ts";
+import { archivable, markFailedEdits, offTheRecord } from "./archivable.ts";
 import type { OpenProject } from "./open-project.ts";
 
 /** Bounds the memory held, the time under the write lock, and the work between two looks at a deadline. */
@@ -79,7 +79,7 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
   let hasBegun = cursors.get(location) !== undefined;
   for (const page of agent.history.read(own, cursors.get(location))) {
     const isElsewhere = page.folder && !target.project.serves(page.folder);
-    for (const entry of isElsewhere ? [] : page.entries) {
+    for (const entry of isElsewhere ? [] : markFailedEdits(page.entries)) {
       for (let next = waiting[0]; hasBegun && next && next.at < entry.message.at; next = waiting[0]) {
         // Its cursor is still that of the page before. If that is read again, its messages are known and skipped.
         if (batch.cursor || batch.items.length) yield { ...batch, headless: page.headless };

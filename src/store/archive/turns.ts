@@ -18,7 +18,7 @@ export interface Turn {
   answers: string[];
   /** What the agent said, in order. */
   remarks: string[];
-  /** The files that the agent edited, or set out to: the archive does not know how a call ended. */
+  /** The files that the agent edited. */
   edits: string[];
   /** `replied` when the last remark closed the turn. */
   state: "asked" | "working" | "replied" | "interrupted";
