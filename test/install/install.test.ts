@@ -38,7 +38,7 @@ describe("install twice, then uninstall", () => {
     expect(box.state().mcpServers.lcm.args.at(-1)).toBe("mcp");
     if (files.settings?.includes("\r\n")) expect(once.settings).not.toMatch(/[^\r]\n/);
 
-    box.run(["uninstall"]);
+    expect(box.run(["uninstall"])).not.toContain("Nothing was changed");
     expect(box.texts()).toEqual(files);
     expect(box.run(["uninstall"])).toContain("Nothing was changed");
   });

@@ -1,6 +1,4 @@
-import type { Agent } from "../../../agents/agent.ts";
 import { AGENTS, getAgent } from "../../../agents/index.ts";
-import type { Plan } from "../../../agents/setup.ts";
 import { Home } from "../../../lib/home.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
@@ -15,21 +13,20 @@ export const command = defineCommand("uninstall", {
   .option("--dry-run", "say what would change, and change nothing")
   .action(async ({ agent: ids, dryRun = false }) => {
     const home = Home.fromEnvironment();
-    for (const agent of ids?.map(getAgent) ?? AGENTS) {
+    const agents = ids?.map(getAgent) ?? AGENTS;
+    let isFound = false;
+    for (const agent of agents) {
       const setup = await agent.loadSetup();
       const plan = setup.uninstall(home);
       const mod = setup.mod?.uninstall();
       if (!dryRun) for (const each of [plan, mod]) each?.apply();
-      print(
-        ...[...describePlan([...plan.changes, ...(mod?.changes ?? [])], agent, dryRun), ...plan.notes].map(oneLine),
-      );
+      const changes = [...plan.changes, ...(mod?.changes ?? [])];
+      isFound ||= changes.length > 0;
+      const lines = changes.map(({ what, file }) => `${dryRun ? "Would remove" : "Removed"} ${what} from ${file}`);
+      print(...[...lines, ...plan.notes].map(oneLine));
     }
+    if (!isFound) print(...agents.map(({ name }) => `lcm is not in ${name}'s settings.`));
+    print(
+      isFound && !dryRun ? "What lcm remembers is still there. `lcm purge --all` erases it." : "Nothing was changed.",
+    );
   });
-
-function describePlan(changes: Plan["changes"], agent: Agent, dryRun: boolean): string[] {
-  if (changes.length === 0) return [`lcm is not in ${agent.name}'s settings. Nothing was changed.`];
-  return [
-    ...changes.map(({ what, file }) => `${dryRun ? "Would remove" : "Removed"} ${what} from ${file}`),
-    dryRun ? "Nothing was changed." : "What lcm remembers is still there. `lcm purge --all` erases it.",
-  ];
-}
