@@ -78,8 +78,13 @@ export async function connectModel(settings: Settings): Promise<Model> {
     baseURL: baseURL || undefined,
     maxRetries: 0,
     logLevel: "off",
-    // A redirect would send the conversation somewhere that the user did not name.
-    fetch: (url, init) => fetch(url, { ...init, ...only, redirect: "error" }),
+    async fetch(url, init) {
+      // A redirect would send the conversation somewhere that the user did not name.
+      const response = await fetch(url, { ...init, ...only, redirect: "error" });
+      // After a garbage collection, Node's fetch no longer aborts a body that has stalled. A pipe does.
+      const body = response.body?.pipeThrough(new TransformStream(), { signal: init?.signal ?? undefined });
+      return new Response(body, response);
+    },
   });
 
   return {

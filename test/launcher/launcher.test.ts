@@ -261,7 +261,7 @@ test("the real hook bundle holds none of the heavy packages", () => {
   const marks = {
     zod: "ZodError",
     commander: "CommanderError",
-    mcp: "tools/list",
+    mcp: "resources/templates/list",
     re2js: "RE2JSSyntaxException",
     sdk: "X-Stainless",
     setup: "repeats a key on the way",
