@@ -1,4 +1,4 @@
-// How well a model finds rules with only lcm's instruction and tool. docs/learning-with-a-model.md has the method.
+// How well a model finds rules with only lcm's instruction and tool. docs/quality.md has the method.
 //   node bench/run.mjs learn requests DATA FOLDER
 //   node bench/run.mjs learn dev|test DATA ANSWERS... [--show]
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-// How well reflection finds rules and findings, and what it costs. docs/reflection.md has the method.
+// How well reflection finds rules and findings, and what it costs. docs/quality.md has the method.
 //   node bench/run.mjs reflect requests DATA FOLDER
 //   node bench/run.mjs reflect dev|test DATA ANSWERS... [--show]
 //   node bench/run.mjs reflect apply DATA LCM_HOME ANSWERS...

@@ -1,5 +1,5 @@
 // The predecessor filed a tool's result under the user, with nothing to mark it, and kept no tool calls. So who spoke
-// is told from a message's shape and from the message before it. docs/moving-over.md gives the rate of error.
+// is told from a message's shape and from the message before it. docs/quality.md gives the rate of error.
 import type { Entry } from "../agent.ts";
 import { readUserTurn } from "../claude-code/transcript/user-turn.ts";
 import type { OldMessage } from "./database.ts";
