@@ -18,9 +18,9 @@ import { asObject, parseJson } from "../src/lib/json.ts";
 import { createRedactor } from "../src/lib/privacy/redact.ts";
 import { fingerprint } from "../src/lib/text.ts";
 import type { Project } from "../src/project/project.ts";
-import { type Batch, buildRequest, finishRequest, splitBatches } from "../src/reflect/batches.ts";
-import { estimateTokens, INSTRUCTIONS, parseAnswer, renderRequest } from "../src/reflect/request.ts";
-import { readTurns, renderTurn, type Turn } from "../src/reflect/turns.ts";
+import { buildRequest, finishRequest, splitBatches, type TurnBatch } from "../src/reflect/batches.ts";
+import { estimateTokens, parseAnswer, REFLECTION_INSTRUCTIONS, renderRequest } from "../src/reflect/request.ts";
+import { type ReflectionTurn, readTurns, renderTurn } from "../src/reflect/turns.ts";
 import { type LabelledPrompt, readSplits } from "./proposals/sample.ts";
 import { readAnswers, score } from "./proposals/score.ts";
 
@@ -30,14 +30,14 @@ const ASSUMED_ANSWER_TOKENS = 200;
 
 type Request = { id: string; prompt: string };
 
-const nameBatch = (turns: Turn[]): string => fingerprint(...turns.map(({ id }) => id)).slice(0, 8);
+const nameBatch = (turns: ReflectionTurn[]): string => fingerprint(...turns.map(({ id }) => id)).slice(0, 8);
 
 function renderFile(requests: Request[]): string {
   return `Each request below is a separate call of a model with this system prompt. Answer each by itself.
 
 # System prompt
 
-${INSTRUCTIONS}
+${REFLECTION_INSTRUCTIONS}
 
 # Requests
 
@@ -65,7 +65,7 @@ function writeFiles(folder: string, name: string, requests: Request[]): void {
 }
 
 /** The data has no replies and no sessions, so a batch holds unrelated prompts. */
-function batchPrompts(rows: LabelledPrompt[]): Turn[][] {
+function batchPrompts(rows: LabelledPrompt[]): ReflectionTurn[][] {
   const redact = createRedactor([]);
   const sampled = rows.filter(({ isSampled }) => isSampled);
   return splitBatches(
@@ -97,7 +97,7 @@ function scoreRules(rows: LabelledPrompt[], texts: Map<string, string>, report?:
 }
 
 /** Imports the data's transcripts, and visits each batch that `lcm reflect` would send. Without `root`, nothing is kept. */
-function mapBatches<T>(data: string, root: string | undefined, visit: (project: Project, batch: Batch) => T): T[] {
+function mapBatches<T>(data: string, root: string | undefined, visit: (project: Project, batch: TurnBatch) => T): T[] {
   const home = new Home(root ?? mkdtempSync(join(tmpdir(), "lcm-bench-")));
   importTranscripts(home, planImport(home, [join(data, "transcripts")]).transcripts);
   const results: T[] = [];
@@ -159,7 +159,7 @@ function measureCost(data: string): object {
     usages.flatMap((usage) => fields.map((field) => Number(usage[field]) || 0)).reduce((a, b) => a + b, 0);
   const uncached = sum("input_tokens", "cache_creation_input_tokens", "output_tokens");
   const sessions = uncached + sum("cache_read_input_tokens");
-  const estimate = (size: (batch: Batch) => Turn[][]): object => {
+  const estimate = (size: (batch: TurnBatch) => ReflectionTurn[][]): object => {
     const costs = mapBatches(data, undefined, (project, batch) =>
       size(batch).map(
         (turns) => estimateTokens(buildRequest(project, { ...batch, turns }).prompt) + ASSUMED_ANSWER_TOKENS,
@@ -189,7 +189,7 @@ if (task === "requests" && first) {
       batchPrompts(rows).map((turns) => ({ id: nameBatch(turns), prompt: renderRequest(turns, []) })),
     );
   }
-  const toRequest = (project: Project, batch: Batch): Request => ({
+  const toRequest = (project: Project, batch: TurnBatch): Request => ({
     id: nameBatch(batch.turns),
     prompt: buildRequest(project, batch).prompt,
   });

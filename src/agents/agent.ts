@@ -55,7 +55,7 @@ export interface Hooks {
   isPrivate(env: Environment): boolean;
 }
 
-export interface Capabilities {
+interface Capabilities {
   /** A hook can leave a tool call to the user's decision. Without this, lcm keeps denying the call. */
   ask: boolean;
 }

@@ -1,7 +1,7 @@
 // Reads the transcripts that agents keep as JSON Lines.
 import { isObject, type JsonObject, parseJson } from "../lib/json.ts";
 import { MAX_PAYLOAD_BYTES } from "../lib/limits.ts";
-import { bytesBefore, linesOf } from "../lib/lines.ts";
+import { bytesBefore, streamLines } from "../lib/lines.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { BadLine } from "./agent.ts";
 
@@ -23,7 +23,7 @@ interface RecordLine {
 export function* recordLines(file: string, offset: number): Generator<RecordLine> {
   // Every agent looks at a file that is named to `lcm import`, and another agent's database may hold credentials.
   if (offset === 0 && bytesBefore(file, SQLITE_HEADER.length, SQLITE_HEADER.length) === SQLITE_HEADER) return;
-  for (const { text, start, end, terminated } of linesOf(file, offset, MAX_PAYLOAD_BYTES)) {
+  for (const { text, start, end, terminated } of streamLines(file, offset, MAX_PAYLOAD_BYTES)) {
     if (text === undefined) {
       yield { records: [], start, end, fault: "over the 64 MiB limit" };
       continue;

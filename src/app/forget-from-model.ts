@@ -6,8 +6,8 @@ import type { Project } from "../project/project.ts";
 import { createSessionRedactor } from "../project/session-secrets.ts";
 import { readForgetRequest } from "../rules/forget-request.ts";
 import type { LiveSession } from "../store/queue/session-log.ts";
-import { lookUp } from "./curation/lookup.ts";
-import { forget, type Ruled, report } from "./curation/rulings.ts";
+import { lookUpMemory } from "./curation/lookup.ts";
+import { forget, type RulingResult, report } from "./curation/rulings.ts";
 import { oweReceipt } from "./hooks/handlers/own-call.ts";
 import { listTypedPrompts } from "./learn-from-model.ts";
 
@@ -16,8 +16,8 @@ const RECENT_PROMPTS = 2;
 /** Marks the prompts whose "that rule" has been used, since it stands for one memory only. */
 const POINTED = "forgot-by-prompt";
 
-export function forgetFromModel(project: Project, typedId: string, given: string, session?: LiveSession): Ruled {
-  const found = lookUp(project, typedId);
+export function forgetFromModel(project: Project, typedId: string, given: string, session?: LiveSession): RulingResult {
+  const found = lookUpMemory(project, typedId);
   const { memory, store } = found;
   const id = shortId(memory.id);
   if (!project.stores.some((own) => own.id === store.id))

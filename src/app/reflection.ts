@@ -12,25 +12,25 @@ import { fingerprint, grouped, pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { receipt } from "../recall/receipt.ts";
 import {
-  type Batch,
   finishRequest,
   listUnreadTurns,
   REPLY,
-  type Reply,
-  type Request,
+  type ReflectionReply,
+  type ReflectionRequest,
   splitBatches,
   startRequest,
+  type TurnBatch,
 } from "../reflect/batches.ts";
-import { INSTRUCTIONS, MAX_ANSWER_TOKENS } from "../reflect/request.ts";
+import { MAX_ANSWER_TOKENS, REFLECTION_INSTRUCTIONS } from "../reflect/request.ts";
 import { IDLE_MS, isScheduled, locateHeartbeat, readSwitchedOnTime } from "../reflect/schedule.ts";
-import type { Turn } from "../reflect/turns.ts";
+import type { ReflectionTurn } from "../reflect/turns.ts";
 import { isOver } from "./import/catch-up.ts";
 
 const RECENT_MS = 7 * DAY_MS;
 /** Fewer turns than this are not worth the instructions that go with each request. */
 const SMALLEST_BATCH = 5;
 
-export interface ReflectionReport {
+interface ReflectionReport {
   /** The requests whose answers were stored. */
   answered: number;
   /** The memories that have become active or candidates. */
@@ -45,7 +45,7 @@ export function takeModRequest(project: Project, agent: Agent): string | undefin
   if (!reflection.enabled || hasProvider(llm)) return undefined;
   writePrivateFile(locateHeartbeat(project.home, agent.id, "asked"), "");
   const request = agent.hooks.isPrivate(process.env) ? undefined : startDueRequest(project, agent.id);
-  const settings = { model: reflection.sessionModel, system: INSTRUCTIONS, maxTokens: MAX_ANSWER_TOKENS };
+  const settings = { model: reflection.sessionModel, system: REFLECTION_INSTRUCTIONS, maxTokens: MAX_ANSWER_TOKENS };
   return request && JSON.stringify({ ...request, ...settings });
 }
 
@@ -67,7 +67,7 @@ export async function reflectOnDue(project: Project): Promise<void> {
 }
 
 /** All that no model has read of a project's sessions, the oldest first, so that later words overrule earlier ones. */
-export function listPastBatches(project: Project): Batch[] {
+export function listPastBatches(project: Project): TurnBatch[] {
   if (!project.exists || project.isPaused) return [];
   return project.archive
     .sessions()
@@ -79,7 +79,7 @@ export function listPastBatches(project: Project): Batch[] {
 }
 
 /** Sends the batches that the user has agreed to. In a long run they may pause, purge or add a pattern. */
-export async function reflectOnPast(project: Project, batches: Batch[]): Promise<ReflectionReport> {
+export async function reflectOnPast(project: Project, batches: TurnBatch[]): Promise<ReflectionReport> {
   const waiting = [...batches];
   let isCapped = false;
   const report = await askProvider(project, () => {
@@ -94,7 +94,7 @@ export async function reflectOnPast(project: Project, batches: Batch[]): Promise
   return isCapped ? { ...report, failure: cap } : report;
 }
 
-function startDueRequest(project: Project, agent?: string): Request | undefined {
+function startDueRequest(project: Project, agent?: string): ReflectionRequest | undefined {
   if (!project.config.reflection.enabled || !project.exists || project.isPaused) return undefined;
   const since = Math.max(readSwitchedOnTime(project.home), Date.now() - RECENT_MS);
   const recent = project.archive
@@ -106,7 +106,7 @@ function startDueRequest(project: Project, agent?: string): Request | undefined 
     const finishedKey = fingerprint("reflected", session.id, session.messages);
     if (project.memories.ledger.has(finishedKey)) continue;
     const hasEnded = isOver(project, session.id);
-    const listTurns = (isForced: boolean): Turn[] =>
+    const listTurns = (isForced: boolean): ReflectionTurn[] =>
       listUnreadTurns(project, session, { isOver: hasEnded, isForced }).filter(({ at }) => at >= since);
     const [turns, more] = splitBatches(listTurns(false));
     if (!turns) {
@@ -120,7 +120,10 @@ function startDueRequest(project: Project, agent?: string): Request | undefined 
 }
 
 /** Sends requests one by one, until there is none or the provider is down. No lock is held while it waits. */
-async function askProvider(project: Project, startNext: () => Request | undefined): Promise<ReflectionReport> {
+async function askProvider(
+  project: Project,
+  startNext: () => ReflectionRequest | undefined,
+): Promise<ReflectionReport> {
   const report: ReflectionReport = { answered: 0, learned: [] };
   const { llm } = project.config;
   let model: Model | undefined;
@@ -131,10 +134,10 @@ async function askProvider(project: Project, startNext: () => Request | undefine
     request = project.config.llm.provider === llm.provider ? startNext() : undefined
   ) {
     const { prompt, ticket } = request;
-    const reply: Reply = { ticket, tokens: 0 };
+    const reply: ReflectionReply = { ticket, tokens: 0 };
     try {
       model ??= await connectModel(llm);
-      const { text, usage } = await model.complete(INSTRUCTIONS, prompt, MAX_ANSWER_TOKENS);
+      const { text, usage } = await model.complete(REFLECTION_INSTRUCTIONS, prompt, MAX_ANSWER_TOKENS);
       Object.assign(reply, { text, tokens: usage.inputTokens + usage.outputTokens });
     } catch (error) {
       if (!(error instanceof LcmError)) throw error;

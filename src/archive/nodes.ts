@@ -8,7 +8,7 @@ import type { Archive, ArchivedMessage } from "../store/archive/archive.ts";
 import { sessionAt } from "../store/archive/passages.ts";
 import { PREDECESSOR, type Summary, SummaryStore } from "../store/archive/summaries.ts";
 
-export interface MessageNode {
+interface MessageNode {
   id: string;
   kind: "message";
   sessionId: string;
@@ -24,14 +24,14 @@ export interface MessageNode {
   text: string;
 }
 
-export interface SummaryNode extends Pick<Summary, "id" | "kind" | "depth" | "author" | "messages" | "text"> {
+interface SummaryNode extends Pick<Summary, "id" | "kind" | "depth" | "author" | "messages" | "text"> {
   sessionId: string;
   /** ISO 8601. */
   startedAt: string;
   endedAt: string;
 }
 
-export type ArchiveNode = MessageNode | SummaryNode;
+type ArchiveNode = MessageNode | SummaryNode;
 
 /** A node and its neighbours, by id. Of a message it gives only the start. */
 export type Description = ArchiveNode & { characters: number; parents: string[]; sources: string[] };

@@ -69,7 +69,7 @@ export function parseCommonActions({ stance, core, phrases }: Clause): Check[] {
   if (stance !== "forbid" || !scope.every(mayBePartOfAction)) return [];
   const members = splitList(core);
   const actions = members.map((member) =>
-    actionsIn([...member, ...scope.flatMap(({ words }) => words)].filter(isTerm)),
+    findNamedActions([...member, ...scope.flatMap(({ words }) => words)].filter(isTerm)),
   );
   // In "never commit or log secrets", the lone verb shares an object that is not understood.
   const isUnderstood = actions.every((found) => found.length > 0);
@@ -86,7 +86,7 @@ function mayBePartOfAction({ link, words }: Phrase): boolean {
 
 const mayTakeObject = (words: Token[] = []): boolean => words.filter(isTerm).length === 1;
 
-function actionsIn(words: Token[]): CommonAction[] {
+function findNamedActions(words: Token[]): CommonAction[] {
   // "never run git push" is a command, and is checked as one.
   if (words[0]?.text === "git" && words[1]?.key !== "force-push") return [];
   const keys = words.map(({ key }) => key).filter((key) => key !== "git");

@@ -14,11 +14,11 @@ const MAX_WORD_LENGTH = 200;
 const MAX_CUES = 2000;
 
 /** The key for a word, or for the last part of a path. */
-export function cueOf(word: string): string {
+export function toCue(word: string): string {
   return toKey(word.split("/").findLast(Boolean) ?? word);
 }
 
-export function cuesOfSteps(steps: Step[]): string[] {
+export function listStepCues(steps: Step[]): string[] {
   const words = steps.flatMap((step) => [
     ...listBranchWords(step),
     ...listPlainWords(step),
@@ -55,13 +55,13 @@ function listPlainWords({ commands: own, started, files }: Step): string[] {
   ];
 }
 
-export function cuesOfRequest(words: { text: string; key: string }[]): string[] {
+export function listRequestCues(words: { text: string; key: string }[]): string[] {
   return toCues(words.flatMap(({ text, key }) => [key, ...text.split(/[/ @]/), text]));
 }
 
 function toCues(words: string[]): string[] {
   const short = words.filter((word) => word && word.length <= MAX_WORD_LENGTH);
-  const cues = short.flatMap((word) => [word, cueOf(word), ...listDottedParts(word)]);
+  const cues = short.flatMap((word) => [word, toCue(word), ...listDottedParts(word)]);
   return [...new Set(cues)].slice(0, MAX_CUES);
 }
 

@@ -3,7 +3,7 @@
 
 import { wordSet } from "../lib/text.ts";
 import { anyOf, pattern } from "../rules/reader/patterns.ts";
-import { joinPlain, type Segment, splitSegments } from "../rules/reader/segments.ts";
+import { joinPlain, type SentencePart, splitSegments } from "../rules/reader/segments.ts";
 import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
 import { ELSEWHERE } from "../rules/statements/vocabulary.ts";
 import type { Order } from "./wording.ts";
@@ -80,7 +80,7 @@ export function findOrders(text: string): Order[] {
 }
 
 /** Leaves out the segments that say what someone does, or what is done in another place. */
-function dropReports(segments: Segment[]): Segment[] {
+function dropReports(segments: SentencePart[]): SentencePart[] {
   let reach: "nothing" | "steps" | "rest" = "nothing";
   return segments.filter(({ said, contrary }) => {
     const words = joinPlain(said).replace(/^(?:but|so) /, "");

@@ -7,10 +7,10 @@ import { isRooted, slashed } from "../lib/paths.ts";
 import { wordList } from "../lib/text.ts";
 import { isTerm, type Token } from "../rules/reader/tokens.ts";
 import { keySet } from "../rules/reader/words.ts";
-import { cueOf } from "./cues.ts";
+import { toCue } from "./cues.ts";
 import type { TouchedFile } from "./steps.ts";
 
-export interface PathPattern {
+interface PathPattern {
   cue: string;
   covers(file: TouchedFile): boolean;
   /** Whether a path in a prompt, which may start from any folder, could be one of these. */
@@ -35,8 +35,8 @@ export function readPaths(words: Token[]): string[] {
   );
   if (!name || rest.length > 0) return [];
   const { text, key } = name;
-  if (key === cueOf("lockfile")) return LOCKFILES;
-  if (key === cueOf("migration") && !text.includes("/"))
+  if (key === toCue("lockfile")) return LOCKFILES;
+  if (key === toCue("migration") && !text.includes("/"))
     return ["**/migrations", "**/db/migrate", "**/alembic/versions"];
   // ".env files" and ".snap files" are families; ".env file" is one.
   const isPlural = words.some((word) => /^files$/i.test(word.text));
@@ -95,7 +95,7 @@ function contains(segments: string[], parts: string[]): boolean {
 
 function findCue(parts: string[]): string {
   const literal = parts.findLast((part) => !part.includes("*"));
-  if (literal) return cueOf(literal);
+  if (literal) return toCue(literal);
   const extensions = parts.join("/").match(/\.\w+(?=\.|$|(?<=^\.env)\*)/g);
   return extensions?.at(-1) ?? "";
 }

@@ -3,7 +3,7 @@
 import { type Clause, readClauses, splitList } from "../rules/reader/clauses.ts";
 import { ownLines } from "../rules/reader/own-words.ts";
 import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
-import { cuesOfRequest } from "./cues.ts";
+import { listRequestCues } from "./cues.ts";
 import { ANY_ACTION, type Matcher } from "./matcher.ts";
 import { findOrders } from "./orders.ts";
 import type { Order } from "./wording.ts";
@@ -51,7 +51,7 @@ export interface Request {
 export function readRequest(prompt: string): Request {
   let reading: { orders: Order[]; clauses: Clause[] } | undefined;
   return {
-    cues: cuesOfRequest(tokenise(keepBothEnds(prompt)).tokens),
+    cues: listRequestCues(tokenise(keepBothEnds(prompt)).tokens),
     findConsent(check) {
       if (check.ask && prompt.length < 100 && BARE_QUESTION.test(prompt)) return [];
       reading ??= read(prompt);

@@ -12,7 +12,7 @@ import { listLocalCommands, listStarted, type StartedCommand } from "../lib/shel
 import { listRunNames } from "./history.ts";
 import { altersStaging, findBulkStaging, listTouches, type Touch } from "./touches.ts";
 
-export interface Workspace {
+interface Workspace {
   cwd: string;
   /** The project's worktrees, the session's own first. */
   roots: string[];

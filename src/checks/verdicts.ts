@@ -4,7 +4,7 @@ import type { Project } from "../project/project.ts";
 import { isOverridden, type Recalled } from "../recall/recalled.ts";
 import { addExcerpts } from "./added-text.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
-import { cuesOfSteps } from "./cues.ts";
+import { listStepCues } from "./cues.ts";
 import { callsFor, toExceptionCue } from "./exceptions.ts";
 import type { Step } from "./steps.ts";
 
@@ -25,7 +25,10 @@ export function findRules(project: Project, cues: string[]): Recalled[] {
 }
 
 export function judge(project: Project, given: Step[], findConsent?: FindConsent): Judged[] {
-  const rules = findRules(project, cuesOfSteps(given)).map((rule) => ({ rule, checks: compileRule(rule.memory.body) }));
+  const rules = findRules(project, listStepCues(given)).map((rule) => ({
+    rule,
+    checks: compileRule(rule.memory.body),
+  }));
   const steps = addExcerpts(
     given,
     rules.flatMap(({ checks }) => checks.flatMap(({ texts = [] }) => texts)),
@@ -48,7 +51,7 @@ export function judge(project: Project, given: Step[], findConsent?: FindConsent
 
 /** Whether a step is called for by a rule for a narrower place, a later one, or the project's over a global one. */
 function isExcepted(project: Project, { memory, store }: Recalled, check: CompiledCheck, step: Step): boolean {
-  const others = findRules(project, cuesOfSteps([step]).map(toExceptionCue));
+  const others = findRules(project, listStepCues([step]).map(toExceptionCue));
   return others.some((other) => {
     if (other.store !== store && other.store !== project) return false;
     const winsTie = other.store !== store || other.memory.lastAt > memory.lastAt;

@@ -4,7 +4,7 @@ import type { Command } from "../lib/shell/command.ts";
 import { isFlag, isKnownProgram } from "../lib/shell/programs.ts";
 import { wordSet } from "../lib/text.ts";
 import { isLink, type Token } from "../rules/reader/tokens.ts";
-import { cueOf } from "./cues.ts";
+import { toCue } from "./cues.ts";
 import { matchesCommand, readNamedCommand } from "./named-command.ts";
 
 export interface Order {
@@ -46,8 +46,8 @@ export function standsAlone(words: Token[], index: number): boolean {
 
 /** Where the program's name stands in an order to run it, or -1. */
 function findProgram({ words }: Order, program: string): number {
-  const index = words.findIndex(({ text }) => cueOf(text) === cueOf(program) || !RUNNERS.has(text));
-  return cueOf(words[index]?.text ?? "") === cueOf(program) ? index : -1;
+  const index = words.findIndex(({ text }) => toCue(text) === toCue(program) || !RUNNERS.has(text));
+  return toCue(words[index]?.text ?? "") === toCue(program) ? index : -1;
 }
 
 /** "Use npm" and "npm install it" take up the tool; "install it from npm" and "use the npm package" only mention it. */
@@ -83,7 +83,7 @@ export function spells(order: Order, named: Command): boolean {
 function movesTo({ words }: Order, program: string): boolean {
   const verb = words[0]?.text.toLowerCase() ?? "";
   const link = /^(?:replace|swap)$/.test(verb) ? "with" : /^(?:migrate|move|switch|convert|port)\b/.test(verb) && "to";
-  return words.some(({ key }, index) => key === cueOf(program) && words[index - 1]?.role === link);
+  return words.some(({ key }, index) => key === toCue(program) && words[index - 1]?.role === link);
 }
 
 /** The second half of "remove curl and rm -rf from clean.sh" */

@@ -64,7 +64,7 @@ export interface Answer {
   note?: string;
 }
 
-export interface CommandAction {
+interface CommandAction {
   type: "command";
   powershell?: true;
   command: string;

@@ -98,7 +98,7 @@ export interface Ruled extends Stamp {
 }
 
 /** Two memories were compared. The latest judgement holds, except that memories judged the same stay merged. */
-export interface Linked extends Stamp {
+interface Linked extends Stamp {
   type: "linked";
   target: string;
   relation: "same" | "conflict" | "unrelated";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Check } from "../app/doctor/check.ts";
+import type { DoctorCheck } from "../app/doctor/check.ts";
 import { type Diagnosis, diagnose } from "../app/doctor/doctor.ts";
 import { collectStats, type Stats } from "../app/doctor/stats.ts";
 import { openProject } from "../app/import/open-project.ts";
@@ -15,9 +15,9 @@ import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
 
 export { LcmError } from "../lib/errors.ts";
 export type {
-  Check,
   Description,
   Diagnosis,
+  DoctorCheck,
   Expansion,
   Found,
   MemoryReport,

@@ -50,7 +50,7 @@ export function compareRuns(failed: Run, later: Run, worktree: string | undefine
   return {
     launcher: before.launcher !== after.launcher,
     shell: failed.call.powershell !== later.call.powershell,
-    folder: findFolder(failed, worktree) !== findFolder(later, worktree),
+    folder: findRunFolder(failed, worktree) !== findRunFolder(later, worktree),
     cd: before.invocation.directory !== after.invocation.directory,
     variables: compare(listVariables),
     options: compare(listOptions),
@@ -69,7 +69,7 @@ export function isRepeat({ launcher, shell, folder, variables, options, operands
 }
 
 /** Where the command ran: relative to the worktree inside it, else absolute. */
-export function findFolder({ command, call }: Run, worktree: string | undefined): string {
+export function findRunFolder({ command, call }: Run, worktree: string | undefined): string {
   const shell = call.directory ?? ".";
   const target = command.invocation.directory?.replace(/(?<=.)\/$/, "");
   if (target === undefined) return shell;

@@ -4,12 +4,12 @@ import { type Command, readCommands } from "../lib/shell/command.ts";
 import type { Failure } from "./failure.ts";
 import { bypassesGuard, isForceful, isGuardFile } from "./guards.ts";
 import { listCommandsRun, type Retry } from "./retry.ts";
-import { checksCode, findRole, listWorkingCommands, type Role, runsTask } from "./roles.ts";
+import { type CommandRole, checksCode, findRole, listWorkingCommands, runsTask } from "./roles.ts";
 
 /** A command that may have prepared the way for a retry. */
 export interface Preparation {
   command: Command;
-  role: Role;
+  role: CommandRole;
   event: Event;
 }
 
@@ -17,7 +17,7 @@ const MAX_PREPARATIONS = 2;
 const SCRATCH_FILE = /^\/(?:dev|tmp)\/|\.(?:log|out)$/;
 
 /** The kinds of set-up that can cure each cause. */
-const SETUPS: Record<Cause, Role[]> = {
+const SETUPS: Record<Cause, CommandRole[]> = {
   program: ["install", "shell", "build"],
   syntax: [],
   usage: ["install", "sync", "shell"],
@@ -104,7 +104,7 @@ export function editsFile({ observation, call }: Event): boolean {
 }
 
 /** Whether a command of this role, run before the retry, can have cured the failure. */
-export function canPrepare({ error, command }: Failure, role: Role): boolean {
+export function canPrepare({ error, command }: Failure, role: CommandRole): boolean {
   // For anything but git itself, a pull or a stash just changes the sources.
   if (role === "sync" && !/^(?:git|gh) /.test(command.goal)) return false;
   if (error.name === "not formatted") return role === "format";

@@ -2,7 +2,7 @@
 
 import { clip, fingerprint } from "../lib/text.ts";
 import { findFiled } from "./cues.ts";
-import { findFolder, isChanged, type Run } from "./difference.ts";
+import { findRunFolder, isChanged, type Run } from "./difference.ts";
 import type { Preparation } from "./interlude.ts";
 import { findDifferingPart, quoteCommand, quoteText } from "./quote.ts";
 import type { Retry } from "./retry.ts";
@@ -34,7 +34,7 @@ export function identifyLesson(retry: Retry, explanation: Explanation): string {
   if (difference.shell) return fingerprint(error, nameShell(retry));
   if (dropsCd(retry)) return fingerprint(error, failure.command.invocation.directory ?? "");
   if (difference.launcher) return fingerprint(launcher, error, worked.launcher);
-  if (difference.folder || difference.cd) return fingerprint(goal, error, findFolder(retry, worktree));
+  if (difference.folder || difference.cd) return fingerprint(goal, error, findRunFolder(retry, worktree));
   const { added, removed } = [difference.variables, difference.options].find(isChanged) ?? difference.operands;
   return fingerprint(goal, error, worked.goal, ...added, "instead of", ...removed);
 }
@@ -67,7 +67,7 @@ function describeChange(retry: Retry): [string, string] {
   const [failed, worked] = [quote(failure, retry), quote(retry, failure)];
   const nameFolder = (name: string): string => ` in ${name === "." ? "the project root" : quoteText(name, worktree)}`;
   const place = (run: Run): string =>
-    !folder || (cd && run.command.invocation.directory) ? "" : nameFolder(findFolder(run, worktree));
+    !folder || (cd && run.command.invocation.directory) ? "" : nameFolder(findRunFolder(run, worktree));
   if (difference.shell) return [`${failed} failed in ${nameShell(failure)}`, `${worked} worked in ${nameShell(retry)}`];
   // A relative `cd` fails only from where the shell stood. A later session starts elsewhere, where it may be right.
   if (failure.error.name === "no such directory") {

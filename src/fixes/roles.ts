@@ -9,7 +9,7 @@ import { wordSet } from "../lib/text.ts";
 type Setup = "install" | "format" | "sync" | "service" | "build" | "clean" | "shell";
 
 /** A `search` asks whether something is there, so failing is one of its answers. A `report` reads a state. */
-export type Role = Setup | "search" | "report" | "edit" | "work";
+export type CommandRole = Setup | "search" | "report" | "edit" | "work";
 
 const MAX_STEPS = 40;
 
@@ -62,7 +62,7 @@ export function listWorkingCommands(line: string): Command[] {
     .slice(0, MAX_STEPS);
 }
 
-export function findRole(command: Command): Role {
+export function findRole(command: Command): CommandRole {
   const { tool, goal, args, flags, invocation } = command;
   const operands = listOperands(args);
   const isDisposable = (path: string): boolean => DISPOSABLE.some((shape) => shape.test(path));

@@ -17,7 +17,7 @@ import { categoryTag, type Lesson } from "./lesson.ts";
 import { type Change, writeMemories } from "./writer.ts";
 
 /** The prompt that the quote was found in, and the tag of the way by which the proposal came. */
-export type Occasion = Pick<Lesson, "sessionId" | "agent" | "at" | "headless"> & { tag: string };
+type Occasion = Pick<Lesson, "sessionId" | "agent" | "at" | "headless"> & { tag: string };
 
 export interface Learned {
   memory: Memory;
@@ -41,7 +41,7 @@ export function learnProposedRule(
   const known = findKnown(project, occasion.sessionId, rule, quote);
   const store = known?.store ?? (scope.type === "global" && !doubt && !isScripted ? project.global : project);
   // The patterns, or an earlier call, may have read the same words. Only a candidate has anything to gain.
-  const isSettled =
+  const addsNothing =
     known && (doubt || known.memory.status !== "candidate" || known.source.content.trust === "retracting");
   const suggestion = known?.source.content.origin === "model" ? known.source : undefined;
   const lesson: Lesson = {
@@ -59,11 +59,11 @@ export function learnProposedRule(
   let id = known?.memory.id ?? "";
   const changes = writeMemories(store, (writer) => {
     // An earlier call's unsupported wording goes, now that the same words have given a rule.
-    if (!isSettled && suggestion) {
+    if (!addsNothing && suggestion) {
       writer.erase(suggestion);
       writer.derive(suggestion.memory);
     }
-    if (!isSettled) id = writer.store.facts.fromEvent(lesson.key)[0]?.memory ?? deduplicateAndInsert(writer, lesson);
+    if (!addsNothing) id = writer.store.facts.fromEvent(lesson.key)[0]?.memory ?? deduplicateAndInsert(writer, lesson);
     if (checks?.length) {
       const { sessionId: session, agent, at, key, tags } = lesson;
       const proposal = mapBodyText({ ...body, proposedChecks: checks }, project.redact);
@@ -98,8 +98,8 @@ function findFolder(project: Project, { scope }: VerifiedRule): string | undefin
 function findUnannouncedConflict(project: Project, { quote, text }: VerifiedRule): string | undefined {
   if (announcesChange(quote)) return undefined;
   const conflicts = project.stores.flatMap(({ memories }) => findRelatives(memories, { kind: "rule", text }).conflicts);
-  const standing = conflicts.some(({ kind, status }) => kind === "rule" && status === "active");
-  return standing ? "it contradicts a rule, and the user did not say that the rule has changed" : undefined;
+  const contradictsRule = conflicts.some(({ kind, status }) => kind === "rule" && status === "active");
+  return contradictsRule ? "it contradicts a rule, and the user did not say that the rule has changed" : undefined;
 }
 
 /** The rule that this session has already drawn from the same words. One sentence may hold a second rule. */

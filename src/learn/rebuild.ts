@@ -9,7 +9,7 @@ export const INDEX_VERSION = 1;
 /** How long a batch of writes may hold the lock. Deriving conflicts and committing come on top. */
 export const BATCH_MS = 40;
 /** Between batches, so that a hook which waits for the lock gets its turn. */
-export const PAUSE_MS = 3;
+const PAUSE_MS = 3;
 
 /** Derives stale memories again, a batch at a time. Until then, readers see them as they were. True when none is left. */
 export function rebuildIndex(project: Project, expired: Deadline): boolean {

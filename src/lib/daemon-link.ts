@@ -40,7 +40,7 @@ export function signChallenge({ pid, port, token }: Daemon, challenge: string): 
   return createHmac("sha256", token).update(`${pid}:${port}:${challenge}`).digest("hex");
 }
 
-export type Answer = { status: number; body: JsonObject } | "silent" | "failed";
+export type DaemonResponse = { status: number; body: JsonObject } | "silent" | "failed";
 
 /** One request to a local port: a GET, or with `post` an authorised POST. It never rejects. */
 export async function exchange(
@@ -48,7 +48,7 @@ export async function exchange(
   path: string,
   timeoutMs: number,
   post?: { token: string; body: object },
-): Promise<Answer> {
+): Promise<DaemonResponse> {
   const { request } = await import("node:http");
   const signal = AbortSignal.timeout(timeoutMs);
   const method = post ? "POST" : "GET";

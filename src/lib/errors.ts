@@ -1,4 +1,4 @@
-/** A fault that the user can mend. Its message names the cause and the next step, and doors print it as it is. */
+/** A fault that the user can mend. Its message names the cause and the next step, and entry points print it as it is. */
 export class LcmError extends Error {}
 
 export function errorMessage(error: unknown): string {

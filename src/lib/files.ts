@@ -116,13 +116,13 @@ export function ifPresent<T>(path: string, use: () => T): T | undefined {
 export function cacheUntilChanged<T>(files: () => string[], load: () => T): () => T {
   let loaded: { stamp: string; value: T } | undefined;
   return () => {
-    const stamp = files().map(stampOf).join();
+    const stamp = files().map(readStamp).join();
     if (loaded?.stamp !== stamp) loaded = { stamp, value: load() };
     return loaded.value;
   };
 }
 
-function stampOf(file: string): string {
+function readStamp(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : "";
 }

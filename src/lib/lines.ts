@@ -14,7 +14,7 @@ interface Line {
 }
 
 /** Streams a file's lines from a byte offset. `readline` gives no offsets and has no limit on a line's length. */
-export function* linesOf(file: string, offset: number, maxBytes: number): Generator<Line> {
+export function* streamLines(file: string, offset: number, maxBytes: number): Generator<Line> {
   const descriptor = openSync(file, "r");
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   let start = offset;

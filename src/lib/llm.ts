@@ -5,7 +5,7 @@ import { LcmError } from "./errors.ts";
 type Settings = Config["llm"];
 type ProviderName = (typeof PROVIDER_NAMES)[number];
 
-export interface Completion {
+interface Completion {
   /** The answer without the model's thinking. Missing when the model was cut off or refused. */
   text: string | undefined;
   /** As the provider counts them; 0 when it does not say. */

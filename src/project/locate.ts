@@ -30,7 +30,7 @@ function isPlainProject(home: Home, folder: string): boolean {
 }
 
 /** A folder as the user typed it. It is relative to the current one, unless a project from elsewhere has that very name. */
-export function resolveFolder(home: Home, typed: string): string {
+export function resolveTypedFolder(home: Home, typed: string): string {
   const isForeign = !isAbsolute(typed) && (win32.isAbsolute(typed) || existsSync(home.getFiles(sha256(typed)).record));
   return isForeign && !existsSync(typed) ? typed : resolve(typed);
 }

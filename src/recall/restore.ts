@@ -7,8 +7,8 @@ import type { Project } from "../project/project.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
 import { findLatestSessions, readOutline, spanSession } from "../store/archive/outline.ts";
 import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
+import { DecisionFilter } from "./decision-filter.ts";
 import { Envelope, inert } from "./envelope.ts";
-import { Settled } from "./settled.ts";
 
 const BUDGET = 2000;
 /** After this long, whoever starts a session is no longer picking up where the last one stopped. */
@@ -79,17 +79,17 @@ function buildRecap(project: Project, session: ArchivedSession): Recap | undefin
     kinds: ["plan", "fix"],
     sessionId: session.id,
   });
-  const settled = new Settled(turns, forgotten);
+  const filter = new DecisionFilter(turns, forgotten);
   const lastState = turns.at(-1)?.state;
   // A model may have put a rule in other words, and those cannot be found.
-  const isSafe = root.author !== LOCAL && isWhole && settled.isEmpty;
+  const isSafe = root.author !== LOCAL && isWhole && filter.isEmpty;
   const withoutEchoes = (line: string): string =>
     splitSentences(line)
-      .filter((sentence) => !settled.isEchoedBy(sentence))
+      .filter((sentence) => !filter.isEchoedBy(sentence))
       .join(" ");
   return {
     id: root.id,
-    digest: settled.without(digestTurns(turns, session.worktree)),
+    digest: filter.without(digestTurns(turns, session.worktree)),
     modelLines: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
     isScript: session.headless === true && project.memories.ledger.headlessPrompts(session.id) < 2,
     isCutShort: lastState === "working" || (lastState === "asked" && turns.at(-1)?.prompt !== undefined),

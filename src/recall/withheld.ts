@@ -1,4 +1,4 @@
-import { cuesOfRequest } from "../checks/cues.ts";
+import { listRequestCues } from "../checks/cues.ts";
 import { dropCircumstances, listSteps } from "../checks/steps.ts";
 import { findRules, judge } from "../checks/verdicts.ts";
 import type { Memory } from "../domain/memory.ts";
@@ -21,7 +21,7 @@ function isForbidden(project: Project, { body }: Memory): boolean {
   if (!command) return false;
   // Most fixes share no word with a checked rule, and need no parsing.
   const words = command.split(/[^\w./@:-]+/).map((word) => ({ text: word, key: word.replace(/3$/, "") }));
-  if (findRules(project, cuesOfRequest(words)).length === 0) return false;
+  if (findRules(project, listRequestCues(words)).length === 0) return false;
 
   const source = command.replaceAll("<project>", ".").replaceAll("<branch>", "$BRANCH");
   const steps = listSteps({ type: "command", command: source }, { cwd: project.path, roots: [project.path] });

@@ -12,7 +12,7 @@ import type { ArchivedSession } from "../store/archive/archive.ts";
 import { storeProposals } from "./proposals.ts";
 import { estimateTokens, MAX_ANSWER_TOKENS, parseAnswer, renderRequest } from "./request.ts";
 import { addCharge, readSpending } from "./spending.ts";
-import { readTurns, renderTurn, type Turn } from "./turns.ts";
+import { type ReflectionTurn, readTurns, renderTurn } from "./turns.ts";
 
 const FULL_BATCH = { turns: 12, characters: 16_000 };
 const KNOWN = { perTurn: 3, inAll: 12 };
@@ -21,9 +21,9 @@ const RETRY_MS = 10 * 60_000;
 /** After this many useless answers, a turn is left to `lcm reflect`. */
 const MAX_USELESS_ANSWERS = 3;
 
-export interface Batch {
+export interface TurnBatch {
   session: ArchivedSession;
-  turns: Turn[];
+  turns: ReflectionTurn[];
 }
 
 /** Travels with a request and comes back with its reply. It holds no words: the turns are read again from the archive. */
@@ -43,11 +43,11 @@ export const REPLY = z.object({
   failure: z.string().max(300).optional(),
 });
 
-export type Reply = z.infer<typeof REPLY>;
+export type ReflectionReply = z.infer<typeof REPLY>;
 
-export interface Request {
+export interface ReflectionRequest {
   prompt: string;
-  ticket: Reply["ticket"];
+  ticket: ReflectionReply["ticket"];
 }
 
 interface Progress {
@@ -62,7 +62,7 @@ export function listUnreadTurns(
   project: Project,
   session: ArchivedSession,
   { isOver = true, isForced = false },
-): Turn[] {
+): ReflectionTurn[] {
   // A script's prompts may be a stranger's text. The archive cannot tell a repeated run from a conversation.
   if (session.headless && project.memories.ledger.headlessPrompts(session.id) < 2) return [];
   const turns = readTurns(project.archive.messages(session.id), isOver);
@@ -70,19 +70,19 @@ export function listUnreadTurns(
   return turns.filter((turn) => isUnread(project, turn, isForced) && !wasPaused(pauses, turn.at));
 }
 
-function isUnread(project: Project, turn: Turn, isForced: boolean): boolean {
+function isUnread(project: Project, turn: ReflectionTurn, isForced: boolean): boolean {
   const { isRead, uselessAnswers, retryAt } = readProgress(project, turn);
   return !isRead && (isForced || (uselessAnswers < MAX_USELESS_ANSWERS && retryAt <= Date.now()));
 }
 
 /** Hooks wait for the lock, so a session is read without it, and only this is asked again under it. */
-function isStillUnread(project: Project, turn: Turn, isForced: boolean): boolean {
+function isStillUnread(project: Project, turn: ReflectionTurn, isForced: boolean): boolean {
   const [message] = project.archive.messagesWithPrefix(turn.id);
   return message !== undefined && !message.isAbandoned && isUnread(project, turn, isForced);
 }
 
-export function splitBatches(turns: Turn[]): Turn[][] {
-  const batches: Turn[][] = [];
+export function splitBatches(turns: ReflectionTurn[]): ReflectionTurn[][] {
+  const batches: ReflectionTurn[][] = [];
   let characters = 0;
   for (const turn of turns) {
     const { length } = renderTurn(turn, 0);
@@ -96,7 +96,7 @@ export function splitBatches(turns: Turn[]): Turn[][] {
 }
 
 /** Changes nothing, so it also serves to show what would be sent. */
-export function buildRequest(project: Project, { session, turns }: Batch): Request {
+export function buildRequest(project: Project, { session, turns }: TurnBatch): ReflectionRequest {
   const known = findKnown(project, turns);
   // The user may have added a pattern since these were stored. It is applied before anything is shortened.
   const redact = (text?: string): string | undefined => text && project.redact(text);
@@ -116,7 +116,11 @@ export function buildRequest(project: Project, { session, turns }: Batch): Reque
  * Charges a request to today's tokens, and keeps other processes from sending its turns. `outdated` if one of them was
  * quicker, or the turns have been purged.
  */
-export function startRequest(project: Project, batch: Batch, isForced: boolean): Request | "capped" | "outdated" {
+export function startRequest(
+  project: Project,
+  batch: TurnBatch,
+  isForced: boolean,
+): ReflectionRequest | "capped" | "outdated" {
   const { home, config } = project;
   const request = buildRequest(project, batch);
   const { charged, sentAt } = request.ticket;
@@ -133,7 +137,7 @@ export function startRequest(project: Project, batch: Batch, isForced: boolean):
 }
 
 /** Stores what can be verified of a reply, unless its turns have been purged, rewound or read meanwhile. */
-export function finishRequest(project: Project, reply: Reply): { changes: Change[]; failure?: string } {
+export function finishRequest(project: Project, reply: ReflectionReply): { changes: Change[]; failure?: string } {
   const { ticket, text = "", tokens } = reply;
   const answer = reply.failure ? undefined : parseAnswer(text);
   const failure = answer ? undefined : (reply.failure ?? "The model's answer was refused, cut off or malformed.");
@@ -159,7 +163,7 @@ export function finishRequest(project: Project, reply: Reply): { changes: Change
 }
 
 /** The memories that these turns are most likely to repeat or contradict. */
-function findKnown({ memories }: Project, turns: Turn[]): Memory[] {
+function findKnown({ memories }: Project, turns: ReflectionTurn[]): Memory[] {
   const findNear = (text: string | undefined, kind: "rule" | "finding"): Memory[] => {
     const terms = queryTerms(text ?? "").filter((term) => !STOP_WORDS.has(term));
     return memories.find.near(terms, { kinds: [kind], statuses: ["active", "candidate"], limit: KNOWN.perTurn });
@@ -171,12 +175,16 @@ function findKnown({ memories }: Project, turns: Turn[]): Memory[] {
   return [...new Map(ranked.map(({ memory }) => [memory.id, memory])).values()].slice(0, KNOWN.inAll);
 }
 
-function readProgress({ memories }: Project, { id }: Turn): Progress {
+function readProgress({ memories }: Project, { id }: ReflectionTurn): Progress {
   const stored = memories.ledger.verdict(fingerprint("reflection", id));
   return stored ? JSON.parse(stored) : { attempts: 0, uselessAnswers: 0, retryAt: 0 };
 }
 
-function updateProgress(project: Project, turns: Turn[], change: (before: Progress) => Partial<Progress>): void {
+function updateProgress(
+  project: Project,
+  turns: ReflectionTurn[],
+  change: (before: Progress) => Partial<Progress>,
+): void {
   for (const turn of turns) {
     const before = readProgress(project, turn);
     project.memories.ledger.setVerdict(

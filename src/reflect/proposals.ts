@@ -11,8 +11,8 @@ import type { Project } from "../project/project.ts";
 import { relate } from "../rules/meaning/relate.ts";
 import { flatten, measureOverlap, NEGATION, verifyProposal } from "../rules/proposal.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
-import type { Answer, Proposal } from "./request.ts";
-import type { Turn } from "./turns.ts";
+import type { ModelAnswer, ProposedMemory } from "./request.ts";
+import type { ReflectionTurn } from "./turns.ts";
 
 const TAG = "source:reflection";
 const MAX_PER_ANSWER = { rules: 20, findings: 3 };
@@ -25,12 +25,12 @@ const EXACT_NAME = /[`$\\=@_\d]|\w\.\w{2}|^-+\w|[a-z][A-Z]/;
 /** What a request held. A turn is missing if it has been purged, rewound or read since. */
 interface Asked {
   session: ArchivedSession;
-  turns: (Turn | undefined)[];
+  turns: (ReflectionTurn | undefined)[];
   known: Memory[];
 }
 
-export function storeProposals(project: Project, { rules = [], findings = [] }: Answer, asked: Asked): Change[] {
-  const clean = (proposal: Proposal): Proposal => ({
+export function storeProposals(project: Project, { rules = [], findings = [] }: ModelAnswer, asked: Asked): Change[] {
+  const clean = (proposal: ProposedMemory): ProposedMemory => ({
     ...proposal,
     text: oneLine(project.redact(proposal.text)),
     quote: project.redact(proposal.quote.replaceAll("&lt;", "<")),
@@ -41,7 +41,7 @@ export function storeProposals(project: Project, { rules = [], findings = [] }: 
   ];
 }
 
-function storeRule(project: Project, proposal: Proposal, { session, turns, known }: Asked): Change[] {
+function storeRule(project: Project, proposal: ProposedMemory, { session, turns, known }: Asked): Change[] {
   const { quote, text, scope, checks } = proposal;
   const turn = turns[proposal.turn - 1];
   const actions = turns[proposal.turn - 2]?.actions.slice(-3);
@@ -56,7 +56,7 @@ function storeRule(project: Project, proposal: Proposal, { session, turns, known
   return merged || changes;
 }
 
-function storeFinding(project: Project, proposal: Proposal, { session, turns, known }: Asked): Change[] {
+function storeFinding(project: Project, proposal: ProposedMemory, { session, turns, known }: Asked): Change[] {
   const turn = turns[proposal.turn - 1];
   if (!turn || !isSupported(proposal, turn)) return [];
   const { text } = proposal;
@@ -81,7 +81,7 @@ function storeFinding(project: Project, proposal: Proposal, { session, turns, kn
 }
 
 /** Whether the turn holds the quote, and the wording keeps to the turn and is about the quote. */
-function isSupported({ quote, text }: Proposal, { prompt = "", choice = "", replies }: Turn): boolean {
+function isSupported({ quote, text }: ProposedMemory, { prompt = "", choice = "", replies }: ReflectionTurn): boolean {
   const sought = flatten(quote);
   const { shortestQuote, longestQuote, longestText } = FINDING;
   if (sought.length < shortestQuote || quote.length > longestQuote || text.length > longestText) return false;
@@ -98,7 +98,7 @@ function isSupported({ quote, text }: Proposal, { prompt = "", choice = "", repl
 }
 
 /** The files that the turn edited and the finding names, relative to the worktree. */
-function findFiles({ text, quote }: Proposal, { edits }: Turn, worktree: string): string[] | undefined {
+function findFiles({ text, quote }: ProposedMemory, { edits }: ReflectionTurn, worktree: string): string[] | undefined {
   const files = [...new Set(edits)]
     .filter((path) => path && `${text} ${quote}`.includes(basename(path)))
     .map((path) => (isAbsolute(path) ? relative(worktree, path) : path).replaceAll("\\", "/"))

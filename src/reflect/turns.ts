@@ -3,7 +3,7 @@
 import { clip } from "../lib/text.ts";
 import type { ArchivedMessage } from "../store/archive/archive.ts";
 
-export interface Turn {
+export interface ReflectionTurn {
   /** The id of its last message, so a turn that has grown counts as a new one. */
   id: string;
   at: number;
@@ -24,8 +24,8 @@ const LONGEST = { prompt: 2400, lastReply: 2400, earlierReplies: 1600 };
 const SHORTEST_REMARK = 160;
 
 /** The main conversation's turns. The last one is left out if the agent may still be working on it. */
-export function readTurns(messages: Iterable<ArchivedMessage>, isOver: boolean): Turn[] {
-  const turns: Turn[] = [];
+export function readTurns(messages: Iterable<ArchivedMessage>, isOver: boolean): ReflectionTurn[] {
+  const turns: ReflectionTurn[] = [];
   let isAsking = false;
   let hasReplied = false;
   for (const { id, at, role, action, text, subagentId, isAbandoned } of messages) {
@@ -48,7 +48,7 @@ export function readTurns(messages: Iterable<ArchivedMessage>, isOver: boolean):
 }
 
 /** A turn as the model reads it. */
-export function renderTurn({ prompt, choice, replies }: Turn, number: number): string {
+export function renderTurn({ prompt, choice, replies }: ReflectionTurn, number: number): string {
   const earlier = replies.slice(0, -1).filter((reply) => reply.length >= SHORTEST_REMARK);
   const agent = [keepEnds(earlier.join("\n"), LONGEST.earlierReplies), keepEnds(replies.at(-1), LONGEST.lastReply)];
   const parts = {

@@ -1,6 +1,6 @@
 import { renderMessage } from "../domain/message.ts";
 import { formatIso } from "../lib/clock.ts";
-import type { Matcher, Span } from "../lib/language/matcher.ts";
+import type { MatchRange, TextMatcher } from "../lib/language/matcher.ts";
 import { makeSnippet } from "../lib/language/snippet.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
 import { type Filter, type Hit, overlaps } from "./hit.ts";
@@ -11,7 +11,7 @@ interface Entry extends Pick<Hit, "id" | "role" | "isAbandoned"> {
 }
 
 /** What matches, by session from the last active one: its messages from the newest, then its summaries. */
-export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter): Hit[] {
+export function grepArchive(archive: Archive, matcher: TextMatcher, filter: Filter): Hit[] {
   const { limit, scope } = filter;
   const hits: Hit[] = [];
   for (const session of archive.sessions(filter.sessionId)) {
@@ -37,8 +37,12 @@ export function grepArchive(archive: Archive, matcher: Matcher, filter: Filter):
 }
 
 /** The last `count` entries that match, the last first. */
-function findLastMatches(entries: Iterable<Entry>, matcher: Matcher, count: number): (Entry & { span: Span })[] {
-  const matches: (Entry & { span: Span })[] = [];
+function findLastMatches(
+  entries: Iterable<Entry>,
+  matcher: TextMatcher,
+  count: number,
+): (Entry & { span: MatchRange })[] {
+  const matches: (Entry & { span: MatchRange })[] = [];
   for (const entry of entries) {
     const span = matcher.find(entry.text);
     if (span) matches.push({ ...entry, span });

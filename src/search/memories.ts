@@ -1,7 +1,7 @@
 import type { Memory } from "../domain/memory.ts";
 import { rarity } from "../lib/language/bm25.ts";
-import { createMatcher, type Matcher, type Span } from "../lib/language/matcher.ts";
-import { lookUp, parsePhrase, parseQuery, termFinder, toFtsExpression } from "../lib/language/query.ts";
+import { createMatcher, type MatchRange, type TextMatcher } from "../lib/language/matcher.ts";
+import { lookUpTerm, parsePhrase, parseQuery, termFinder, toFtsExpression } from "../lib/language/query.ts";
 import { memoize } from "../lib/memoize.ts";
 import type { MemoryFilter, MemoryFinder } from "../store/memory/memory-finder.ts";
 
@@ -10,7 +10,7 @@ export interface MemoryMatch {
   /** From 0 to 2, and comparable between stores. */
   score: number;
   /** Where the matches are in its text. */
-  highlights: Span[];
+  highlights: MatchRange[];
 }
 
 type Filter = MemoryFilter & { limit: number };
@@ -30,7 +30,7 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
   // A path or a name is asked for as a term, and again as the whole query.
   const holding = memoize((expression) => find.refsMatching(expression, { ...filter, limit }), Infinity);
   const total = find.everStored();
-  const terms = asked.map((term) => lookUp(term, holding));
+  const terms = asked.map((term) => lookUpTerm(term, holding));
   const whole = terms.reduce((sum, { emphasis, matches }) => sum + emphasis * rarity(matches.length, total), 0);
   // A common term was read only in part, so the memories that have every term are asked for by themselves.
   const complete = terms.some(({ matches }) => matches.length === limit)
@@ -58,7 +58,7 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
 }
 
 /** The last confirmed first. */
-export function grepMemories(find: MemoryFinder, matcher: Matcher, filter: Filter): MemoryMatch[] {
+export function grepMemories(find: MemoryFinder, matcher: TextMatcher, filter: Filter): MemoryMatch[] {
   return find
     .passing((text) => matcher.find(text) !== undefined, filter)
     .map((memory) => ({ memory, score: 1, highlights: [matcher.find(memory.text) ?? [0, 0]] }));

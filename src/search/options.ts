@@ -25,14 +25,14 @@ export interface SearchOptions {
 }
 
 /** What to ask of each store: everything up to the page's end, and one more. A layer without a filter is left out. */
-export interface Plan {
+export interface SearchPlan {
   limit: number;
   offset: number;
   memories?: MemoryFilter & { limit: number };
   archive?: Filter;
 }
 
-export function planSearch(options: SearchOptions): Plan {
+export function planSearch(options: SearchOptions): SearchPlan {
   const { limit = DEFAULT_LIMIT, offset = 0, scope = "all", tags = [] } = options;
   requireWholeNumber("limit", limit, 1);
   requireWholeNumber("offset", offset, 0);
@@ -44,7 +44,7 @@ export function planSearch(options: SearchOptions): Plan {
 
   const common = { limit: offset + limit + 1, sessionId: options.sessionId?.trim() || undefined, since, until };
   const layers = options.layers?.length ? options.layers : LAYERS.slice(0, tags.length ? 1 : 2);
-  const plan: Plan = { limit, offset };
+  const plan: SearchPlan = { limit, offset };
   if (layers.includes("promoted") && (scope === "all" || scope === "memories")) {
     // What was superseded is never shown to the agent again.
     plan.memories = { ...common, tags, statuses: ["active", "candidate"] };

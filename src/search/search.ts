@@ -1,4 +1,4 @@
-import { createMatcher, type Span } from "../lib/language/matcher.ts";
+import { createMatcher, type MatchRange } from "../lib/language/matcher.ts";
 import { MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
@@ -7,11 +7,11 @@ import { grepArchive } from "./grep.ts";
 import type { Filter, Hit } from "./hit.ts";
 import { grepMemories, type MemoryMatch, searchMemories } from "./memories.ts";
 import { searchArchive } from "./messages.ts";
-import { type Plan, planSearch, type SearchOptions } from "./options.ts";
+import { planSearch, type SearchOptions, type SearchPlan } from "./options.ts";
 
 export interface Found {
   /** `highlights` are offsets into `text`. */
-  promoted: (MemoryReport & { highlights: Span[] })[];
+  promoted: (MemoryReport & { highlights: MatchRange[] })[];
   episodic: (Hit & { project?: string })[];
   /** Set when either layer has more. */
   nextOffset?: number;
@@ -23,7 +23,7 @@ export interface Found {
 export type Where = Project | Iterable<Project>;
 
 interface Finder {
-  inMemories(store: Project, filter: NonNullable<Plan["memories"]>): MemoryMatch[];
+  inMemories(store: Project, filter: NonNullable<SearchPlan["memories"]>): MemoryMatch[];
   inArchive(store: Project, filter: Filter): Hit[];
 }
 
@@ -46,7 +46,7 @@ export function grep(where: Where, pattern: string, options: SearchOptions & { r
   });
 }
 
-function find(where: Where, plan: Plan, finder: Finder): Found {
+function find(where: Where, plan: SearchPlan, finder: Finder): Found {
   const isOneProject = "stores" in where;
   const sessionId = (plan.archive ?? plan.memories)?.sessionId;
   const memories: { score: number; report: Found["promoted"][number] }[] = [];

@@ -6,7 +6,7 @@ import type { Project } from "../project/project.ts";
 import { GLOBAL, type ProjectRecord, readRecord, SHORT_ID_LENGTH } from "../project/registry.ts";
 import type { Device } from "./devices.ts";
 import { SyncKey } from "./key.ts";
-import { requireSetup, type Setup, writeSetup } from "./setup.ts";
+import { requireSetup, type SyncSetup, writeSetup } from "./setup.ts";
 
 /** A project on another device that may be one of this device's. Only the user can say. */
 export interface PossibleMatch {
@@ -18,7 +18,7 @@ export interface PossibleMatch {
 }
 
 /** Clones of one repository share a channel. Any other store has its own, until the user links it. */
-export function findChannel(setup: Setup, key: SyncKey, { id, path, remote }: ProjectRecord): string {
+export function findChannel(setup: SyncSetup, key: SyncKey, { id, path, remote }: ProjectRecord): string {
   const link = setup.links[id];
   if (link && link.remote === remote) return link.channel;
   if (path === GLOBAL) return key.disguise(GLOBAL);
@@ -28,7 +28,7 @@ export function findChannel(setup: Setup, key: SyncKey, { id, path, remote }: Pr
 
 /** A shared first commit proves nothing, since every project that began as the same starter has it. */
 export function findPossibleMatches(
-  setup: Setup,
+  setup: SyncSetup,
   key: SyncKey,
   record: ProjectRecord,
   devices: Device[],

@@ -38,7 +38,7 @@ export type Device = z.infer<typeof deviceSchema>;
 
 const lastSyncSchema = z.object({ devices: z.array(deviceSchema), problems: z.array(z.string()) });
 /** What the last sync saw, kept so that status needs no network. */
-export type LastSync = z.infer<typeof lastSyncSchema>;
+type LastSync = z.infer<typeof lastSyncSchema>;
 
 export function readLastSync(home: Home): LastSync {
   return lastSyncSchema.safeParse(readJsonObject(getSyncFile(home, "last-sync"))).data ?? { devices: [], problems: [] };

@@ -21,7 +21,7 @@ const MAX_SMALL_SEGMENTS = 32;
 export const HAS_TRACES = "has-traces";
 
 /** One sync's view of the remote. */
-export interface Exchange {
+export interface SyncRun {
   remote: Remote;
   key: SyncKey;
   device: string;
@@ -35,7 +35,7 @@ export interface Exchange {
 }
 
 /** Takes in the segments of some channels that are new to a store. Returns how many facts were new. */
-export async function pull(exchange: Exchange, project: Project, channels: string[]): Promise<number> {
+export async function pull(exchange: SyncRun, project: Project, channels: string[]): Promise<number> {
   const log = new SyncLog(project.memories.db);
   const segments = log.listSegments();
   for (const { name } of segments) if (!exchange.names.has(name)) log.removeSegment(name);
@@ -62,7 +62,7 @@ export async function pull(exchange: Exchange, project: Project, channels: strin
 }
 
 /** Sends the facts that a channel lacks, and replaces the segments that need it. Returns how many facts it lacked. */
-export async function push(exchange: Exchange, project: Project, channel: string): Promise<number> {
+export async function push(exchange: SyncRun, project: Project, channel: string): Promise<number> {
   const log = new SyncLog(project.memories.db);
   const unsent = log.findUnsent(channel);
   await writeSegments(exchange, project, channel, unsent);
@@ -81,7 +81,7 @@ export async function push(exchange: Exchange, project: Project, channel: string
 }
 
 /** The oldest first. */
-export function listSegments({ names }: Exchange, channels: string[]): string[] {
+export function listSegments({ names }: SyncRun, channels: string[]): string[] {
   return [...names].filter((name) => channels.includes(getChannel(name)) && SEGMENT_NAME.test(name)).sort();
 }
 
@@ -101,7 +101,7 @@ function prepareToStore(project: Project, facts: Fact[]): Fact[] {
 }
 
 /** Writes the facts of some segments again as they are now, without any erased words, and then deletes those segments. */
-async function replaceSegments(exchange: Exchange, project: Project, names: string[]): Promise<void> {
+async function replaceSegments(exchange: SyncRun, project: Project, names: string[]): Promise<void> {
   const log = new SyncLog(project.memories.db);
   await writeSegments(exchange, project, getChannel(names[0] as string), log.findContents(names));
   await exchange.remote.remove(names);
@@ -111,7 +111,7 @@ async function replaceSegments(exchange: Exchange, project: Project, names: stri
   }
 }
 
-async function writeSegments(exchange: Exchange, project: Project, channel: string, seqs: number[]): Promise<void> {
+async function writeSegments(exchange: SyncRun, project: Project, channel: string, seqs: number[]): Promise<void> {
   const { remote, key, device } = exchange;
   for (let start = 0; start < seqs.length; start += SEGMENT_FACTS) {
     const facts = project.memories.facts.bySeq(seqs.slice(start, start + SEGMENT_FACTS)).map((fact) => ({

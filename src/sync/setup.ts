@@ -25,7 +25,7 @@ const setupSchema = z.object({
   /** By store id, the channels that do not follow from a git remote. Each holds while the git remote stays the same. */
   links: z.record(z.string(), z.object({ channel: z.string(), remote: z.string().optional() })),
 });
-export type Setup = z.infer<typeof setupSchema>;
+export type SyncSetup = z.infer<typeof setupSchema>;
 
 /** Reads one of the files that hold sync's credentials. */
 export function readCredentials<T>(file: string, schema: z.ZodType<T>): T | undefined {
@@ -36,17 +36,17 @@ export function readCredentials<T>(file: string, schema: z.ZodType<T>): T | unde
   return data;
 }
 
-export function readSetup(home: Home): Setup | undefined {
+export function readSetup(home: Home): SyncSetup | undefined {
   return readCredentials(getSyncFile(home, "credentials"), setupSchema);
 }
 
-export function requireSetup(home: Home): Setup {
+export function requireSetup(home: Home): SyncSetup {
   const setup = readSetup(home);
   if (setup) return setup;
   throw new LcmError("Sync is not set up. Run `lcm sync init REMOTE`, or `lcm sync join REMOTE` on a further device.");
 }
 
-export function writeSetup(home: Home, setup: Setup): void {
+export function writeSetup(home: Home, setup: SyncSetup): void {
   writeDurableFile(getSyncFile(home, "credentials"), JSON.stringify(setup));
 }
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { compileRule, listRuleCues } from "../../src/checks/compile.ts";
-import { cuesOfSteps } from "../../src/checks/cues.ts";
+import { listStepCues } from "../../src/checks/cues.ts";
 import { listSteps } from "../../src/checks/steps.ts";
 
 const root = mkdtempSync(join(tmpdir(), "lcm-checks-"));
@@ -27,7 +27,7 @@ function verdicts(rule, deed) {
   const action = file ?? (deed.startsWith("mcp__") ? { type: "mcp", name: deed } : { type: "command", command: deed });
   const body = { kind: "rule", text: rule };
   const steps = listSteps(action, { cwd: root, roots: [root] });
-  const cues = cuesOfSteps(steps);
+  const cues = listStepCues(steps);
   if (!listRuleCues(body).some((cue) => cues.includes(cue))) return [];
   return compileRule(body).flatMap((check) => steps.map((step) => check.judge(step)));
 }

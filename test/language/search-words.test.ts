@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatDay } from "../../src/lib/clock.ts";
 import { findPeriodsInText } from "../../src/lib/language/periods.ts";
-import { FTS_TOKENIZER, searchable, splitWords } from "../../src/lib/language/search-terms.ts";
+import { FTS_TOKENIZER, searchable, splitSearchWords } from "../../src/lib/language/search-terms.ts";
 import { makeSnippet } from "../../src/lib/language/snippet.ts";
 import { stem } from "../../src/lib/language/stem.ts";
 
@@ -24,7 +24,7 @@ test("code sees the words and stems that the index holds", () => {
   );
   const text = `${roots.flatMap((root) => endings.map((ending) => root + ending)).join(" ")}
     loadHTMLPage v2Beta max_age src/a.ts c++ F# 先跑lint检查𠮷 캐시를 it's`;
-  expect(splitWords(text).map((word) => stem(word.text))).toEqual(indexed(text));
+  expect(splitSearchWords(text).map((word) => stem(word.text))).toEqual(indexed(text));
 });
 
 test.each([

@@ -3,7 +3,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
-import { linesOf } from "../../lib/lines.ts";
+import { streamLines } from "../../lib/lines.ts";
 import { withAncestors } from "../../lib/paths.ts";
 
 /** The client cuts a longer directory name here, and adds a hash. */
@@ -37,7 +37,7 @@ export function findRelocations(transcript: string): string[] {
   const key = `${stats.size}:${transcript}`;
   if (lastScan?.key !== key) {
     const folders = new Set<string>();
-    for (const { text } of linesOf(transcript, 0, MAX_RECORD_BYTES)) {
+    for (const { text } of streamLines(transcript, 0, MAX_RECORD_BYTES)) {
       const folder = text?.includes('"relocatedCwd"') && parseRelocation(asObject(parseJson(text)));
       if (folder) folders.add(folder);
     }

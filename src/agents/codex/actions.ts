@@ -7,7 +7,7 @@ import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
 import { parseShell } from "../../lib/shell/parse.ts";
 import { quoteForShell } from "../program.ts";
 
-export type Call = Pick<ToolCall, "id" | "actions" | "outcome" | "cwd">;
+export type FinishedCall = Pick<ToolCall, "id" | "actions" | "outcome" | "cwd">;
 
 /** A timeout, SIGINT, SIGKILL and SIGTERM say nothing about the command. */
 const CUT_SHORT = [-1, 124, 130, 137, 143];
@@ -18,7 +18,7 @@ const COMMITTED = /^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const NOTE_PREFIX = "user_note: ";
 
 /** The call that a rollout's finished item records, if it is one. */
-export function parseItem(item: JsonObject): Call | undefined {
+export function parseItem(item: JsonObject): FinishedCall | undefined {
   const id = asText(item.id) ?? "";
   const outcome: Outcome = {
     status: item.status === "completed" ? "succeeded" : item.status === "declined" ? "refused" : "cancelled",
@@ -26,7 +26,7 @@ export function parseItem(item: JsonObject): Call | undefined {
   switch (item.type) {
     case "CommandExecution": {
       const branch = COMMITTED.exec(asText(item.aggregated_output)?.slice(0, 4000) ?? "")?.[1];
-      const action = { ...parseCommand(item.command), branch };
+      const action = { ...parseShellCall(item.command), branch };
       const ended =
         item.status === "declined"
           ? outcome
@@ -56,13 +56,14 @@ export function parseItem(item: JsonObject): Call | undefined {
 }
 
 /** A command is a line, or an argument list that usually has a shell run its last item. */
-export function parseCommand(given: unknown): Extract<Action, { type: "command" }> {
+export function parseShellCall(given: unknown): Extract<Action, { type: "command" }> {
   if (typeof given === "string") return { type: "command", command: given };
   const words = asArray(given).map(String);
   const flag = words.at(-2) ?? "";
   if (/^-Command$/i.test(flag)) return { type: "command", command: words.at(-1) ?? "", powershell: true };
-  if (words.length === 3 && /^-l?c$/.test(flag) && /sh(?:\.exe)?$/.test(words[0] ?? "")) return parseCommand(words[2]);
-  return parseCommand(words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteForShell(word))).join(" "));
+  if (words.length === 3 && /^-l?c$/.test(flag) && /sh(?:\.exe)?$/.test(words[0] ?? ""))
+    return parseShellCall(words[2]);
+  return parseShellCall(words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoteForShell(word))).join(" "));
 }
 
 export function parseExit(command: string, exitCode: unknown, output = ""): Outcome {

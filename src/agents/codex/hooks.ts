@@ -6,10 +6,10 @@ import { asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Hooks } from "../agent.ts";
 import { parsePatch } from "../patch.ts";
-import { type Call, orderFiles, parseCommand, parseItem, parseMcpCall, parseQuestions } from "./actions.ts";
+import { type FinishedCall, orderFiles, parseItem, parseMcpCall, parseQuestions, parseShellCall } from "./actions.ts";
 import { AGENT_ID } from "./client.ts";
 import { parsePrompt } from "./prompts.ts";
-import { findLastPayload, type Header, isHeadlessTurn, parseThreadId, readHeader } from "./rollouts/file.ts";
+import { findLastPayload, isHeadlessTurn, parseThreadId, type RolloutHeader, readHeader } from "./rollouts/file.ts";
 
 const BOUNDARIES = new Map<string, Boundary["cause"]>([
   ["Stop", "stop"],
@@ -33,7 +33,7 @@ export const hooks: Hooks = {
 };
 
 /** The rollout of the last hook, so that the server reads its header once. */
-let lastRollout: { file: string; header: Header } | undefined;
+let lastRollout: { file: string; header: RolloutHeader } | undefined;
 
 function parse(payload: JsonObject): HookEvent | undefined {
   const hook = asText(payload.hook_event_name);
@@ -93,7 +93,7 @@ function parse(payload: JsonObject): HookEvent | undefined {
   return cause && { ...context, type: "boundary", cause, scheduledPrompts: [], lastReply };
 }
 
-function recallHeader(file: string): Header | undefined {
+function recallHeader(file: string): RolloutHeader | undefined {
   if (lastRollout?.file !== file) {
     const header = readHeader(file);
     lastRollout = header && { file, header };
@@ -113,15 +113,15 @@ function parseAttempt(payload: JsonObject, context: HookContext): HookEvent | un
 }
 
 function parseActions(tool: string, input: JsonObject): Action[] {
-  if (tool === "Bash") return [parseCommand(input.command)];
+  if (tool === "Bash") return [parseShellCall(input.command)];
   if (tool === "apply_patch") return parsePatch(asText(input.command) ?? "");
   return tool.startsWith("mcp__") ? [parseMcpCall(tool, input)] : [];
 }
 
 /** Only a command fires this hook when it has failed, and only the rollout says that it has. */
-function parseFinishedCall(payload: JsonObject, rollout: string | undefined): Call | undefined {
+function parseFinishedCall(payload: JsonObject, rollout: string | undefined): FinishedCall | undefined {
   const [id, tool, input] = [getCallId(payload), asText(payload.tool_name) ?? "", asObject(payload.tool_input)];
-  const findCall = (marker: string): Call | undefined =>
+  const findCall = (marker: string): FinishedCall | undefined =>
     rollout ? parseItem(asObject(findLastPayload(rollout, marker)?.item)) : undefined;
   const outcome = { status: "succeeded" } as const;
   if (tool === "Bash") {

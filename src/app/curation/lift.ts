@@ -10,7 +10,7 @@ import type { Recalled } from "../../recall/recalled.ts";
 import { findTopics, relate } from "../../rules/meaning/relate.ts";
 import { readEveryProject } from "../import/open-project.ts";
 import { requireStatus } from "./lookup.ts";
-import { quote, type Ruled, report, rule } from "./rulings.ts";
+import { quote, type RulingResult, report, rule } from "./rulings.ts";
 
 const PROJECTS_TO_SUGGEST = 3;
 /** Of each project, the most recent. */
@@ -24,7 +24,7 @@ export function isLiftable({ memory, store }: Recalled): boolean {
 }
 
 /** Makes a memory hold in every project, and reports on the global copy. Only the user does this. */
-export function lift({ memory, store }: Recalled): Ruled {
+export function lift({ memory, store }: Recalled): RulingResult {
   requireStatus(memory, IN_FORCE);
   if (store.path === GLOBAL) throw new LcmError(`Memory ${shortId(memory.id)} holds in every project already.`);
   const { kind, body } = memory;
@@ -35,11 +35,11 @@ export function lift({ memory, store }: Recalled): Ruled {
   const { memory: lifted, changes } = storeNote(global, { kind, text: renderBody(body), origin: "user" });
   rule("Lifted", { memory, store }, ["lift"]);
   // A rule that is contradicted only in part is not superseded.
-  const standing = findConflicts(global.memories, lifted.id).filter(({ status }) => status === "active");
+  const stillActive = findConflicts(global.memories, lifted.id).filter(({ status }) => status === "active");
   return {
     ...report("Lifted to every project as", { memory: lifted, store: global }, changes),
-    caveats: standing.map((other) => `It contradicts a global rule, which still holds too: ${quote(other)}`),
-    copies: standing.map((other) => ({ memory: other, store: global })),
+    caveats: stillActive.map((other) => `It contradicts a global rule, which still holds too: ${quote(other)}`),
+    copies: stillActive.map((other) => ({ memory: other, store: global })),
   };
 }
 
@@ -64,7 +64,7 @@ export function findRepeatedRules(home: Home): Recalled[][] {
   }
   const repeated = [...new Set([...groupsByKey.values()].flat())].filter(({ length }) => length >= PROJECTS_TO_SUGGEST);
   // The user has said no once if any copy was declined, or if a global duplicate was forgotten.
-  const settled = readEveryProject(home, (store) =>
+  const declined = readEveryProject(home, (store) =>
     repeated.filter((group) =>
       group.some(({ memory, store: { id } }) =>
         store.path === GLOBAL
@@ -73,7 +73,7 @@ export function findRepeatedRules(home: Home): Recalled[][] {
       ),
     ),
   );
-  return repeated.filter((group) => !settled.includes(group));
+  return repeated.filter((group) => !declined.includes(group));
 }
 
 /** Whether the user has said no to a suggestion about a memory. */

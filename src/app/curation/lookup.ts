@@ -8,7 +8,7 @@ import type { Recalled } from "../../recall/recalled.ts";
 const MAX_NEAR_MATCHES = 8;
 
 /** The memory whose id starts with what was typed: here, among the global ones, or else in any other project. */
-export function lookUp(project: Project, typed: string): Recalled {
+export function lookUpMemory(project: Project, typed: string): Recalled {
   const prefix = typed.trim().toLowerCase();
   if (!prefix) throw new LcmError("The id is empty. `lcm list` shows the ids.");
   const here = matches(project.stores, prefix);

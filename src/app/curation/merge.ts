@@ -12,7 +12,7 @@ import type { Redact } from "../../lib/privacy/redact.ts";
 import { appendPattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
 import { oneLine } from "../../lib/text.ts";
 import { identify } from "../../project/identity.ts";
-import { locate, resolveFolder } from "../../project/locate.ts";
+import { locate, resolveTypedFolder } from "../../project/locate.ts";
 import { copyPauses } from "../../project/pauses.ts";
 import { Project } from "../../project/project.ts";
 import { notePurged } from "../../project/purges.ts";
@@ -32,14 +32,14 @@ import { firstPlace } from "../../store/archive/passages.ts";
 import { PREDECESSOR, SummaryStore } from "../../store/archive/summaries.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { sweep } from "../import/sweep.ts";
-import { listSessions, purge } from "./purge.ts";
+import { listSessionIds, purge } from "./purge.ts";
 import { scrubOutdated } from "./scrub-outdated.ts";
 
 /** The store that the user means by a folder, or by the start of an id. */
 export function findStore({ home }: Project, typed: string): ProjectRecord {
   const records = readRecords(home);
   const byId = records.filter(({ id }) => typed.length >= 4 && id.startsWith(typed.toLowerCase()));
-  const folder = resolveFolder(home, typed);
+  const folder = resolveTypedFolder(home, typed);
   const byPath = records.filter(({ path }) => path === folder);
   const [found, ...others] = byId.length ? byId : byPath;
   const record = found ?? (existsSync(folder) && readRecord(home, identify(home, locate(home, folder).project).id));
@@ -104,7 +104,7 @@ export function copySettings(source: Project, target: Project): void {
 /** A session that is in both stores and was purged from one is purged from the other too. */
 function copyPurges(from: Project, to: Project): void {
   const fresh = [...from.purges].filter(([id, at]) => at > (to.purges.get(id) ?? 0));
-  const held = new Set(listSessions(to));
+  const held = new Set(listSessionIds(to));
   for (const [id] of fresh) if (held.has(id) && !to.purges.has(id)) purge(to, id);
   const barred = new Set(readTombstones(to.files.purgedMessages));
   const messages = readTombstones(from.files.purgedMessages).filter((id) => !barred.has(id));

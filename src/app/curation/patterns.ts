@@ -10,11 +10,11 @@ import { compilePattern } from "../../lib/privacy/compile-pattern.ts";
 import { appendPattern, asLine, deletePattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
 import type { Project } from "../../project/project.ts";
 
-export type Scope = "project" | "global";
+export type PatternScope = "project" | "global";
 
 interface UserPattern {
   pattern: string;
-  scope: Scope;
+  scope: PatternScope;
   /** Why it will not compile. */
   problem?: string;
 }
@@ -31,7 +31,7 @@ export function listPatterns(project: Project): UserPattern[] {
 }
 
 /** False when it was there already. */
-export function addPattern(project: Project, given: string, scope: Scope): boolean {
+export function addPattern(project: Project, given: string, scope: PatternScope): boolean {
   requireUsable(given);
   const pattern = asLine(given);
   if (listPatterns(project).some((known) => known.scope === scope && known.pattern === pattern)) return false;
@@ -68,7 +68,7 @@ function requireUsable(pattern: string): void {
   }
 }
 
-function described(pattern: string, scope: Scope): UserPattern {
+function described(pattern: string, scope: PatternScope): UserPattern {
   try {
     compilePattern(pattern);
     return { pattern, scope };

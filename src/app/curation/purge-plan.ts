@@ -12,7 +12,7 @@ import { planImport } from "../import/import.ts";
 import { recoverMissedSessions } from "../import/missed-sessions.ts";
 import { everyProject, readEveryProject } from "../import/open-project.ts";
 import { pushChange } from "../sync/sync.ts";
-import { listCopies, listSessions, othersCopies, purge } from "./purge.ts";
+import { listCopies, listSessionIds, othersCopies, purge } from "./purge.ts";
 
 interface PurgePlan {
   home: Home;
@@ -122,5 +122,5 @@ function sessionToPurge(project: Project, typed: string): string {
 function listPurgeableSessions(project: Project): string[] {
   const transcripts = planImport(project.home).transcripts.filter((each) => each.project === project.path);
   const parents = listForks(project.archive).map(({ parent }) => parent);
-  return [...new Set([...listSessions(project), ...transcripts.map(({ sessionId }) => sessionId), ...parents])];
+  return [...new Set([...listSessionIds(project), ...transcripts.map(({ sessionId }) => sessionId), ...parents])];
 }

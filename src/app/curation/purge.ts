@@ -95,7 +95,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
   // The purge must also cover the sessions that a lost database left only in the backup.
   restoreBackup(project);
   drainSpool(project.files.spool, sidecar.events);
-  const sessionIds = sessionId ? [sessionId] : listSessions(project);
+  const sessionIds = sessionId ? [sessionId] : listSessionIds(project);
   if (sessionId) purgeFromForks(project, sessionId);
   for (const id of sessionIds) forgetSessionSecrets(project.home, id);
   disown(project, sessionId);
@@ -115,7 +115,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
 }
 
 /** Every session that has left something in a project. */
-export function listSessions(project: Project): string[] {
+export function listSessionIds(project: Project): string[] {
   const { archive, memories, sidecar } = project;
   const ids = [
     ...archive.sessions().map(({ id }) => id),

@@ -13,13 +13,13 @@ import { setShared, suggestShares } from "../../sync/team/outgoing.ts";
 import { listUnconfirmedShares } from "../../sync/team/review.ts";
 import { pushChange } from "../sync/sync.ts";
 import { findRepeatedRules, lift, wasDeclined } from "./lift.ts";
-import { answerProposal, confirm, forget, type Ruled, report, rule } from "./rulings.ts";
+import { answerProposal, confirm, forget, type RulingResult, report, rule } from "./rulings.ts";
 
 interface Answer {
   /** In a terminal. */
   key: string;
   label: string;
-  apply(found: Recalled): Ruled | Promise<Ruled>;
+  apply(found: Recalled): RulingResult | Promise<RulingResult>;
 }
 
 export const ANSWERS = {
@@ -89,7 +89,7 @@ export function openReviewQueue(
  * Confirms the candidates and the unchecked rules that wait. What needs a look stays: a teammate's memory, a stale one,
  * a proposed check, and a candidate that would end another memory. Of two that contradict, the later comes first.
  */
-export function confirmAll(project: Project): { confirmed: Ruled[]; left: number } {
+export function confirmAll(project: Project): { confirmed: RulingResult[]; left: number } {
   const waiting = openReviewQueue((read) => project.stores.flatMap(read), project).read();
   const confirmed = waiting.flatMap(({ memory, store, proposal, answers }) => {
     const isPlain = memory.status === "candidate" || answers.includes("leaveUnchecked");
@@ -139,7 +139,7 @@ function listQuestions(store: Project, history: Project): ReviewItem[] {
   return items;
 }
 
-async function decideSharing(found: Recalled, ruling: "share" | "unshare"): Promise<Ruled> {
+async function decideSharing(found: Recalled, ruling: "share" | "unshare"): Promise<RulingResult> {
   setShared(found.store, [found], ruling);
   if (ruling === "unshare") return report("Kept to yourself", found);
   const caveats = await pushChange([found.store], "The team learns of this at the next sync.");

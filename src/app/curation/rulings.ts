@@ -19,7 +19,7 @@ import { requireStatus } from "./lookup.ts";
 const MAX_QUOTED_LENGTH = 400;
 
 /** A memory after a ruling, and what happened in words. */
-export interface Ruled extends Recalled {
+export interface RulingResult extends Recalled {
   /** What was done, as in "Forgot 1a2b3c4d: …", and then what that did to other memories. */
   lines: string[];
   /** What the user may expect to have happened, and did not. */
@@ -29,20 +29,20 @@ export interface Ruled extends Recalled {
 }
 
 /** Stores the user's own words. */
-export function addByHand(store: Project, text: string, tags?: string[]): Ruled {
+export function addByHand(store: Project, text: string, tags?: string[]): RulingResult {
   const { memory, changes } = storeNote(store, { text, tags, origin: "user" });
   return report(`Stored ${store.path === GLOBAL ? "global " : ""}${memory.kind}`, { memory, store }, changes);
 }
 
 /** Vouches for a memory: a candidate becomes active, a superseded or forgotten one holds again, an imported rule is checked. */
-export function confirm(found: Recalled): Ruled {
+export function confirm(found: Recalled): RulingResult {
   // A candidate's checks wait for a second word, since its receipt did not show them.
   const hasProposal = found.memory.status === "active" && "proposedChecks" in found.memory.body;
   return hasProposal ? answerProposal(found, true) : rule("Confirmed", found, ["confirm"]);
 }
 
 /** Accepts or drops the checks that a model has proposed for a rule. */
-export function answerProposal(found: Recalled, accepts: boolean): Ruled {
+export function answerProposal(found: Recalled, accepts: boolean): RulingResult {
   const { id, body } = found.memory;
   if (!("proposedChecks" in body)) throw new LcmError(`No check is proposed for memory ${shortId(id)} any more.`);
   const { proposedChecks, ...rest } = body;
@@ -53,28 +53,28 @@ export function answerProposal(found: Recalled, accepts: boolean): Ruled {
 }
 
 /** A pinned memory is in the block however old it is. Pinning a candidate confirms it. */
-export function pin(found: Recalled): Ruled {
+export function pin(found: Recalled): RulingResult {
   requireStatus(found.memory, ["active", "candidate"]);
   return rule("Pinned", found, found.memory.status === "candidate" ? ["confirm", "pin"] : ["pin"]);
 }
 
-export function unpin(found: Recalled): Ruled {
+export function unpin(found: Recalled): RulingResult {
   return rule("Unpinned", found, ["unpin"]);
 }
 
 /** Takes a memory out of recall, search and checks. What it superseded stays superseded, unless `restore` is set. */
-export function forget(found: Recalled, { restore = false } = {}): Ruled {
+export function forget(found: Recalled, { restore = false } = {}): RulingResult {
   return addCopies(rule("Forgot", found, [restore ? "withdraw" : "forget"]), found.memory.body, "forget");
 }
 
 /** Undoes `forget`. Unlike `confirm` it vouches for nothing, so a candidate is a candidate again. */
-export function restore(found: Recalled): Ruled {
+export function restore(found: Recalled): RulingResult {
   if (found.memory.status !== "forgotten") throw new LcmError(`Memory ${shortId(found.memory.id)} is not forgotten.`);
   return rule("Restored", found, ["restore"]);
 }
 
 /** Gives a memory the user's own wording, which confirms it. A note that now reads as a rule becomes one. */
-export function edit({ memory, store }: Recalled, wording: string): Ruled {
+export function edit({ memory, store }: Recalled, wording: string): RulingResult {
   requireStatus(memory, ["active", "candidate"]);
   const { id } = memory;
   const text = cleanNote(store, wording);
@@ -99,17 +99,17 @@ export function edit({ memory, store }: Recalled, wording: string): Ruled {
 }
 
 /** Records rulings that have no wording of their own. `verb` opens the report. */
-export function rule(verb: string, found: Recalled, rulings: RuledFact["ruling"][], key?: string): Ruled {
+export function rule(verb: string, found: Recalled, rulings: RuledFact["ruling"][], key?: string): RulingResult {
   return write(verb, found, (writer) => {
     for (const ruling of rulings) writer.record({ type: "ruled", memory: found.memory.id, ruling, key });
   });
 }
 
-export function report(verb: string, { memory, store }: Recalled, changes: Change[] = []): Ruled {
+export function report(verb: string, { memory, store }: Recalled, changes: Change[] = []): RulingResult {
   const others = changes.map((change) => change.memory).filter(({ id }) => id !== memory.id);
-  const standing = ["candidate", "superseded"].includes(memory.status) ? memory.status : findEnforcement(memory, store);
+  const state = ["candidate", "superseded"].includes(memory.status) ? memory.status : findEnforcement(memory, store);
   const lines = [
-    `${verb} ${quote(memory)}${standing ? ` (${standing})` : ""}`,
+    `${verb} ${quote(memory)}${state ? ` (${state})` : ""}`,
     ...others.map((other) => `${other.status === "active" ? "Restored" : "Superseded"} ${quote(other)}`),
   ];
   return { memory, store, lines, caveats: [], copies: [] };
@@ -126,7 +126,7 @@ function findCopies(store: Project, body: Body): Recalled[] {
 }
 
 /** A lifted rule and its global copy are two memories, and a ruling on one leaves the other as it is. */
-function addCopies(ruled: Ruled, body: Body, command: "forget" | "edit"): Ruled {
+function addCopies(ruled: RulingResult, body: Body, command: "forget" | "edit"): RulingResult {
   const isGlobal = ruled.store.path === GLOBAL;
   const copies = readEveryProject(ruled.store.home, (store) =>
     (store.path === GLOBAL) === isGlobal ? [] : findCopies(store, body),
@@ -139,7 +139,7 @@ function addCopies(ruled: Ruled, body: Body, command: "forget" | "edit"): Ruled 
   return { ...ruled, caveats, copies };
 }
 
-function write(verb: string, { memory, store }: Recalled, work: (writer: MemoryWriter) => void): Ruled {
+function write(verb: string, { memory, store }: Recalled, work: (writer: MemoryWriter) => void): RulingResult {
   const changes = writeMemories(store, work);
   return report(verb, { memory: store.memories.find.get(memory.id) ?? memory, store }, changes);
 }

@@ -10,7 +10,7 @@ import { listFormerProjects } from "../../project/former-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { scrubLines, scrubSidecar, scrubSpool } from "../../store/queue/scrub.ts";
-import { listSessions } from "./purge.ts";
+import { listSessionIds } from "./purge.ts";
 
 interface Scrubbed {
   memories: number;
@@ -69,7 +69,7 @@ function scrubStores(project: Project, redact: Redact, result: Scrubbed): void {
   const { global } = project;
   if (!global.exists || global.path === project.path) return;
   const { db } = global.memories;
-  const shared = db.unmasked(() => scrubMemories(global, redact, new Set(listSessions(project))));
+  const shared = db.unmasked(() => scrubMemories(global, redact, new Set(listSessionIds(project))));
   result.memories += shared.memories;
   if (shared.facts) leaveNoTrace(db);
 }

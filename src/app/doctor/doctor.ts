@@ -7,7 +7,7 @@ import { createRedactor, type Redact } from "../../lib/privacy/redact.ts";
 import { oneLine, pluralize } from "../../lib/text.ts";
 import { fallbackErrors } from "../../project/safe-log-error.ts";
 import { loadSettings } from "../../project/settings.ts";
-import { type Category, type Check, fail, nameChecks, type Status } from "./check.ts";
+import { type Category, type DoctorCheck, type DoctorStatus, fail, nameChecks } from "./check.ts";
 import { checkAgent } from "./checks/agents.ts";
 import { learningChecks } from "./checks/learning.ts";
 import { checkReflection } from "./checks/reflection.ts";
@@ -20,12 +20,12 @@ import { type StoreSurvey, surveyStores } from "./survey.ts";
 export interface Diagnosis {
   /** False when a check has failed. */
   ok: boolean;
-  checks: Check[];
+  checks: DoctorCheck[];
   /** What `fix` did, before the checks ran. */
   fixed: string[];
 }
 
-const MARKS: Record<Status, string> = { pass: "✓", warn: "!", fail: "✗" };
+const MARKS: Record<DoctorStatus, string> = { pass: "✓", warn: "!", fail: "✗" };
 const NAME_WIDTH = 17;
 
 /**
@@ -63,8 +63,8 @@ async function checkAgents(
   folders: string[],
   hooksRanLately: boolean,
   isQuick: boolean,
-): Promise<{ checks: Check[]; installed: Agent[] }> {
-  const checks: Check[] = [];
+): Promise<{ checks: DoctorCheck[]; installed: Agent[] }> {
+  const checks: DoctorCheck[] = [];
   const installed: Agent[] = [];
   for (const agent of [...AGENTS.filter((other) => other !== DEFAULT_AGENT), DEFAULT_AGENT]) {
     const found = await attempt(agent.name, async () => {
@@ -80,7 +80,10 @@ async function checkAgents(
 }
 
 /** A file that cannot even be read is a finding, and the other categories still have theirs. */
-async function attempt(category: Category, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
+async function attempt(
+  category: Category,
+  check: () => DoctorCheck[] | Promise<DoctorCheck[]>,
+): Promise<DoctorCheck[]> {
   try {
     return await check();
   } catch (error) {
@@ -90,7 +93,7 @@ async function attempt(category: Category, check: () => Check[] | Promise<Check[
 }
 
 /** Messages quote other programs' output, and errors that were logged unredacted or before one of today's patterns. */
-function fitToShow(check: Check, mask: Redact = String): Check {
+function fitToShow(check: DoctorCheck, mask: Redact = String): DoctorCheck {
   const redact = createRedactor([]);
   const clean = (text: string): string => oneLine(redact(text));
   return { ...check, message: clean(check.message), details: check.details?.map((line) => clean(mask(line))) };
@@ -99,7 +102,7 @@ function fitToShow(check: Check, mask: Redact = String): Check {
 /** The diagnosis as text. `paint` may colour a status's mark. */
 export function diagnosisLines(
   { checks, fixed }: Diagnosis,
-  paint: (status: Status, mark: string) => string = (_, mark) => mark,
+  paint: (status: DoctorStatus, mark: string) => string = (_, mark) => mark,
 ): string[] {
   const lines = fixed.length ? ["Fixed", ...fixed.map((step) => `  ${step}`), ""] : [];
   for (const category of new Set(checks.map((check) => check.category))) {
@@ -110,7 +113,7 @@ export function diagnosisLines(
     }
     lines.push("");
   }
-  const count = (status: Status): number => checks.filter((check) => check.status === status).length;
+  const count = (status: DoctorStatus): number => checks.filter((check) => check.status === status).length;
   const tally = `${pluralize(count("fail"), "failure")}, ${pluralize(count("warn"), "warning")}.`;
   return [...lines, count("pass") === checks.length ? "All is well." : tally];
 }

@@ -7,7 +7,7 @@ import { clip, fingerprint } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import type { PredecessorEntry } from "./knowledge-format.ts";
 
-/** What each entry of the predecessor's export teaches: judged as its database is, but in a file's voice. */
+/** What each entry of the predecessor's export teaches: judged as its database is, but with the origin of an import. */
 export function lessonsOfExport(store: Project, entries: PredecessorEntry[]): Lesson[][] {
   const latest = Date.now() - entries.length;
   const memories = entries

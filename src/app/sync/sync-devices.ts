@@ -17,8 +17,8 @@ import { SyncLog } from "../../store/sync/sync-log.ts";
 import { findChannel, findPossibleMatches, type PossibleMatch } from "../../sync/channels.ts";
 import { type Device, type DeviceProject, fetchDevices, readLastSync, writeLastSync } from "../../sync/devices.ts";
 import { SyncKey } from "../../sync/key.ts";
-import { type Exchange, HAS_TRACES, listSegments, pull, push } from "../../sync/segments.ts";
-import { DEVICE_FILE, forgetRemote, requireKey, requireSetup, type Setup, writeSetup } from "../../sync/setup.ts";
+import { HAS_TRACES, listSegments, pull, push, type SyncRun } from "../../sync/segments.ts";
+import { DEVICE_FILE, forgetRemote, requireKey, requireSetup, type SyncSetup, writeSetup } from "../../sync/setup.ts";
 import { listCopies, purge } from "../curation/purge.ts";
 
 export interface SyncResult {
@@ -68,9 +68,9 @@ export async function dropDevice(home: Home, typed: string): Promise<Device> {
 
 async function openExchange(
   home: Home,
-  setup: Setup,
+  setup: SyncSetup,
   remote: Remote,
-): Promise<{ exchange: Exchange; devices: Device[] }> {
+): Promise<{ exchange: SyncRun; devices: Device[] }> {
   const key = new SyncKey(setup.key);
   const names = await remote.list();
   requireKey(names, setup.remote, key);
@@ -141,7 +141,7 @@ async function syncThrough(remote: Remote, here: Project, mayPush: boolean, resu
 }
 
 /** This data folder is a copy, or was restored from a backup. Its stores keep their channels. */
-function becomeNewDevice(home: Home, setup: Setup, key: SyncKey): void {
+function becomeNewDevice(home: Home, setup: SyncSetup, key: SyncKey): void {
   for (const record of readRecords(home)) {
     setup.links[record.id] = { channel: findChannel(setup, key, record), remote: record.remote };
   }
@@ -191,7 +191,7 @@ function takeNewMatches(project: Project, matches: PossibleMatch[]): PossibleMat
   return fresh;
 }
 
-function describeUnread({ damaged, partial }: Exchange): string[] {
+function describeUnread({ damaged, partial }: SyncRun): string[] {
   const [first] = damaged;
   const problems = [
     first &&
@@ -205,8 +205,8 @@ function describeUnread({ damaged, partial }: Exchange): string[] {
 
 async function writeDevice(
   home: Home,
-  setup: Setup,
-  { remote, key, damaged }: Exchange,
+  setup: SyncSetup,
+  { remote, key, damaged }: SyncRun,
   projects: DeviceProject[],
 ): Promise<void> {
   const { device: id, count } = setup;

@@ -5,7 +5,7 @@ import { type Command, listWords } from "../../lib/shell/command.ts";
 import { type Clause, splitList } from "../../rules/reader/clauses.ts";
 import { isLink, isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
-import { cueOf, EVERY_BRANCH_CUE } from "../cues.ts";
+import { EVERY_BRANCH_CUE, toCue } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { matchesGlob } from "../path-pattern.ts";
 import type { Step } from "../steps.ts";
@@ -55,7 +55,7 @@ export function compileBranch({ operation, branch }: CheckOfKind<"branch">): Mat
   const isGeneral = USUAL_BRANCH.test(branch) || branch.includes("*");
   return {
     description: `a ${operation} to ${branch}`,
-    cues: isGeneral ? [toKey(subcommand), toKey(operation)] : [cueOf(branch), EVERY_BRANCH_CUE],
+    cues: isGeneral ? [toKey(subcommand), toKey(operation)] : [toCue(branch), EVERY_BRANCH_CUE],
     local: true,
     judge(step) {
       const command = step.commands.at(-1);

@@ -6,7 +6,7 @@ import { isAmbiguousProgram, isFlag, isKnownProgram } from "../../lib/shell/prog
 import { wordSet } from "../../lib/text.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
 import { isOrdered, listWordingCues, listWordings } from "../common-actions.ts";
-import { cueOf } from "../cues.ts";
+import { toCue } from "../cues.ts";
 import { ANY_ACTION, consentIf, type Matcher, type Verdict } from "../matcher.ts";
 import { matchesCommand, readNamedCommand } from "../named-command.ts";
 import { listPathNames, tidyPath } from "../path-pattern.ts";
@@ -60,7 +60,7 @@ export function compileCommand(check: CheckOfKind<"command">): Matcher {
   // A pull request needs its branch pushed, though never by force.
   const isPlainPush = forbidden.some((named) => isPush(named) && named.flags.size === 0);
   const needing = listWordings((text) => isPlainPush && text === "gh pr create");
-  const names = [...forbidden, ...offers].map(findRarestWord).map(cueOf);
+  const names = [...forbidden, ...offers].map(findRarestWord).map(toCue);
   const list = (texts: string[]): string => texts.map((text) => `\`${text}\``).join(" or ");
   return {
     description: `running ${list(commands)}${without ? ` without ${list(without)}` : ""}`,
@@ -98,7 +98,7 @@ export function compileCommand(check: CheckOfKind<"command">): Matcher {
 
 const isSame = (one: Command, other: Command): boolean => matchesCommand(one, other) && matchesCommand(other, one);
 const isPush = ({ goal }: Command): boolean => goal === "git push";
-const nameGoal = ({ goal }: Command): string => `goal ${cueOf(goal)}`;
+const nameGoal = ({ goal }: Command): string => `goal ${toCue(goal)}`;
 
 /** "Run npm install" covers that subcommand, "rm -rf build" that folder, and "use npm" or "use sudo" all of it. */
 function findOperandConsent(order: Order, named: Command): string[] {

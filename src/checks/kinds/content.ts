@@ -7,7 +7,7 @@ import { type Clause, type Phrase, splitList } from "../../rules/reader/clauses.
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
 import { escapePattern, isSourceFile, listMessages, listVersions, stripSource } from "../added-text.ts";
-import { CONTENT_CUE, cueOf } from "../cues.ts";
+import { CONTENT_CUE, toCue } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { compilePathPattern } from "../path-pattern.ts";
 import type { TouchedFile } from "../steps.ts";
@@ -127,14 +127,14 @@ export function compileContent({ in: place, texts, paths }: Content): Matcher {
   const where = { code: "code", import: "imports", file: "files", commit: "a commit message", pr: "a pull request" };
   return {
     description: `adding ${texts.map((text) => `"${text}"`).join(", ")} to ${where[place]}${paths ? ` (${paths.join(", ")})` : ""}`,
-    cues: [isMessage ? place : CONTENT_CUE, ...names.map(cueOf)],
+    cues: [isMessage ? place : CONTENT_CUE, ...names.map(toCue)],
     texts: isMessage ? [] : texts,
     judge(step) {
       const breaks = isMessage ? listMessages(step, place).some(count) : step.files.some(isAddedTo);
       return breaks ? "breaks" : undefined;
     },
     findConsent({ words, isExplicit }) {
-      const isNamed = words.some(({ key, text }) => names.some((name) => [key, cueOf(text)].includes(cueOf(name))));
+      const isNamed = words.some(({ key, text }) => names.some((name) => [key, toCue(text)].includes(toCue(name))));
       return consentIf(
         isNamed && (isExplicit || /^(?:add|insert|import|log|debug|keep|commit)$/.test(words[0]?.key ?? "")),
       );

@@ -4,7 +4,7 @@ import type { Check, CheckOfKind } from "../../domain/check.ts";
 import { type Command, listWords, NODE_MANAGERS } from "../../lib/shell/command.ts";
 import { findGist } from "../../rules/meaning/gist.ts";
 import type { Clause } from "../../rules/reader/clauses.ts";
-import { cueOf } from "../cues.ts";
+import { toCue } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { takesUp } from "../wording.ts";
 
@@ -16,11 +16,11 @@ export function parseManager(clause: Clause, rule: Clause[]): Check[] {
   const family = [NODE_MANAGERS, PYTHON_MANAGERS].find((managers) => manager && managers.includes(manager));
   if (!manager || !family) return [];
   const chosen = rule.filter(({ stance }) => stance === "require").flatMap((other) => findManager(other) ?? []);
-  const ban = (rival: string): Check => ({ kind: "manager", manager: rival, instead: chosen });
+  const ban = (banned: string): Check => ({ kind: "manager", manager: banned, instead: chosen });
   if (clause.stance === "forbid") return clause.phrases.length > 0 ? [ban(manager)] : [];
   // "I prefer pnpm" leaves room for npm.
   if (clause.stance !== "require" || !clause.explicit) return [];
-  return family.filter((rival) => !chosen.includes(rival)).map(ban);
+  return family.filter((banned) => !chosen.includes(banned)).map(ban);
 }
 
 /** The package manager that a clause is about, if it names one and no narrower place than the project. */
@@ -32,18 +32,18 @@ function findManager(clause: Clause): string | undefined {
   return core.length === 1 && scope.length === 0 ? named.find(({ key }) => key === core[0])?.plain : undefined;
 }
 
-export function compileManager({ manager: rival, instead: chosen }: CheckOfKind<"manager">): Matcher {
+export function compileManager({ manager: banned, instead: chosen }: CheckOfKind<"manager">): Matcher {
   return {
-    description: `changing dependencies with ${rival}`,
-    cues: [rival, ...chosen].map(cueOf),
+    description: `changing dependencies with ${banned}`,
+    cues: [banned, ...chosen].map(toCue),
     local: true,
     judge({ commands }) {
       if (commands.some(({ program }) => chosen.includes(program))) return "follows";
       const command = commands.at(-1);
-      const isRival = command?.program.replace(/^pip3$/, "pip") === rival;
-      return command && isRival && changesDependencies(command, chosen) ? "breaks" : undefined;
+      const isBanned = command?.program.replace(/^pip3$/, "pip") === banned;
+      return command && isBanned && changesDependencies(command, chosen) ? "breaks" : undefined;
     },
-    findConsent: (order) => consentIf(takesUp(order, rival)),
+    findConsent: (order) => consentIf(takesUp(order, banned)),
   };
 }
 

@@ -6,7 +6,7 @@ import { type Clause, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet } from "../../rules/reader/words.ts";
 import { parseCommonActions } from "../common-actions.ts";
-import { cueOf } from "../cues.ts";
+import { toCue } from "../cues.ts";
 import { findTask, nameRun } from "../history.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { forbidWhatFollows, spellCommand } from "../spelling.ts";
@@ -46,7 +46,7 @@ export function compileOrder({ run, before }: CheckOfKind<"order">): Matcher {
   const tasks = run.map((text) => findTask(text));
   const goals = run.map((text, index) => tasks[index] ?? readCommands(text).at(-1)?.goal ?? "");
   const runs = goals.map((goal, index) => nameRun(goal, tasks[index] !== undefined));
-  const names = goals.map((goal) => cueOf(goal.split(" ").at(-1) ?? ""));
+  const names = goals.map((goal) => toCue(goal.split(" ").at(-1) ?? ""));
   const wanted = run.map((text, index) => (tasks[index] ? `the ${text} command` : `\`${text}\``)).join(" or ");
   return {
     description: `${gate.description} unless ${wanted} has passed since the last edit`,

@@ -6,7 +6,7 @@ import { isCommitted } from "../../lib/repository.ts";
 import { type Clause, splitList } from "../../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
-import { cueOf, SWEEP_CUE } from "../cues.ts";
+import { SWEEP_CUE, toCue } from "../cues.ts";
 import { nameWrite } from "../history.ts";
 import { ANY_ACTION, type Matcher } from "../matcher.ts";
 import { compilePathPattern, LOCKFILES, listPathNames, readPaths, tidyPath } from "../path-pattern.ts";
@@ -86,10 +86,10 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
   const isLockfile = LOCKFILES.every((name) => paths.includes(name));
   const aliases = isLockfile ? [toKey("lockfile")] : paths.includes("**/migrations") ? ["migration"] : [];
   // A hidden folder is named after the tool that it configures.
-  const tools = paths.flatMap((path) => /^\.(\w+)\//.exec(path)?.[1] ?? []).map(cueOf);
+  const tools = paths.flatMap((path) => /^\.(\w+)\//.exec(path)?.[1] ?? []).map(toCue);
   const barsStaging = accesses.includes("stage");
   const covers = (file: TouchedFile): boolean =>
-    patterns.some(({ covers, cue }) => covers(file) && (!whole || [cue, "*"].includes(cueOf(file.absolute))));
+    patterns.some(({ covers, cue }) => covers(file) && (!whole || [cue, "*"].includes(toCue(file.absolute))));
   const listBreaches = (step: Step): TouchedFile[] =>
     [...step.files, ...((barsStaging && step.swept?.()) || [])].filter(
       (file) => accesses.includes(file.access) && covers(file) && (!existing || isOld(file, step)),
@@ -116,7 +116,7 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
     },
     // "Add a GitHub Action" may well need an edit in .github/.
     mayNeed: ({ words }) =>
-      REQUESTS.edit.has(words[0]?.key ?? "") && beforeLinks(words).some(({ text }) => tools.includes(cueOf(text))),
+      REQUESTS.edit.has(words[0]?.key ?? "") && beforeLinks(words).some(({ text }) => tools.includes(toCue(text))),
     listNeeds: (step) =>
       listBreaches(step).map(({ absolute, within }) => [
         absolute,

@@ -5,7 +5,7 @@ import type { Clause } from "../../rules/reader/clauses.ts";
 import { isTerm } from "../../rules/reader/tokens.ts";
 import { keySet, toKey } from "../../rules/reader/words.ts";
 import { isOrdered, listWordings } from "../common-actions.ts";
-import { cueOf, TOOL_CUE } from "../cues.ts";
+import { TOOL_CUE, toCue } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { matchesGlob } from "../path-pattern.ts";
 
@@ -26,7 +26,7 @@ export function compileTool({ tool }: CheckOfKind<"tool">): Matcher {
   const ways = listWordings((one) => one === tool);
   return {
     description: `calling ${tool}`,
-    cues: [TOOL_CUE, ...[pattern, name, ...parts].filter(Boolean).map(cueOf), ...ways.flat()],
+    cues: [TOOL_CUE, ...[pattern, name, ...parts].filter(Boolean).map(toCue), ...ways.flat()],
     judge(step) {
       const called = step.tool?.toLowerCase() ?? "";
       return matchesGlob(called, pattern) || matchesGlob(called, `${pattern}__*`) ? "breaks" : undefined;

@@ -1,7 +1,7 @@
 // How commands print a memory.
 
 import { getAgentName } from "../../agents/index.ts";
-import type { Ruled } from "../../app/curation/rulings.ts";
+import type { RulingResult } from "../../app/curation/rulings.ts";
 import type { Provenance, RuleReport } from "../../app/curation/why.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { shortId } from "../../domain/memory.ts";
@@ -32,9 +32,9 @@ export function memoryRow(
     project === GLOBAL && "global",
     voice === "model" && "the agent's",
   ].filter(Boolean);
-  const standing = notes.length ? paint("yellow", `(${notes.join(", ")}) `) : "";
+  const remarks = notes.length ? paint("yellow", `(${notes.join(", ")}) `) : "";
   const lead = `${paint("dim", shortId(id))}  ${paint("cyan", kind.padEnd(8))}  ${paint("dim", confidence.toFixed(2))}  `;
-  return hanging(lead, standing + text);
+  return hanging(lead, remarks + text);
 }
 
 /** A memory after some words of introduction: "Stopped by rule 1a2b3c4d: …". */
@@ -47,7 +47,7 @@ function formatText({ text, enforcement }: Pick<RuleReport, "text" | "enforcemen
 }
 
 /** Prints what a ruling did. With `json`, only its caveats, which go to stderr. */
-export function printRuled({ lines, caveats }: Ruled, { json = false } = {}): void {
+export function printRuled({ lines, caveats }: RulingResult, { json = false } = {}): void {
   if (!json) say(...lines);
   for (const caveat of caveats) complain(caveat);
 }
@@ -61,7 +61,7 @@ const field = (name: string, value: string): string => hanging(`  ${paint("dim",
 /** What `lcm why` prints. */
 export function provenanceLines(memory: Provenance): string[] {
   const { id, kind, status, confidence, pinned, checked, project, tags, supersededBy, replacement } = memory;
-  const standing = [status, pinned && "pinned", memory.voice === "model" && "the agent's word", memory.enforcement]
+  const state = [status, pinned && "pinned", memory.voice === "model" && "the agent's word", memory.enforcement]
     .filter(Boolean)
     .join(", ");
   const outcomes = Object.entries(memory.outcomes).filter(
@@ -75,7 +75,7 @@ export function provenanceLines(memory: Provenance): string[] {
     hanging("", paint("bold", oneLine(memory.text))),
     "",
     field(kind, id),
-    field("status", standing),
+    field("status", state),
     ...memory.checks.map((check) => field("check", check)),
     ...(memory.proposedChecks
       ? [field("proposed", `${memory.proposedChecks} To enforce it: lcm confirm ${shortId(id)}`)]

@@ -5,7 +5,7 @@ import { everyProject, type OpenProject, openProject } from "../../app/import/op
 import { type Takeover, takeOver } from "../../app/take-over/take-over.ts";
 import { Home } from "../../lib/home.ts";
 import { findFormerProjects } from "../../project/former-projects.ts";
-import { resolveFolder } from "../../project/locate.ts";
+import { resolveTypedFolder } from "../../project/locate.ts";
 import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { complain } from "./output.ts";
@@ -13,7 +13,7 @@ import { complain } from "./output.ts";
 /** The project that a command acts on. It is closed when the process ends. */
 export function openChosenProject(options: { project?: string }): OpenProject {
   const home = Home.fromEnvironment();
-  const folder = resolveFolder(home, options.project ?? ".");
+  const folder = resolveTypedFolder(home, options.project ?? ".");
   const opened = openProject(home, folder);
   process.once("exit", () => {
     for (const notice of opened.project.takeNotices()) complain(notice);

@@ -3,19 +3,19 @@ import { errorMessage, LcmError } from "../errors.ts";
 import { literalPattern } from "../text.ts";
 
 /** Where something starts and ends in a text, in UTF-16 units. */
-export type Span = [start: number, end: number];
+export type MatchRange = [start: number, end: number];
 
-export interface Matcher {
+export interface TextMatcher {
   /** The first match. */
-  find(text: string): Span | undefined;
+  find(text: string): MatchRange | undefined;
 }
 
 /** Matches in any letter case: literally, or with `regex` as a pattern that runs in linear time. */
-export function createMatcher(pattern: string, { regex = false }: { regex?: boolean } = {}): Matcher {
+export function createMatcher(pattern: string, { regex = false }: { regex?: boolean } = {}): TextMatcher {
   return regex ? patternMatcher(pattern) : literalMatcher(pattern);
 }
 
-function literalMatcher(literal: string): Matcher {
+function literalMatcher(literal: string): TextMatcher {
   const escaped = new RegExp(literalPattern(literal), "iu");
   return {
     find(text) {
@@ -25,7 +25,7 @@ function literalMatcher(literal: string): Matcher {
   };
 }
 
-function patternMatcher(pattern: string): Matcher {
+function patternMatcher(pattern: string): TextMatcher {
   const compiled = compile(pattern);
   return {
     find(text) {

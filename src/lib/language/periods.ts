@@ -1,5 +1,5 @@
 /** From one instant up to, and not including, another; in milliseconds since the epoch. */
-export type Period = [from: number, to: number];
+export type TimeRange = [from: number, to: number];
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
@@ -25,7 +25,7 @@ const DATES = [
 const AGO = `(?<count>\\d{1,3}|an?|${NUMBERS.join("|")}) ${UNIT}s? ago`;
 
 /** The times, by the local calendar, that the first date in some English text may mean. */
-export function findPeriodsInText(text: string, now: number): Period[] {
+export function findPeriodsInText(text: string, now: number): TimeRange[] {
   const words = text.toLowerCase();
   const find = (pattern: string): Record<string, string | undefined> | undefined =>
     new RegExp(`\\b${pattern}\\b`).exec(words)?.groups;
@@ -53,14 +53,14 @@ export function findPeriodsInText(text: string, now: number): Period[] {
   return day ? [daysBack(today, day.name === "today" ? 0 : 1)] : [];
 }
 
-function calendarPeriod(year: number, monthText: string | undefined, day: string | undefined): Period {
+function calendarPeriod(year: number, monthText: string | undefined, day: string | undefined): TimeRange {
   if (!monthText) return [midnight(year, 0), midnight(year + 1, 0)];
   const month = Number(monthText) ? Number(monthText) - 1 : MONTHS.findIndex((name) => name.startsWith(monthText));
   if (!day) return [midnight(year, month), midnight(year, month + 1)];
   return [midnight(year, month, Number(day)), midnight(year, month, Number(day) + 1)];
 }
 
-function recentPeriod(today: Date, unit: string | undefined, back: number): Period {
+function recentPeriod(today: Date, unit: string | undefined, back: number): TimeRange {
   const [year, month] = [today.getFullYear(), today.getMonth()];
   if (unit === "year") return [midnight(year - back, 0), midnight(year - back + 1, 0)];
   if (unit === "month") return [midnight(year, month - back), midnight(year, month - back + 1)];
@@ -69,7 +69,7 @@ function recentPeriod(today: Date, unit: string | undefined, back: number): Peri
   return daysBack(today, monday, monday - 6);
 }
 
-function daysBack(today: Date, first: number, last = first): Period {
+function daysBack(today: Date, first: number, last = first): TimeRange {
   const [year, month, day] = [today.getFullYear(), today.getMonth(), today.getDate()];
   return [midnight(year, month, day - first), midnight(year, month, day - last + 1)];
 }

@@ -1,6 +1,13 @@
 import { memoize } from "../memoize.ts";
-import type { Span } from "./matcher.ts";
-import { isHalfPair, matchPhrase, normalised, queryTerms, splitWords, type Word } from "./search-terms.ts";
+import type { MatchRange } from "./matcher.ts";
+import {
+  isHalfPair,
+  matchPhrase,
+  normaliseLetters,
+  queryTerms,
+  type SearchWord,
+  splitSearchWords,
+} from "./search-terms.ts";
 import { listIrregularForms, stem } from "./stem.ts";
 import { STOP_WORDS, VAGUE_WORDS } from "./stop-words.ts";
 
@@ -20,7 +27,7 @@ export interface Occurrence {
   term: number;
   /** Which word of the text it starts at. */
   position: number;
-  span: Span;
+  span: MatchRange;
   /** False for another form of the word than the one typed, unless it is only its plural. */
   asTyped: boolean;
 }
@@ -65,7 +72,7 @@ export function parseQuery(query: string): Term[] {
 
 /** A text's words in a row as one term, if it has several. */
 export function parsePhrase(text: string): Term | undefined {
-  const all = splitWords(normalised(text));
+  const all = splitSearchWords(normaliseLetters(text));
   // `loadUser` is indexed whole and then in parts. The parts alone also find `load_user` and `reloadUserList`.
   const leadsItsParts = all[0] !== undefined && all[0].start === all[1]?.start;
   const words = all.slice(Number(leadsItsParts), MAX_PHRASE_WORDS).map((word) => word.text);
@@ -79,11 +86,11 @@ export function toFtsExpression({ forms, open }: Term): string {
 }
 
 /** Asks an index for a term. A word that it does not know may be the start of one: `kuber`, or a commit's first digits. */
-export function lookUp(term: Term, matching: (expression: string) => number[]): Term & { matches: number[] } {
+export function lookUpTerm(term: Term, matching: (expression: string) => number[]): Term & { matches: number[] } {
   const matches = matching(toFtsExpression(term));
   const [word = "", ...others] = term.forms.flat();
   const mayBeWordStart = !term.open && others.length === 0 && word.length >= SHORTEST_WORD_START;
-  return matches.length === 0 && mayBeWordStart ? lookUp({ ...term, open: true }, matching) : { ...term, matches };
+  return matches.length === 0 && mayBeWordStart ? lookUpTerm({ ...term, open: true }, matching) : { ...term, matches };
 }
 
 /** Makes a function that finds the terms in a text as the index would, in order. */
@@ -96,18 +103,18 @@ export function termFinder(terms: Term[]): (text: string) => Occurrence[] {
   const wanted = new Set(patterns.flatMap(({ keys }) => keys));
   const isOpen = patterns.some(({ open }) => open);
   // "" stands for a word that is in no term.
-  const findKey = ({ text }: Word): string => {
+  const findKey = ({ text }: SearchWord): string => {
     const key = text < "\x80" && !initials.has(text.charAt(0)) ? "" : memoizedKey(text);
     return isOpen || wanted.has(key) ? key : "";
   };
 
   return (text) => {
-    const words = splitWords(text);
+    const words = splitSearchWords(text);
     const found = words.map(findKey);
     const occurrences: Occurrence[] = [];
     for (let position = 0; position < words.length; position++) {
       if (found[position] === "") continue;
-      const { start } = words[position] as Word;
+      const { start } = words[position] as SearchWord;
       for (const { term, keys, open } of patterns) {
         const last = words[position + keys.length - 1];
         if (!last || !startsAt(found, position, keys, open)) continue;

@@ -3,7 +3,7 @@
 export const FTS_TOKENIZER = "porter unicode61 remove_diacritics 2";
 
 /** A word in lower case, and where it stands in its text. */
-export interface Word {
+export interface SearchWord {
   text: string;
   start: number;
   end: number;
@@ -47,23 +47,23 @@ function unicodePatterns(): NonNullable<typeof unicode> {
  */
 export function searchable(text: string): string {
   const spaced = NOT_ASCII.test(text)
-    ? normalised(text).replace(UNSPACED_RUN, (run) => ` ${splitPairs(run).join(" ")} `)
+    ? normaliseLetters(text).replace(UNSPACED_RUN, (run) => ` ${splitPairs(run).join(" ")} `)
     : text;
   const split = MAY_HOLD_COMPOUND.test(spaced)
-    ? spaced.replace(COMPOUND, (word) => `${listIrregularForms(word).join(" ")} `)
+    ? spaced.replace(COMPOUND, (word) => `${listCompoundForms(word).join(" ")} `)
     : spaced;
   // FTS5 does not know the lower case of every script.
   return split.toLowerCase();
 }
 
 /** Text without symbols, and with one spelling for each letter: full-width `Ａ` is `A`. */
-export function normalised(text: string): string {
+export function normaliseLetters(text: string): string {
   return NOT_ASCII.test(text) ? text.replace(unicodePatterns().symbol, " ").normalize("NFKC") : text;
 }
 
 /** The words that `searchable` gives the index, in the same order. */
-export function splitWords(text: string): Word[] {
-  const words: Word[] = [];
+export function splitSearchWords(text: string): SearchWord[] {
+  const words: SearchWord[] = [];
   const add = (word: string, start: number, length = word.length): void => {
     words.push({ text: word.toLowerCase(), start, end: start + length });
   };
@@ -79,7 +79,7 @@ export function splitWords(text: string): Word[] {
         start += (pair.codePointAt(0) ?? 0) > 0xffff ? 2 : 1;
       }
     } else if (mayHoldCompound && WHOLE_COMPOUND.test(word)) {
-      const [whole = word, ...parts] = listIrregularForms(word);
+      const [whole = word, ...parts] = listCompoundForms(word);
       add(whole, start, word.length);
       for (const part of parts) {
         add(part, start);
@@ -92,7 +92,7 @@ export function splitWords(text: string): Word[] {
 
 /** The distinct words of a query, in lower case. */
 export function queryTerms(query: string): string[] {
-  const words = splitWords(normalised(query)).filter((word, index, all) => !endsRun(word, all[index - 1]));
+  const words = splitSearchWords(normaliseLetters(query)).filter((word, index, all) => !endsRun(word, all[index - 1]));
   return [...new Set(words.map((word) => word.text))];
 }
 
@@ -112,7 +112,7 @@ export function isHalfPair(word: string): boolean {
 }
 
 /** The last character of a run, which adds nothing to the pair before it. */
-function endsRun(word: Word, previous: Word | undefined): boolean {
+function endsRun(word: SearchWord, previous: SearchWord | undefined): boolean {
   return previous?.end === word.end && isHalfPair(word.text);
 }
 
@@ -121,7 +121,7 @@ function splitPairs(run: string): string[] {
 }
 
 /** A compound as one word, then its parts. */
-function listIrregularForms(compound: string): string[] {
+function listCompoundForms(compound: string): string[] {
   const letter = compound.charAt(0);
   if (compound.endsWith("++")) return [`${letter}plusplus`, letter];
   if (compound.endsWith("#")) return [`${letter}sharp`, letter];

@@ -1,10 +1,10 @@
-import type { Span } from "./matcher.ts";
+import type { MatchRange } from "./matcher.ts";
 
 export interface Snippet {
   /** One line, with "…" where text was left out. */
   snippet: string;
   /** Where the matches are in `snippet`. */
-  highlights: Span[];
+  highlights: MatchRange[];
 }
 
 const SNIPPET_LENGTH = 300;
@@ -13,11 +13,11 @@ const LEAD_IN = 60;
 const EDGE_SLACK = 20;
 
 /** The stretch of `text` that shows the most different matches. `matches` are in order of their start. */
-export function makeSnippet(text: string, matches: Span[]): Snippet {
+export function makeSnippet(text: string, matches: MatchRange[]): Snippet {
   const anchor = bestAnchor(text, matches);
   const start = startNear(text, Math.min(anchor - LEAD_IN, text.length - SNIPPET_LENGTH));
   const end = endNear(text, start + SNIPPET_LENGTH);
-  const highlights: Span[] = [];
+  const highlights: MatchRange[] = [];
   let snippet = start > 0 ? "…" : "";
   let copied = start;
   const copyUpTo = (offset: number): number => {
@@ -28,7 +28,7 @@ export function makeSnippet(text: string, matches: Span[]): Snippet {
   };
   for (const [from, to] of matches) {
     if (to <= copied || from >= end) continue;
-    const span: Span = [copyUpTo(Math.max(from, copied)), copyUpTo(Math.min(to, end))];
+    const span: MatchRange = [copyUpTo(Math.max(from, copied)), copyUpTo(Math.min(to, end))];
     const previous = highlights.at(-1);
     if (previous?.[1] === span[0]) previous[1] = span[1];
     else if (span[1] > span[0]) highlights.push(span);
@@ -38,7 +38,7 @@ export function makeSnippet(text: string, matches: Span[]): Snippet {
   return { snippet: end < text.length ? `${snippet}…` : snippet, highlights };
 }
 
-function bestAnchor(text: string, matches: Span[]): number {
+function bestAnchor(text: string, matches: MatchRange[]): number {
   let best = { start: 0, words: 0 };
   for (const [index, [start]] of matches.entries()) {
     const words = new Set<string>();

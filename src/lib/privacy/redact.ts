@@ -11,7 +11,7 @@ export interface Redact {
 /** Raise this when the formats find secrets that they used to miss. */
 export const REDACTION_VERSION = 2;
 
-/** Ordinary text settles in two: one that redacts, and one that finds nothing more. */
+/** Ordinary text takes two passes: one that redacts, and one that finds nothing more. */
 const MAX_PASSES = 6;
 
 /** Throws an `LcmError` when one of the user's patterns will not compile. */
@@ -20,7 +20,7 @@ export function createRedactor(userPatterns: string[]): Redact {
   const finders = [(text: string) => findSecrets(text), ...userPatterns.map(compilePattern)];
   return (given) => {
     let text = given.toWellFormed();
-    // A mark changes what stands around it, so only a text that has settled is the same when redacted again.
+    // A mark changes what stands around it, so passes are repeated until the text stops changing.
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const spans = finders.flatMap((find) => find(text));
       const redacted = spans.length === 0 ? text : redactSpans(text, spans).toWellFormed();

@@ -3,7 +3,7 @@
 import { readUserText, writePrivateFile } from "../files.ts";
 
 export function readPatterns(file: string): string[] {
-  const lines = linesOf(file).map((line) => line.trim());
+  const lines = readLines(file).map((line) => line.trim());
   return lines.filter((line) => line !== "" && !line.startsWith("#"));
 }
 
@@ -18,10 +18,10 @@ export function appendPattern(file: string, pattern: string): void {
 }
 
 export function deletePattern(file: string, pattern: string): void {
-  const kept = linesOf(file).filter((line) => line.trim() !== pattern);
+  const kept = readLines(file).filter((line) => line.trim() !== pattern);
   writePrivateFile(file, kept.join("\n"));
 }
 
-function linesOf(file: string): string[] {
+function readLines(file: string): string[] {
   return (readUserText(file) ?? "").split(/\r\n?|\n/);
 }

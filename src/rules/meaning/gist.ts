@@ -118,7 +118,7 @@ function withPlainTarget(gist: Gist): Gist {
   return place?.link === "in" ? { ...gist, core: [verb, ...named(place.keys)], scope: others } : { ...gist, scope };
 }
 
-/** "Use ruff for linting" names the job for which the tool has rivals. */
+/** "Use ruff for linting" names the job for which the tool has alternatives. */
 function withPurpose(gist: Gist): Gist {
   const jobs = gist.scope.flatMap(({ keys }) => keys).map((key) => `${gist.core.join(" ")}:${key}`);
   const job = jobs.find(isAlternative);

@@ -25,9 +25,9 @@ export function overturns(newer: string, older: string): boolean {
   const [news, olds] = [findClaims(newer), findClaims(older)];
   const fallen = olds.filter((old) => !restates(news, [old]) && news.some((claim) => clash(claim, old)));
   const swapHasFallen = fallen.some((claim) => claim.swap);
-  const isSettled = (old: Claim): boolean =>
+  const isAccountedFor = (old: Claim): boolean =>
     fallen.includes(old) || restates(news, [old]) || (old.swap && swapHasFallen);
-  return fallen.length > 0 && olds.every(isSettled);
+  return fallen.length > 0 && olds.every(isAccountedFor);
 }
 
 /** Lookup keys. Rules that are the same or in conflict share one, even when they share no rare word. */

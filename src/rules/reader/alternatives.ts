@@ -26,7 +26,7 @@ const TABLE: [name: string, members: string, implied: string, programs?: true][]
   ["node tests", "jest vitest mocha ava jasmine", "test runner framework add run"],
   ["python tests", "pytest unittest", "test runner framework add run"],
   ["browser tests", "playwright cypress selenium", "test e2e end-to-end browser add"],
-  // A tool with two jobs is a rival only when the rule says which it is for.
+  // A tool with two jobs is an alternative to another only when the rule says which it is for.
   ["node formatting", "prettier biome:format dprint", "format code"],
   ["node linting", "eslint biome:lint oxlint", "lint code"],
   ["python formatting", "black ruff:format yapf autopep8", "format code python"],

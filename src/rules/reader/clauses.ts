@@ -4,7 +4,7 @@ import { memoize } from "../../lib/memoize.ts";
 import { wordSet } from "../../lib/text.ts";
 import { areAlternatives } from "./alternatives.ts";
 import type { Link } from "./phrasebooks/phrasebook.ts";
-import { type Segment, splitSegments } from "./segments.ts";
+import { type SentencePart, splitSegments } from "./segments.ts";
 import { isCondition, isLink, isTerm, type Token, tokenise } from "./tokens.ts";
 import { keySet, toKey } from "./words.ts";
 
@@ -68,7 +68,7 @@ export function readClauses(text: string): Clause[] {
   return clauses;
 }
 
-function readSentence(segments: Segment[], verbLast: boolean): { clauses: Clause[]; shared: Phrase[] } {
+function readSentence(segments: SentencePart[], verbLast: boolean): { clauses: Clause[]; shared: Phrase[] } {
   const clauses: Clause[] = [];
   const shared: Phrase[] = [];
   segments.forEach((segment, index) => {
@@ -93,7 +93,7 @@ function readSentence(segments: Segment[], verbLast: boolean): { clauses: Clause
 }
 
 /** "never use npm, yarn or bun" */
-function startsListItem(segments: Segment[]): boolean {
+function startsListItem(segments: SentencePart[]): boolean {
   return !segments[0]?.contrary && segments.some(({ tokens }) => tokens.some(({ role }) => role === "or"));
 }
 
@@ -103,13 +103,13 @@ function extendList(list: Clause, item: Clause): void {
   list.phrases.push(...item.phrases);
 }
 
-function isAside({ tokens }: Segment): boolean {
+function isAside({ tokens }: SentencePart): boolean {
   const narrows = tokens.some((token) => token.role === "may" || token.role === "unless" || token.key === "only");
   return EXPLAINS.test(tokens[0]?.text ?? "") && !narrows;
 }
 
 /** "Backend: use pnpm" and "backend, use pnpm" name a place; "rebase, never merge" does not. */
-function isLabel({ tokens, label }: Segment, next: Segment | undefined): boolean {
+function isLabel({ tokens, label }: SentencePart, next: SentencePart | undefined): boolean {
   if (!next || label) return label;
   const states = tokens.some((word) => word.key === "is" || word.key === "are");
   const hasVerb = next.tokens.some(({ role }) => role === "use" || role === "run");
@@ -118,8 +118,8 @@ function isLabel({ tokens, label }: Segment, next: Segment | undefined): boolean
   return isShort && !(states || isContrasted || isAside(next) || areAlternatives(tokens, next.tokens));
 }
 
-/** A lone word narrows the clause before it, as in "never seed (production)", unless it offers a rival tool. */
-function isTag({ tokens, contrary }: Segment, previous: Clause): boolean {
+/** A lone word narrows the clause before it, as in "never seed (production)", unless it offers an alternative tool. */
+function isTag({ tokens, contrary }: SentencePart, previous: Clause): boolean {
   return tokens.length === 1 && !contrary && !areAlternatives(tokens, previous.core);
 }
 

@@ -2,7 +2,7 @@
 
 import { isCondition, isLink, isTerm, type Token } from "./tokens.ts";
 
-export interface Segment {
+export interface SentencePart {
   /** Without fillers. */
   tokens: Token[];
   /** With the fillers around it and the conjunction before it, which tell who speaks and for how long. */
@@ -23,7 +23,7 @@ export function joinPlain(tokens: Token[]): string {
   return words.join("").replace(/^[ ,:]+|[,:]{1,3}$/g, "");
 }
 
-export function splitSegments(tokens: Token[]): Segment[][] {
+export function splitSegments(tokens: Token[]): SentencePart[][] {
   const sentences: Token[][] = [[]];
   for (const token of tokens) {
     if (token.role === "stop") sentences.push([]);
@@ -32,13 +32,13 @@ export function splitSegments(tokens: Token[]): Segment[][] {
   return sentences.map(splitSentence);
 }
 
-function splitSentence(all: Token[]): Segment[] {
+function splitSentence(all: Token[]): SentencePart[] {
   const tokens = all.flatMap((token, index): Token | Token[] => {
     const startsAfresh = token.role === "and" && /^(?:we|you|i)\b/.test(all[index + 1]?.plain ?? "");
     return token.role === "filler" ? [] : startsAfresh ? { ...token, role: "pause" } : token;
   });
   let [from, to] = [0, 0];
-  const segments: Segment[] = [];
+  const segments: SentencePart[] = [];
   let run: Token[] = [];
   let contrary = false;
   const cut = (by?: Token): void => {

@@ -3,11 +3,11 @@
 import { CHINESE, JAPANESE } from "./phrasebooks/east-asian.ts";
 import { ENGLISH } from "./phrasebooks/english.ts";
 import { FRENCH, GERMAN, PORTUGUESE, SPANISH } from "./phrasebooks/european.ts";
-import type { Link, Phrasebook, Role } from "./phrasebooks/phrasebook.ts";
+import type { Link, Phrasebook, WordRole } from "./phrasebooks/phrasebook.ts";
 import { splitWords, toKey, type Word } from "./words.ts";
 
 export interface Token extends Word {
-  role: Role | "term" | "pause" | "colon" | "stop";
+  role: WordRole | "term" | "pause" | "colon" | "stop";
   /** The same for a word's inflections and synonyms. */
   key: string;
 }
@@ -115,7 +115,7 @@ function buildLexicon(phrasebook: Phrasebook): Lexicon {
   };
   for (const [marks, role] of MARKS) for (const mark of marks) define(mark, { role, key: mark });
   for (const [role, phrases] of Object.entries(phrasebook.roles)) {
-    for (const phrase of phrases.split(/,\s+/)) define(phrase, { role: role as Role, key: role });
+    for (const phrase of phrases.split(/,\s+/)) define(phrase, { role: role as WordRole, key: role });
   }
   for (const [term, phrases] of Object.entries(phrasebook.synonyms)) {
     for (const phrase of phrases.split(/,\s+/)) define(phrase, { role: "term", key: toKey(term) });

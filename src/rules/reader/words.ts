@@ -73,7 +73,7 @@ export function correctTypo(word: string): string | undefined {
   return corrections.get(word.toLowerCase());
 }
 
-export function spellPlainly(text: string): string {
+function spellPlainly(text: string): string {
   const word = (correctTypo(text) ?? text).toLowerCase();
   if (!word.includes("'")) return word === "cannot" ? "can not" : word;
   return IRREGULAR[word] ?? word.replace(CONTRACTION, (_, not, verb, is) => ` ${ENDINGS[not ?? verb ?? is]}`);

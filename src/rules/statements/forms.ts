@@ -18,8 +18,8 @@ import {
 } from "./vocabulary.ts";
 
 /** Where the words were typed: in a short, a long or a very long prompt, or on refusing a tool call. */
-export type Setting = "remark" | "request" | "assignment" | "refusal";
-export type Strength = "rule" | "candidate";
+export type Venue = "remark" | "request" | "assignment" | "refusal";
+type Strength = "rule" | "candidate";
 
 type Mood = "absolute" | "policy" | "ban" | "preference" | "custom" | "duty" | "imperative";
 
@@ -31,7 +31,7 @@ interface Order {
   /** Its part of the sentence with those around it, up to any "but". */
   context: string;
   sentence: Sentence;
-  setting: Setting;
+  setting: Venue;
 }
 
 const ALWAYS = /(?:always|never|(?:do )?not ever)(?:,? (?:always|never|ever|again))*/;
@@ -225,7 +225,7 @@ const PLAUSIBLE: ((order: Order) => boolean)[] = [
 ];
 
 /** The first part of a sentence that states a rule, or failing that a candidate. */
-export function findOrder(sentence: Sentence, setting: Setting): { part: Part; strength: Strength } | undefined {
+export function findOrder(sentence: Sentence, setting: Venue): { part: Part; strength: Strength } | undefined {
   const orders = readOrders(sentence, setting).filter(
     ({ mood, action, context }) =>
       !PRODUCT.test(context) || (mood === "absolute" && /^(?:use|touch|edit) /.test(action) && !/\buser/.test(action)),
@@ -250,7 +250,7 @@ export function findOrder(sentence: Sentence, setting: Setting): { part: Part; s
   return candidate && { part: candidate.part, strength: "candidate" };
 }
 
-function readOrders(sentence: Sentence, setting: Setting): Order[] {
+function readOrders(sentence: Sentence, setting: Venue): Order[] {
   const stretches: Part[][] = [];
   for (const part of sentence.parts) {
     if (part.words.startsWith("but ") || stretches.length === 0) stretches.push([]);

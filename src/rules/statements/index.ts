@@ -1,8 +1,8 @@
 // Finds the standing rules and the roles that a person states. docs/rules.md lists the forms.
 
 import { anyOf, pattern } from "../reader/patterns.ts";
-import { findOrder, isRuleInOtherLanguage, type Setting } from "./forms.ts";
-import { findMemo, findRetraction, type Span } from "./memos.ts";
+import { findOrder, isRuleInOtherLanguage, type Venue } from "./forms.ts";
+import { findMemo, findRetraction, type MemoSpan } from "./memos.ts";
 import { dropSetAside, isQuestion, type Part, readSentences, type Sentence } from "./sentences.ts";
 import { FOR_GOOD, HUMAN_LANGUAGE, hasCue, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
 import { findScope, quoteStatement, type Scope, tidyWording } from "./wording.ts";
@@ -22,7 +22,7 @@ export interface Statement {
   tentative?: true;
 }
 
-type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated: Part | Span };
+type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated: Part | MemoSpan };
 
 /** The longer a prompt, the more of its orders are details of its own task. */
 const REMARK_CHARACTERS = 400;
@@ -49,7 +49,7 @@ export function findRoles(text: string): Statement[] {
   return ABOUT_SELF.test(text) ? findStatements(text).filter(({ kind }) => kind === "role") : [];
 }
 
-function collect(sentences: Sentence[], setting: Setting): Statement[] {
+function collect(sentences: Sentence[], setting: Venue): Statement[] {
   const statements = new Map<string, Statement>();
   let addressed: Set<Sentence> | undefined;
   for (const sentence of sentences) {
@@ -76,7 +76,7 @@ const QUOTES_TO_REMOVE =
 /** "Use npm instead of pnpm" may last, but is too little to end a rule with. */
 const SWAPS = /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) /;
 
-function findRule(sentence: Sentence, setting: Setting): Finding | undefined {
+function findRule(sentence: Sentence, setting: Venue): Finding | undefined {
   const { words, heading, previous, next } = sentence;
   const isWorthReading =
     setting === "refusal" || [sentence, heading, previous, next].some((each) => each && hasCue(each.text));

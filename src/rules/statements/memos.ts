@@ -7,7 +7,7 @@ import type { Part, Sentence } from "./sentences.ts";
 import { EXPERIMENT, FOR_GOOD, isTool, PRODUCT } from "./vocabulary.ts";
 
 /** Offsets in a sentence. */
-export interface Span {
+export interface MemoSpan {
   start: number;
   end?: number;
 }
@@ -43,7 +43,7 @@ const REMEMBER_THAT =
 const ADDRESS = /(?<!(?:error|bug) is)(?: at| in| on) (?:https?:|\S*[\w.][./]\w)/;
 
 /** The words of a sentence that it, its heading or the next sentence asks to have kept. */
-export function findMemo(sentence: Sentence): Span | undefined {
+export function findMemo(sentence: Sentence): MemoSpan | undefined {
   const { masked, words, parts, heading, previous, next } = sentence;
   if (next?.heading === sentence) return undefined;
   if (heading && (introducesRules(heading) || /^(?:always|never)$/.test(heading.words))) return keepIfWorthIt(words, 0);
@@ -86,7 +86,7 @@ export function introducesRules({ masked, words }: Sentence): boolean {
   return LABEL.exec(words)?.[0] === words || (DICTATED_AFTER.test(masked) && !words.startsWith("update"));
 }
 
-function keepIfWorthIt(words: string, start: number): Span | undefined {
+function keepIfWorthIt(words: string, start: number): MemoSpan | undefined {
   return /\S \S|x{8}/.test(words) && !NOTHING_TO_KEEP.test(words) ? { start } : undefined;
 }
 

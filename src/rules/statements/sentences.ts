@@ -4,11 +4,11 @@ import { splitSentences } from "../../lib/language/sentences.ts";
 import { ownLines } from "../reader/own-words.ts";
 import { anyOf, pattern } from "../reader/patterns.ts";
 import { ENGLISH, EVERY_PROJECT, FROM_NOW_ON, OPENERS, THIS_PROJECT } from "../reader/phrasebooks/english.ts";
-import { joinPlain, type Segment, splitSegments } from "../reader/segments.ts";
+import { joinPlain, type SentencePart, splitSegments } from "../reader/segments.ts";
 import { tokenise } from "../reader/tokens.ts";
 import { FOR_GOOD, THIS_TASK } from "./vocabulary.ts";
 
-export interface Part extends Segment {
+export interface Part extends SentencePart {
   /** Its offset in the sentence. */
   start: number;
   /** In plain spelling. */
@@ -81,7 +81,7 @@ export function readSentences(text: string): Sentence[] {
   return sentences;
 }
 
-function toPart(segment: Segment): Part {
+function toPart(segment: SentencePart): Part {
   const words = joinPlain(segment.said);
   const start = segment.said.find(({ role }) => role !== "pause" && role !== "colon" && role !== "stop")?.start ?? 0;
   return { ...segment, start, words, point: words.replace(LEAD.regExp, "") };

@@ -7,7 +7,7 @@ import { joinPlain } from "../reader/segments.ts";
 import { tokenise } from "../reader/tokens.ts";
 import { correctTypo } from "../reader/words.ts";
 import { findMood } from "./forms.ts";
-import { introducesRules, type Span } from "./memos.ts";
+import { introducesRules, type MemoSpan } from "./memos.ts";
 import { isQuestion, OPENER, type Part, type Sentence } from "./sentences.ts";
 import { isTool, THIS_TASK } from "./vocabulary.ts";
 
@@ -31,7 +31,7 @@ const ONLY_THERE = pattern`^(?!.* this (?:repo|project))(?:(?:(?:that|this|it) (
 const ALLOWS_A_CASE = pattern`^(?!(?:the|this|everything|all|tests|it is \w+$)\b)(?:(?:\S+ ){1,6}(?:(?:is|are) (?:still )?(?:fine|ok|okay|allowed)|can go)\b|fine ${PLACE} |(?=but |${PLACE} |.* though$).{0,50}you can(?! start| continue| not))`;
 
 /** All that a statement needs in order to stand alone, without the errands around it. Nothing if that is too long. */
-export function quoteStatement(sentence: Sentence, stated: Part | Span): string | undefined {
+export function quoteStatement(sentence: Sentence, stated: Part | MemoSpan): string | undefined {
   const { text, parts } = sentence;
   const before = findIntroduction(sentence, stated);
   if (before === undefined) return undefined;
@@ -64,7 +64,7 @@ function skipErrands({ text, parts }: Sentence, rule: Part): number {
 }
 
 /** What has to precede the statement: "" if nothing does, undefined if that is missing. */
-function findIntroduction({ text, heading, previous, parts }: Sentence, stated: Span): string | undefined {
+function findIntroduction({ text, heading, previous, parts }: Sentence, stated: MemoSpan): string | undefined {
   const governs =
     heading && (OPENS_CONDITION.test(heading.words) || /\b(?:always|never|not|avoid)\b/.test(heading.words));
   if (governs && !introducesRules(heading)) return heading.text;

@@ -1,7 +1,7 @@
 // What the index alone says about a query, within a fixed budget whatever the archive's size.
 
 import { rarity } from "../../lib/language/bm25.ts";
-import { lookUp, parsePhrase, parseQuery, type Term, toFtsExpression } from "../../lib/language/query.ts";
+import { lookUpTerm, parsePhrase, parseQuery, type Term, toFtsExpression } from "../../lib/language/query.ts";
 import { sessionAt } from "../../store/archive/passages.ts";
 import type { Collection } from "./collection.ts";
 
@@ -63,7 +63,9 @@ function findPhrase(phrase: Term, terms: FoundTerm[], collection: Collection): n
 }
 
 function weighTerm(collection: Collection, asked: Term, limit: number): FoundTerm {
-  const { matches: places, ...term } = lookUp(asked, (expression) => collection.passagesMatching(expression, limit));
+  const { matches: places, ...term } = lookUpTerm(asked, (expression) =>
+    collection.passagesMatching(expression, limit),
+  );
   const sessions = new Map<number, number>();
   const cutAt = places[limit - 1];
   if (cutAt !== undefined) {

@@ -1,5 +1,5 @@
 import { saturated } from "../../lib/language/bm25.ts";
-import { createMatcher, type Span } from "../../lib/language/matcher.ts";
+import { createMatcher, type MatchRange } from "../../lib/language/matcher.ts";
 import { type Occurrence, termFinder } from "../../lib/language/query.ts";
 import type { Evidence, FoundTerm } from "./evidence.ts";
 import { PASSAGE_BM25, WEIGHT } from "./weights.ts";
@@ -7,7 +7,7 @@ import { PASSAGE_BM25, WEIGHT } from "./weights.ts";
 export interface Reading {
   score: number;
   /** What matched, in order. */
-  spans: Span[];
+  spans: MatchRange[];
 }
 
 /** Terms further apart than this many words earn nothing for proximity. */

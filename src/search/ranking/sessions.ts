@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../lib/clock.ts";
 import { rarity, saturated } from "../../lib/language/bm25.ts";
-import type { Period } from "../../lib/language/periods.ts";
+import type { TimeRange } from "../../lib/language/periods.ts";
 import type { Collection, SessionSize } from "./collection.ts";
 import type { FoundTerm } from "./evidence.ts";
 import { SESSION_BM25, WEIGHT } from "./weights.ts";
@@ -9,7 +9,7 @@ import { SESSION_BM25, WEIGHT } from "./weights.ts";
 const AFTERMATH_MS = 7 * DAY_MS;
 
 /** Scores each session, by ref: BM25 over its whole text, plus a bonus if it is from a date that the query names. */
-export function scoreSessions(collection: Collection, terms: FoundTerm[], periods: Period[]): Map<number, number> {
+export function scoreSessions(collection: Collection, terms: FoundTerm[], periods: TimeRange[]): Map<number, number> {
   const { sessions } = collection;
   const scores = new Map<number, number>();
   const add = (ref: number, score: number): void => void scores.set(ref, (scores.get(ref) ?? 0) + score);
@@ -29,7 +29,7 @@ export function scoreSessions(collection: Collection, terms: FoundTerm[], period
   return scores;
 }
 
-function timeliness({ startedAt, endedAt }: SessionSize, periods: Period[]): number {
+function timeliness({ startedAt, endedAt }: SessionSize, periods: TimeRange[]): number {
   const within = (slack: number): boolean => periods.some(([from, to]) => endedAt >= from && startedAt < to + slack);
   if (within(0)) return 1;
   return within(AFTERMATH_MS) ? 0.5 : 0;

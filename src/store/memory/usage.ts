@@ -3,7 +3,7 @@ import { memoize } from "../../lib/memoize.ts";
 import type { Database } from "../database/database.ts";
 
 /** A session used the file, tool or skill that a cue names. */
-export interface Touch {
+export interface CueUse {
   cue: string;
   sessionId: string;
   at: number;
@@ -17,7 +17,7 @@ export class Usage {
   constructor(private readonly db: Database) {}
 
   /** Returns, for each touch, the ids of the memories that it may raise towards `maxConfidence`. */
-  note(touches: Touch[], maxConfidence: number): string[][] {
+  note(touches: CueUse[], maxConfidence: number): string[][] {
     if (touches.length === 0) return [];
     const sessionNumber = memoize((id) => this.sessionNumber(id), Infinity);
     const rows = touches.map(({ cue, sessionId, at }) => [hashCue(cue), sessionNumber(sessionId), at]);

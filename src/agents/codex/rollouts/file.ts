@@ -12,7 +12,7 @@ const SEARCH_BYTES = [16 * 1024, 256 * 1024, 8 * 1024 * 1024];
 const FOLDER_IN_TEXT = /<cwd>([^<\n]+)<\/cwd>|Current working directory: (.+)/;
 const MAX_LINES_BEFORE_FOLDER = 10;
 
-export interface Header {
+export interface RolloutHeader {
   /** `paginated` has items with ids, `legacy` has the model's calls, and `bare` has those with no envelope or time. */
   format: "paginated" | "legacy" | "bare";
   sessionId: string;
@@ -33,9 +33,9 @@ export function parseThreadId(file: string): string | undefined {
 }
 
 /** Nothing if the file is missing, or is no rollout. */
-export function readHeader(file: string): Header | undefined {
+export function readHeader(file: string): RolloutHeader | undefined {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-  let header: Header | undefined;
+  let header: RolloutHeader | undefined;
   let count = 0;
   for (const { records } of recordLines(file, 0)) {
     const [record = {}] = records;
@@ -53,7 +53,7 @@ function findFolderInText({ content }: JsonObject): string | undefined {
   return match?.[1] ?? match?.[2];
 }
 
-function parseHeader(record: JsonObject): Header | undefined {
+function parseHeader(record: JsonObject): RolloutHeader | undefined {
   const isBare = record.type === undefined && "timestamp" in record && "instructions" in record;
   const meta = isBare ? record : asObject(record.type === "session_meta" && record.payload);
   const id = asText(meta.id);
@@ -77,7 +77,7 @@ function parseHeader(record: JsonObject): Header | undefined {
 }
 
 /** A script may resume a person's session, or the reverse. Current clients say which of them started a turn. */
-export function isHeadlessTurn(taskStarted: JsonObject, header: Header): boolean {
+export function isHeadlessTurn(taskStarted: JsonObject, header: RolloutHeader): boolean {
   const trigger = asObject(taskStarted.turn_attribution).turn_trigger;
   return trigger === "exec" || (trigger !== "user" && header.headless);
 }

@@ -9,7 +9,7 @@ import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
 import { checksumBefore, recordLines } from "../../json-lines.ts";
 import { AGENT_ID, configFolder } from "../client.ts";
 import { parsePrompt } from "../prompts.ts";
-import { findLastPayload, type Header, parseThreadId, readHeader } from "./file.ts";
+import { findLastPayload, parseThreadId, type RolloutHeader, readHeader } from "./file.ts";
 import { makeKey, type ReaderState, RolloutReader } from "./reader.ts";
 
 const PAGE_BYTES = 256 * 1024;
@@ -40,7 +40,7 @@ function find(
   paths = [locate(), join(configFolder(), "archived_sessions")].filter((path) => existsSync(path)),
 ): FoundHistory {
   const found: FoundHistory = { transcripts: [], empty: [], unreadable: [] };
-  const rollouts: { file: string; header: Header; folders: string[] }[] = [];
+  const rollouts: { file: string; header: RolloutHeader; folders: string[] }[] = [];
   for (const file of new Set(
     paths.flatMap((path) => (statSync(path).isDirectory() ? listFiles(path) : findForSession(path))),
   )) {
@@ -148,7 +148,7 @@ function parseCursor(file: string, text = ""): Cursor | undefined {
 }
 
 /** For the file that carries on after a rewind: the key of the first prompt that the user took back. */
-function findRewoundPrompt(file: string, header: Header): string | undefined {
+function findRewoundPrompt(file: string, header: RolloutHeader): string | undefined {
   if (!basename(file).includes(`${header.sessionId}_`)) return undefined;
   // Without a base, the user went back to the very start.
   const { id, ordinal } = header.base ?? { id: header.sessionId, ordinal: 0 };

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../../lib/json.ts";
 import { parsePatch } from "../../patch.ts";
-import { type Call, orderFiles, parseCommand, parseExit, parseMcpCall, parseQuestions } from "../actions.ts";
+import { type FinishedCall, orderFiles, parseExit, parseMcpCall, parseQuestions, parseShellCall } from "../actions.ts";
 
 const SHELL_TOOLS = ["exec_command", "shell", "shell_command", "container.exec", "local_shell_call"];
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d{1,10})$/m;
@@ -21,7 +21,7 @@ export function joinText(content: unknown): string {
 }
 
 /** What a call did, given its output. `folder` is the session's. */
-export function parseModelCall(request: JsonObject, output: string, folder: string): Call | undefined {
+export function parseModelCall(request: JsonObject, output: string, folder: string): FinishedCall | undefined {
   const id = String(request.call_id);
   const name = asText(request.name) ?? String(request.type);
   const input = asObject(request.action ?? parseJson(asText(request.arguments) ?? "{}"));
@@ -34,14 +34,14 @@ export function parseModelCall(request: JsonObject, output: string, folder: stri
   if (name === "exec") {
     // Whether it ran, and how it ended, shows only if the script chose to print that.
     const command = asText(parseJson(SCRIPTED_COMMAND.exec(asText(request.input) ?? "")?.[1] ?? ""));
-    return command ? { id, actions: [parseCommand(command)], outcome: { status: "unknown" } } : undefined;
+    return command ? { id, actions: [parseShellCall(command)], outcome: { status: "unknown" } } : undefined;
   }
   if (name !== "apply_patch" && !SHELL_TOOLS.includes(name)) return undefined;
 
   const { exitCode, text } = parseOutput(output);
   const isRefused = exitCode === undefined && REFUSAL.test(output.slice(0, 300));
   const given = input.cmd ?? input.command;
-  const action = parseCommand(given);
+  const action = parseShellCall(given);
   const throughShell = PATCH_COMMAND.exec(action.command);
   if (name !== "apply_patch" && !throughShell) {
     return {

@@ -3,10 +3,10 @@ import type { Message, Role } from "../../../domain/message.ts";
 import { asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { Entry } from "../../agent.ts";
-import { type Call, parseItem } from "../actions.ts";
+import { type FinishedCall, parseItem } from "../actions.ts";
 import { AGENT_ID } from "../client.ts";
 import { isMachineText, PLAN_APPROVAL, parsePrompt, withoutEditorContext } from "../prompts.ts";
-import { type Header, isHeadlessTurn, readRecordAt } from "./file.ts";
+import { isHeadlessTurn, type RolloutHeader, readRecordAt } from "./file.ts";
 import { joinText, parseModelCall } from "./model-calls.ts";
 
 /** More calls than this without an output are not running side by side: the oldest will never get one. */
@@ -41,7 +41,7 @@ export class RolloutReader {
 
   constructor(
     private readonly file: string,
-    private readonly header: Header,
+    private readonly header: RolloutHeader,
     readonly state: ReaderState,
   ) {}
 
@@ -190,7 +190,7 @@ export class RolloutReader {
   }
 
   /** One message for the call, or for each file of a patch, and one for its output. */
-  private listCallEntries(call: Call, output: string): Entry[] {
+  private listCallEntries(call: FinishedCall, output: string): Entry[] {
     const [first] = call.actions;
     if (!first) return [];
     const context = this.getContext(call.outcome.status === "failed" ? "PostToolUseFailure" : "PostToolUse");
@@ -232,6 +232,6 @@ export class RolloutReader {
 }
 
 /** The key of a message that has an id. A legacy fork copies those too, while a current one copies nothing. */
-export function makeKey({ format, sessionId }: Header, id: string): string {
+export function makeKey({ format, sessionId }: RolloutHeader, id: string): string {
   return format === "paginated" ? `${sessionId}:${id}` : id;
 }

@@ -22,7 +22,7 @@ export interface SessionRow {
   updatedAt: number;
 }
 
-export interface MessageRow {
+interface MessageRow {
   id: string;
   at: number;
   /** JSON. */

@@ -1,5 +1,5 @@
 import type { Installed, SetupReport } from "../../../agents/setup.ts";
-import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
+import { type DoctorCheck, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { rehearseHook, rehearseServer } from "../rehearsal.ts";
 
 /** Whether lcm is installed in an agent, and whether what is installed there works. */
@@ -8,7 +8,7 @@ export async function checkAgent(
   report: SetupReport,
   hooksRanLately: boolean,
   isQuick: boolean,
-): Promise<Check[]> {
+): Promise<DoctorCheck[]> {
   const { file, problems, installed } = report;
   const overall = installed ? pass(`Installed ${installed.where}.`) : reportNotInstalled(file, hooksRanLately);
   const hooks = problems.length > 0 ? problems.map(({ message, next }) => fail(message, next)) : overall;

@@ -2,7 +2,7 @@ import { listAgentNames } from "../../../agents/index.ts";
 import { DAY_MS } from "../../../lib/clock.ts";
 import { grouped, pluralize } from "../../../lib/text.ts";
 import type { ProjectError } from "../../../project/safe-log-error.ts";
-import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
+import { type DoctorCheck, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { LATEST_ERRORS, type StoreSurvey } from "../survey.ts";
 
 const MINUTE_MS = 60_000;
@@ -13,7 +13,7 @@ const MANY_ERRORS = 50;
 const STALE_MS = 7 * DAY_MS;
 
 /** Whether events are being captured and promoted. `unplaced` are the errors of the fallback log. */
-export function learningChecks(stores: StoreSurvey[], unplaced: ProjectError[]): Check[] {
+export function learningChecks(stores: StoreSurvey[], unplaced: ProjectError[]): DoctorCheck[] {
   return nameChecks("Passive Learning", {
     "events-capture": { ...capture(stores), details: stores.filter(isUsed).map(breakdown) },
     "events-errors": errors(stores, unplaced),
@@ -37,7 +37,7 @@ function capture(stores: StoreSurvey[]): Finding {
   // A killed session leaves events too, until the next one in its project. Only if that came is something broken.
   const isBroken = stuck.some((store) => measureWait(store, store.lastHookAt) > LONGEST_TURN.ms);
   return (isBroken ? fail : warn)(
-    `${counts} Events are not being promoted in ${stuck.map(nameOf).join(", ")}.`,
+    `${counts} Events are not being promoted in ${stuck.map(describeStore).join(", ")}.`,
     "Run `lcm promote --all`. If they pile up again, run `lcm install` to restore the Stop and SessionStart hooks.",
   );
 }
@@ -47,7 +47,9 @@ function errors(stores: StoreSurvey[], unplaced: ProjectError[]): Finding {
   const message = `${pluralize(count, "error")} in the last 30 days.`;
   if (count === 0) return pass(message);
   const latest = stores
-    .flatMap((store): ProjectError[] => store.latestErrors.map((error) => ({ ...error, project: nameOf(store) })))
+    .flatMap((store): ProjectError[] =>
+      store.latestErrors.map((error) => ({ ...error, project: describeStore(store) })),
+    )
     .concat(unplaced.slice(-LATEST_ERRORS))
     .sort((a, b) => Date.parse(b.at) - Date.parse(a.at))
     .slice(0, LATEST_ERRORS);
@@ -76,7 +78,7 @@ function staleness(stores: StoreSurvey[]): Finding {
 function breakdown(store: StoreSurvey): string {
   const { captured, unprocessed, errors, lastCaptureAt } = store;
   const last = lastCaptureAt ? `, last ${ago(Date.parse(lastCaptureAt))}` : "";
-  return `${nameOf(store)}: ${grouped(captured)} captured, ${grouped(unprocessed)} unprocessed, ${pluralize(errors, "error")}${last}`;
+  return `${describeStore(store)}: ${grouped(captured)} captured, ${grouped(unprocessed)} unprocessed, ${pluralize(errors, "error")}${last}`;
 }
 
 /** How long the oldest unprocessed event had been waiting at a time. */
@@ -92,6 +94,6 @@ function ago(at: number): string {
 }
 
 const isUsed = ({ captured, errors }: StoreSurvey): boolean => captured + errors > 0;
-const nameOf = ({ path, id }: StoreSurvey): string => path ?? `project ${id.slice(0, 8)}`;
+const describeStore = ({ path, id }: StoreSurvey): string => path ?? `project ${id.slice(0, 8)}`;
 const total = (stores: StoreSurvey[], count: "captured" | "unprocessed" | "errors"): number =>
   stores.reduce((sum, store) => sum + store[count], 0);

@@ -7,13 +7,13 @@ import { grouped } from "../../../lib/text.ts";
 import { MAX_ANSWER_TOKENS } from "../../../reflect/request.ts";
 import { locateHeartbeat } from "../../../reflect/schedule.ts";
 import { readSpending } from "../../../reflect/spending.ts";
-import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
+import { type DoctorCheck, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 
 /** A mod asks for work after every turn, so this much silence while turns end means that it does not run. */
 const LONGEST_SILENCE_MS = 10 * 60_000;
 
 /** Nothing while reflection is off. `agents` are those that lcm is installed in. */
-export async function checkReflection(home: Home, agents: Agent[]): Promise<Check[]> {
+export async function checkReflection(home: Home, agents: Agent[]): Promise<DoctorCheck[]> {
   const { llm, reflection } = loadConfig(home.config).config;
   if (!reflection.enabled) return [];
   const { tokens } = readSpending(home);

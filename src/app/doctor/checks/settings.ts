@@ -6,12 +6,12 @@ import { createRedactor } from "../../../lib/privacy/redact.ts";
 import { readPatterns } from "../../../lib/privacy/user-patterns.ts";
 import { identify } from "../../../project/identity.ts";
 import { pauseInForce } from "../../../project/pauses.ts";
-import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
+import { type DoctorCheck, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 
 const WAITS = "Mend it. Capture waits until then, and the transcripts fill the gap.";
 
 /** `here` is the current project's path. */
-export function settingsChecks(home: Home, here: string): Check[] {
+export function settingsChecks(home: Home, here: string): DoctorCheck[] {
   const { config, problems, unreadable } = loadConfig(home.config);
   const badValues = problems
     .filter((problem) => !unreadable?.includes(problem))

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { errorMessage } from "../../../lib/errors.ts";
 import type { Home } from "../../../lib/home.ts";
 import { pluralize } from "../../../lib/text.ts";
-import { type Check, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
+import { type DoctorCheck, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { wrongModes } from "../modes.ts";
 import type { StoreSurvey } from "../survey.ts";
 
@@ -12,7 +12,7 @@ const MIB = 1024 * 1024;
 const MAX_LISTED = 5;
 const FIX = "Run `lcm doctor --fix`.";
 
-export function storageChecks(home: Home, stores: StoreSurvey[], isQuick: boolean): Check[] {
+export function storageChecks(home: Home, stores: StoreSurvey[], isQuick: boolean): DoctorCheck[] {
   const faults = stores.flatMap((store) => store.faults).map(({ message }) => fail(message));
   return nameChecks("Storage", {
     disk: disk(home),

@@ -3,10 +3,10 @@ import { pluralize } from "../../../lib/text.ts";
 import { Project } from "../../../project/project.ts";
 import { getSyncStatus } from "../../../sync/devices.ts";
 import { getTeamStatus } from "../../sync/sync-team.ts";
-import { type Check, type Finding, nameChecks, pass, warn } from "../check.ts";
+import { type DoctorCheck, type Finding, nameChecks, pass, warn } from "../check.ts";
 
 /** How the last sync went, without touching the network. Nothing unless sync is set up. */
-export function checkSync(home: Home, here: string): Check[] {
+export function checkSync(home: Home, here: string): DoctorCheck[] {
   return nameChecks("Sync", { devices: checkDevices(home), team: checkTeam(new Project(home, here)) });
 }
 

@@ -2,7 +2,7 @@ import { describeCheck } from "../../../checks/enforcement.ts";
 import { findBreaches } from "../../../checks/objection.ts";
 import { NO_SESSION } from "../../../domain/fact.ts";
 import { oneLine } from "../../../lib/text.ts";
-import { resolveFolder } from "../../../project/locate.ts";
+import { resolveTypedFolder } from "../../../project/locate.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { doneLine } from "../memory-lines.ts";
 import { hanging, print, printJson } from "../output.ts";
@@ -18,7 +18,7 @@ export const command = defineCommand("check", {
   .addOption(jsonOption())
   .action((line, options) => {
     const { project, place } = openChosenProject(options);
-    const cwd = resolveFolder(project.home, options.project ?? ".");
+    const cwd = resolveTypedFolder(project.home, options.project ?? ".");
     const attempt = { actions: [{ type: "command", command: line } as const], cwd, sessionId: NO_SESSION };
     const rules = findBreaches(project, attempt, [place.worktree, place.project]).flatMap(
       ({ memory: { id, text }, broken }) =>

@@ -28,14 +28,14 @@ export const command = defineCommand("compact", {
       throw new LcmError(`No session "${oneLine(session)}" is archived. \`lcm import\` reads past sessions.`);
     }
     if (options.json) printJson(report);
-    else if (report.sessions || !report.faults.length) print(...linesOf(report));
+    else if (report.sessions || !report.faults.length) print(...describeReport(report));
   });
 
 function onProgress(done: number, total: number): void {
   if (process.stderr.isTTY) process.stderr.write(done < total ? `Summarising: ${done} of ${total}\r` : "\x1b[K");
 }
 
-function linesOf({ sessions, summaries, rewritten, keptLocal, failure }: CompactReport): string[] {
+function describeReport({ sessions, summaries, rewritten, keptLocal, failure }: CompactReport): string[] {
   if (sessions === 0) return ["Nothing is archived yet. `lcm import` reads past sessions."];
   const lines = [`Up to date: ${pluralize(summaries, "summary", "summaries")} of ${pluralize(sessions, "session")}.`];
   if (rewritten) lines.push(`The model wrote ${pluralize(rewritten, "summary", "summaries")}.`);

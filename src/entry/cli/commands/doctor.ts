@@ -1,6 +1,6 @@
 import { diagnose, diagnosisLines } from "../../../app/doctor/doctor.ts";
 import { Home } from "../../../lib/home.ts";
-import { locate, resolveFolder } from "../../../project/locate.ts";
+import { locate, resolveTypedFolder } from "../../../project/locate.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { paint, print, printJson } from "../output.ts";
 
@@ -19,7 +19,7 @@ export const command = defineCommand("doctor", {
   .addOption(jsonOption())
   .action(async ({ fix, project = process.cwd(), json }) => {
     const home = Home.fromEnvironment();
-    const folder = resolveFolder(home, project);
+    const folder = resolveTypedFolder(home, project);
     // Not `openChosenProject`: opening a project may adopt a store.
     const diagnosis = await diagnose(home, locate(home, folder).project, { fix, folder });
     if (json) printJson(diagnosis);

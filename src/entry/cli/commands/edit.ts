@@ -1,4 +1,4 @@
-import { lookUp } from "../../../app/curation/lookup.ts";
+import { lookUpMemory } from "../../../app/curation/lookup.ts";
 import { edit } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { renderBody } from "../../../domain/memory.ts";
@@ -23,7 +23,7 @@ export const command = defineCommand("edit", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action(async (id, words, options) => {
-    const found = lookUp(openChosenProject(options).project, id);
+    const found = lookUpMemory(openChosenProject(options).project, id);
     if (words.length === 0 && !isInteractive()) throw new LcmError(`Give the new text: lcm edit ${oneLine(id)} "…"`);
     const text = words.length ? words.join(" ") : await nextLine("> ", oneLine(renderBody(found.memory.body)));
     if (words.length === 0 && !text) return print("Not changed.");

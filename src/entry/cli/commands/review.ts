@@ -1,5 +1,5 @@
 import { ANSWERS, openReviewQueue, type ReviewItem } from "../../../app/curation/review.ts";
-import { edit, type Ruled } from "../../../app/curation/rulings.ts";
+import { edit, type RulingResult } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement, why } from "../../../app/curation/why.ts";
 import { renderBody } from "../../../domain/memory.ts";
 import { oneLine } from "../../../lib/text.ts";
@@ -61,7 +61,7 @@ async function ask(item: ReviewItem, position: string): Promise<boolean> {
   return false;
 }
 
-async function reword(item: ReviewItem): Promise<Ruled | undefined> {
+async function reword(item: ReviewItem): Promise<RulingResult | undefined> {
   const text = await nextLine("> ", oneLine(renderBody(item.memory.body)));
   return text ? edit(item, text) : undefined;
 }

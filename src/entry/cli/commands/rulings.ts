@@ -1,9 +1,9 @@
 // The commands that take ids and rule on each.
 import { type Command, Option } from "@commander-js/extra-typings";
 import { lift } from "../../../app/curation/lift.ts";
-import { lookUp } from "../../../app/curation/lookup.ts";
+import { lookUpMemory } from "../../../app/curation/lookup.ts";
 import { confirmAll } from "../../../app/curation/review.ts";
-import { confirm, forget, pin, type Ruled, restore, unpin } from "../../../app/curation/rulings.ts";
+import { confirm, forget, pin, type RulingResult, restore, unpin } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import type { Recalled } from "../../../recall/recalled.ts";
@@ -21,14 +21,14 @@ function ruling(name: string, summary: string, ...examples: Example[]): Command<
     .addOption(jsonOption());
 }
 
-function ruleOn(ids: string[], options: Options, apply: (found: Recalled) => Ruled): void {
+function ruleOn(ids: string[], options: Options, apply: (found: Recalled) => RulingResult): void {
   const { project } = openChosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
-  const results = ids.map((id) => lookUp(project, id)).map((found) => apply(found));
+  const results = ids.map((id) => lookUpMemory(project, id)).map((found) => apply(found));
   printResults(results, options);
 }
 
-function printResults(results: Ruled[], options: Options): void {
+function printResults(results: RulingResult[], options: Options): void {
   for (const result of results) printRuled(result, options);
   if (options.json) printJson(results.map(({ memory, store }) => reportWithEnforcement(memory, store)));
 }

@@ -1,6 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import { listAgentNames } from "../../../agents/index.ts";
-import { addPattern, listPatterns, removePattern, type Scope } from "../../../app/curation/patterns.ts";
+import { addPattern, listPatterns, type PatternScope, removePattern } from "../../../app/curation/patterns.ts";
 import { scrub } from "../../../app/curation/scrub.ts";
 import { everyProject } from "../../../app/import/open-project.ts";
 import { shownPattern } from "../../../lib/privacy/compile-pattern.ts";
@@ -12,7 +12,7 @@ import { confirmed, isInteractive } from "../keyboard.ts";
 import { complain, paint, print, printJson } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
 
-const WHERE: Record<Scope, string> = { project: "this project", global: "every project" };
+const WHERE: Record<PatternScope, string> = { project: "this project", global: "every project" };
 
 export const command = defineCommand("sensitive", {
   group: "curate",
@@ -107,7 +107,7 @@ async function argumentOrInput(argument: string): Promise<string> {
   return argument === "-" ? (await readAll(process.stdin)).trim() : argument;
 }
 
-function scrubCommand(scope: Scope, folder: string | undefined): string {
+function scrubCommand(scope: PatternScope, folder: string | undefined): string {
   if (scope === "global") return "lcm sensitive scrub --global";
   return folder === undefined ? "lcm sensitive scrub" : "lcm sensitive scrub, with the same --project";
 }
@@ -117,7 +117,7 @@ async function wantsScrub(): Promise<boolean> {
   return confirmed("Erase it from what is already stored too? This cannot be undone.");
 }
 
-function scrubAndReport(project: Project, scope: Scope): void {
+function scrubAndReport(project: Project, scope: PatternScope): void {
   const { memories, messages, otherRecords, untouched, failures } = scrub(
     scope === "global" ? everyProject(project.home) : [project],
   );

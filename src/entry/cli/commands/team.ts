@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import type { Command } from "@commander-js/extra-typings";
-import { lookUp } from "../../../app/curation/lookup.ts";
+import { lookUpMemory } from "../../../app/curation/lookup.ts";
 import { getTeamStatus, type TeamStatus } from "../../../app/sync/sync-team.ts";
 import { shortId } from "../../../domain/memory.ts";
 import { LcmError } from "../../../lib/errors.ts";
@@ -117,7 +117,7 @@ function defineSharing(
     .addOption(projectOption())
     .action(async (ids, options) => {
       const { project } = openChosenProject(options);
-      const items = ids.map((id) => lookUp(project, id));
+      const items = ids.map((id) => lookUpMemory(project, id));
       setShared(project, items, ruling);
       print(...items.map(({ memory }) => doneLine(verb, memory)));
       await syncChange([project], "The team learns of this at the next sync.");

@@ -1,4 +1,4 @@
-import { lookUp, requireStatus } from "../../../app/curation/lookup.ts";
+import { lookUpMemory, requireStatus } from "../../../app/curation/lookup.ts";
 import { why } from "../../../app/curation/why.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { provenanceLines } from "../memory-lines.ts";
@@ -15,7 +15,7 @@ export const command = defineCommand("why", {
   .addOption(jsonOption())
   .action((id, options) => {
     const { project } = openChosenProject(options);
-    const found = lookUp(project, id);
+    const found = lookUpMemory(project, id);
     requireStatus(found.memory, ["active", "candidate", "superseded"]);
     if (options.json) printJson(why(found, project));
     else print(...provenanceLines(why(found, project)));

@@ -35,7 +35,7 @@ export function ask<Name extends OperationName>(
   return post(`${encodeURIComponent(project)}/${name}`, input);
 }
 
-async function post<Answer>(path: string, body: unknown): Promise<Answer> {
+async function post<Fetched>(path: string, body: unknown): Promise<Fetched> {
   const response = await fetch(`/ui/api/${path}`, {
     method: "POST",
     headers: { authorization: `Bearer ${localStorage.getItem(KEY)}`, "content-type": "application/json" },
@@ -50,7 +50,7 @@ async function post<Answer>(path: string, body: unknown): Promise<Answer> {
 }
 
 /** The last value stays while the next is on its way, so that the page does not flicker. */
-export interface Answer<T> {
+export interface Fetched<T> {
   value?: T;
   error?: string;
 }
@@ -66,8 +66,8 @@ export function refresh(): void {
 addEventListener("focus", refresh);
 
 /** Loads again whenever `question` or `round` changes. */
-export function useLoaded<T>(load: () => Promise<T>, question: string, round = 0): Answer<T> {
-  const [answer, setAnswer] = useState<Answer<T> & { question?: string }>({});
+export function useLoaded<T>(load: () => Promise<T>, question: string, round = 0): Fetched<T> {
+  const [answer, setAnswer] = useState<Fetched<T> & { question?: string }>({});
   useEffect(() => {
     let isWanted = true;
     load().then(
@@ -84,7 +84,7 @@ export function useLoaded<T>(load: () => Promise<T>, question: string, round = 0
 }
 
 /** Loads again on `refresh` too. */
-export function useFresh<T>(load: () => Promise<T>, question = ""): Answer<T> {
+export function useFresh<T>(load: () => Promise<T>, question = ""): Fetched<T> {
   return useLoaded(load, question, revision.value);
 }
 
@@ -92,6 +92,6 @@ export function useAnswer<Name extends OperationName>(
   name: Name,
   input: Input<Name>,
   project = route.value.project,
-): Answer<Output<Name>> {
+): Fetched<Output<Name>> {
   return useFresh(() => ask(name, input, project), JSON.stringify([name, input, project]));
 }

@@ -1,4 +1,4 @@
-import type { Span } from "../../../lib/language/matcher.ts";
+import type { MatchRange } from "../../../lib/language/matcher.ts";
 import { createMatcher } from "../../../lib/language/matcher.ts";
 import { parseQuery, termFinder } from "../../../lib/language/query.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
@@ -7,7 +7,7 @@ import { printable } from "../../../lib/text.ts";
 /** Stored text, and where a search matched it. Spans are in order of their start, and may overlap. */
 export interface Marked {
   text: string;
-  highlights: Span[];
+  highlights: MatchRange[];
 }
 
 /** Makes a function that marks a search's words in a text, in the forms that the index would find. */
@@ -16,7 +16,7 @@ export function marker(query: string, { isUnfinished = false } = {}): (text: str
   const last = queryTerms(query).slice(-1);
   if (isUnfinished && last.length) terms.push({ forms: [last], open: true, emphasis: 1 });
   const find = termFinder(terms);
-  const spansIn = (text: string): Span[] => {
+  const findMatches = (text: string): MatchRange[] => {
     if (terms.length) return find(text).map(({ span }) => span);
     // Symbols alone, such as `=>`, are searched for as they are.
     const literal = query && createMatcher(query).find(text);
@@ -24,7 +24,7 @@ export function marker(query: string, { isUnfinished = false } = {}): (text: str
   };
   return (stored) => {
     const text = printable(stored);
-    return { text, highlights: spansIn(text).sort((a, b) => a[0] - b[0]) };
+    return { text, highlights: findMatches(text).sort((a, b) => a[0] - b[0]) };
   };
 }
 

@@ -2,7 +2,16 @@ import * as z from "zod";
 import { getAgentName } from "../../../agents/index.ts";
 import { isLiftable, lift } from "../../../app/curation/lift.ts";
 import { ANSWERS, type AnswerName, openReviewQueue } from "../../../app/curation/review.ts";
-import { addByHand, confirm, edit, forget, pin, type Ruled, restore, unpin } from "../../../app/curation/rulings.ts";
+import {
+  addByHand,
+  confirm,
+  edit,
+  forget,
+  pin,
+  type RulingResult,
+  restore,
+  unpin,
+} from "../../../app/curation/rulings.ts";
 import { why } from "../../../app/curation/why.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
 import { readEveryProject } from "../../../app/import/open-project.ts";
@@ -16,7 +25,7 @@ import type { Recalled } from "../../../recall/recalled.ts";
 import type { MemoryFilter } from "../../../store/memory/memory-finder.ts";
 import { marker } from "./marked.ts";
 import { mergeLists, operation, pageNumber, paginate, type Range, searchWords } from "./operation.ts";
-import { getPageId, type Scope } from "./projects.ts";
+import { getPageId, type ProjectSelection } from "./projects.ts";
 
 const PAGE_SIZE = 50;
 const REVIEW_PAGE_SIZE = 20;
@@ -96,7 +105,7 @@ export const MEMORY_OPERATIONS = {
 };
 
 /** The latest first or, with a query, each project's best match first. */
-export function findMemories(scope: Scope, filter: MemoryFilter, range: Range, query = ""): Recalled[] {
+export function findMemories(scope: ProjectSelection, filter: MemoryFilter, range: Range, query = ""): Recalled[] {
   return mergeLists(scope, range, (store, part) => {
     const { find } = store.memories;
     const wanted = { ...filter, ...part };
@@ -105,11 +114,11 @@ export function findMemories(scope: Scope, filter: MemoryFilter, range: Range, q
   });
 }
 
-function countMemories(scope: Scope, filter: MemoryFilter): number {
+function countMemories(scope: ProjectSelection, filter: MemoryFilter): number {
   return scope.readEach(({ memories }) => [memories.find.count(filter)]).reduce((a, b) => a + b, 0);
 }
 
-export function countByStatus(scope: Scope): Record<(typeof STATUSES)[number], number> {
+export function countByStatus(scope: ProjectSelection): Record<(typeof STATUSES)[number], number> {
   const counts = STATUSES.map((status) => [status, countMemories(scope, { statuses: [status] })]);
   return Object.fromEntries(counts);
 }
@@ -121,28 +130,28 @@ export function showMemory({ memory, store }: Recalled) {
   return { id, project: getPageId(store), kind, text, status, pinned, origin, lastAt, enforcement };
 }
 
-function getMemory({ one: { project } }: Scope, id: string): Recalled {
+function getMemory({ one: { project } }: ProjectSelection, id: string): Recalled {
   const memory = project.exists ? project.memories.find.get(id) : undefined;
   if (!memory) throw new LcmError("No memory has the id that was asked for. It may have been purged.");
   return { memory, store: project };
 }
 
 /** A global rule may have been said in a session of any project. */
-function findSessionProject({ home }: Scope, id: string): string | undefined {
+function findSessionProject({ home }: ProjectSelection, id: string): string | undefined {
   if (id === NO_SESSION) return undefined;
   return readEveryProject(home, (project) => (project.archive.session(id) ? [getPageId(project)] : []))[0];
 }
 
 /** A project's queue also holds what waits among the global rules, as `lcm review` does. */
-function openQueue(scope: Scope) {
+function openQueue(scope: ProjectSelection) {
   const project = scope.isAll ? undefined : scope.one.project;
   return openReviewQueue((read) => scope.readEach(read, project?.stores), project);
 }
 
-function ruling(apply: (found: Recalled) => Ruled) {
+function ruling(apply: (found: Recalled) => RulingResult) {
   return operation({ id }, (scope, input) => showRuled(apply(getMemory(scope, input.id))));
 }
 
-function showRuled({ lines, caveats, copies, ...ruled }: Ruled) {
+function showRuled({ lines, caveats, copies, ...ruled }: RulingResult) {
   return { lines: [...lines, ...caveats], memory: showMemory(ruled), copies: copies.map(showMemory) };
 }

@@ -2,17 +2,17 @@ import * as z from "zod";
 import { LcmError } from "../../../lib/errors.ts";
 import { MAX_QUERY_CHARACTERS } from "../../../lib/limits.ts";
 import type { Project } from "../../../project/project.ts";
-import type { Scope } from "./projects.ts";
+import type { ProjectSelection } from "./projects.ts";
 
 /** Something that the page can ask. The page takes its types from here. */
 interface Operation<Input extends z.ZodType, Output> {
   input: Input;
-  answer(scope: Scope, body: unknown): Promise<Output>;
+  answer(scope: ProjectSelection, body: unknown): Promise<Output>;
 }
 
 export function operation<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
-  run: (scope: Scope, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
+  run: (scope: ProjectSelection, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
 ): Operation<z.ZodObject<Shape>, Output> {
   const input = z.object(shape);
   return {
@@ -36,7 +36,7 @@ export const pageNumber = z.int().min(0).max(1_000_000).default(0);
 
 export type Range = Record<"offset" | "limit", number>;
 
-export interface Page<Item> {
+export interface ResultPage<Item> {
   items: Item[];
   /** Counted from 0. It is earlier than the one asked for if that has been emptied. */
   page: number;
@@ -45,7 +45,12 @@ export interface Page<Item> {
 }
 
 /** One page of a list. `read` is asked for one item more, which tells whether another page follows. */
-export function paginate<Item>(scope: Scope, wanted: number, size: number, read: (range: Range) => Item[]): Page<Item> {
+export function paginate<Item>(
+  scope: ProjectSelection,
+  wanted: number,
+  size: number,
+  read: (range: Range) => Item[],
+): ResultPage<Item> {
   for (const page of new Set([wanted, Math.max(0, wanted - 1), 0])) {
     const items = read({ offset: page * size, limit: size + 1 });
     if (items.length)
@@ -56,7 +61,7 @@ export function paginate<Item>(scope: Scope, wanted: number, size: number, read:
 
 /** A range of the list that the projects' own lists make together, the highest `rank` first. */
 export function mergeLists<Item extends { rank: number }>(
-  scope: Scope,
+  scope: ProjectSelection,
   { offset, limit }: Range,
   read: (store: Project, range: Range) => Item[],
 ): Item[] {

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import * as z from "zod";
 import { AGENTS } from "../../../agents/index.ts";
 import { pause, resume } from "../../../app/curation/switches.ts";
-import type { Check } from "../../../app/doctor/check.ts";
+import type { DoctorCheck } from "../../../app/doctor/check.ts";
 import { type Diagnosis, diagnose } from "../../../app/doctor/doctor.ts";
 import { previewStart } from "../../../app/hooks/preview.ts";
 import { getTeamStatus } from "../../../app/sync/sync-team.ts";
@@ -21,7 +21,7 @@ import { getSyncStatus } from "../../../sync/devices.ts";
 import { sweepGently } from "../../daemon/sweeper.ts";
 import { countByStatus, findMemories, showMemory } from "./memories.ts";
 import { operation } from "./operation.ts";
-import { getPageId, type Scope } from "./projects.ts";
+import { getPageId, type ProjectSelection } from "./projects.ts";
 
 const SHOWN = { lately: 10, leaders: 5 };
 /** Commits and installs are so many that they would crowd these out. */
@@ -87,7 +87,7 @@ function switchOperation(flip: typeof pause) {
   }));
 }
 
-function findLeaders(scope: Scope, outcome: MemoryOutcome) {
+function findLeaders(scope: ProjectSelection, outcome: MemoryOutcome) {
   const boards = scope.readEach((store) => [
     { project: getPageId(store), ...mostOften(store.memories, outcome, SHOWN.leaders) },
   ]);
@@ -99,7 +99,7 @@ function findLeaders(scope: Scope, outcome: MemoryOutcome) {
 }
 
 /** Doctor reads every page of every store, so it runs apart and the page's other requests do not wait for it. */
-function runDoctor(home: Home, here: string): Promise<Check[]> {
+function runDoctor(home: Home, here: string): Promise<DoctorCheck[]> {
   const args = [launcherPath(), "doctor", "--json", `--project=${here}`];
   const options = { env: { ...process.env, LCM_HOME: home.root }, windowsHide: true };
   return new Promise((resolve, reject) => {

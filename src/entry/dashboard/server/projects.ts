@@ -27,7 +27,7 @@ const ID_LENGTH = 12;
 export const getPageId = ({ id }: { id: string }): string => id.slice(0, ID_LENGTH);
 
 /** What one request is about: a single project, or all of them. */
-export class Scope {
+export class ProjectSelection {
   /** Why some projects are missing from the answer. */
   readonly faults = new Set<string>();
 
@@ -95,15 +95,15 @@ export class Projects {
     return [{ id: ALL, type: "all", name: "All projects", paused }, ...entries];
   }
 
-  open(id: string): Scope {
+  open(id: string): ProjectSelection {
     const records = this.readRecords().filter((record) => id === ALL || getPageId(record) === id);
     const projects = records.map((record) => new Project(this.home, record));
-    if (id === ALL) return new Scope(this.home, projects);
+    if (id === ALL) return new ProjectSelection(this.home, projects);
     const [project] = projects;
     if (!project) throw new LcmError("lcm has no data for this project. Choose another, or run `lcm ui` in it.");
     const { path } = project;
     const where = this.visited.get(project.id) ?? { place: { project: path, worktree: path }, folder: path };
-    return new Scope(this.home, projects, { project, ...where });
+    return new ProjectSelection(this.home, projects, { project, ...where });
   }
 
   private readRecords(): ProjectRecord[] {

@@ -2,7 +2,7 @@
 export type Link = "in" | "to" | "from" | "with" | "before" | "after" | "without" | "when" | "unless" | "directly";
 
 /** What a word or set phrase does in a rule. Any other word is a `term`: it says what the rule is about. */
-export type Role =
+export type WordRole =
   | Link
   /** Changes nothing: "please", "from now on", "in this repo". */
   | "filler"
@@ -37,7 +37,7 @@ export type Role =
 
 export interface Phrasebook {
   /** For each role, its phrases between commas. */
-  roles: Partial<Record<Role, string>>;
+  roles: Partial<Record<WordRole, string>>;
   /** For a term, the other ways to say it, between commas. */
   synonyms: Record<string, string>;
   /** The verb may follow its object, so "use" and "run" are not terms there either. */

@@ -7,7 +7,7 @@ import { focusPageHead, Loaded } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { getOpenProject, linkWith, replaceWith, route } from "../route.ts";
 import { EditButton, reportRuling } from "./actions.tsx";
-import { KindLabel, Standing } from "./labels.tsx";
+import { KindLabel, StatusLabels } from "./labels.tsx";
 import { Provenance, type Why } from "./provenance.tsx";
 
 /** A list of memories, with the one that the address names open beside it. */
@@ -35,7 +35,7 @@ function Detail({ id }: { id: string }): VNode {
       <header>
         <span class="actions">
           {answer.value && <KindLabel kind={answer.value.kind} />}
-          {answer.value && <Standing {...answer.value} />}
+          {answer.value && <StatusLabels {...answer.value} />}
         </span>
         <button type="button" class="plain" onClick={close}>
           Close

@@ -29,7 +29,7 @@ export function KindLabel({ kind }: { kind: Kind }): VNode {
 }
 
 /** Whether a rule is enforced, and whatever is out of the ordinary. */
-export function Standing({ status, pinned, enforcement, origin }: Partial<ListedMemory>): VNode {
+export function StatusLabels({ status, pinned, enforcement, origin }: Partial<ListedMemory>): VNode {
   const tags = [
     enforcement,
     pinned && "pinned",
@@ -72,7 +72,7 @@ export function MemoryRow({ memory, href }: { memory: ListedMemory; href?: strin
         <Byline project={memory.project} parts={[day(memory.lastAt)]} />
       </span>
       <span class="actions">
-        <Standing {...memory} />
+        <StatusLabels {...memory} />
       </span>
     </Row>
   );

@@ -1,7 +1,7 @@
 // Whether lcm works, and how it is set up.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Check } from "../../../../app/doctor/check.ts";
+import type { DoctorCheck } from "../../../../app/doctor/check.ts";
 import type { Output } from "../../server/routes.ts";
 import { ask, useAnswer, useLoaded } from "../api.ts";
 import { counted, dayAndClock, grouped } from "../format.ts";
@@ -46,7 +46,7 @@ export function Health(): VNode {
   );
 }
 
-function Findings({ checks }: { checks: Check[] }): VNode {
+function Findings({ checks }: { checks: DoctorCheck[] }): VNode {
   return (
     <ul class="rows">
       {checks.map(({ category, name, status, message, details = [], next }) => (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type Answer, isLockedOut } from "../api.ts";
+import { type Fetched, isLockedOut } from "../api.ts";
 import { linkTo, restorePlace } from "../route.ts";
 
 interface HeadProps {
@@ -52,7 +52,7 @@ export function Empty({ title, children }: { title: string; children: ComponentC
 }
 
 interface LoadedProps<T> {
-  answer: Answer<T>;
+  answer: Fetched<T>;
   children(value: T): ComponentChildren;
 }
 

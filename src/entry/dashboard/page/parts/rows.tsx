@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Page } from "../../server/operation.ts";
-import type { Answer } from "../api.ts";
+import type { ResultPage } from "../../server/operation.ts";
+import type { Fetched } from "../api.ts";
 import { grouped } from "../format.ts";
 import { linkWith } from "../route.ts";
 import { useKey } from "./keys.ts";
@@ -38,7 +38,7 @@ function moveFocus(event: KeyboardEvent, step: number): void {
 }
 
 interface PagedProps<Item> {
-  answer: Answer<Page<Item>>;
+  answer: Fetched<ResultPage<Item>>;
   label: string;
   class?: string;
   /** Stands in place of a list with no items. */

@@ -23,8 +23,8 @@ const PHRASE_WORDS = 3;
 /** A sentence with this share of a rule's or an answer's words repeats it. */
 const ECHOED_SHARE = 0.5;
 
-/** What the user settled in some turns. */
-export class Settled {
+/** Recognises the rules and answers that the user gave in some turns, and the sentences that repeat them. */
+export class DecisionFilter {
   private readonly rulesByTurn = new Map<number | undefined, string[]>();
   private readonly keywordSets: string[][];
   private readonly forgotten: string[][];
