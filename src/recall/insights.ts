@@ -1,8 +1,10 @@
 // The block that a session starts with. Whatever is not in it stays searchable, and a prompt or tool call can recall it.
+
 import type { Kind, Memory } from "../domain/memory.ts";
 import { DAY_MS, formatDay } from "../lib/clock.ts";
 import { pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
+import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { Envelope } from "./envelope.ts";
 import { withToldAlready } from "./instructions.ts";
 import { formatMemory, type Recalled, type Recollection, recallFrom } from "./recalled.ts";
@@ -77,8 +79,7 @@ const SECTIONS: Section[] = [
           limit: 1,
         })
         .filter(({ body }) => "summary" in body && body.summary)
-        // A commit after it means that it has most likely been carried out.
-        .filter(({ lastAt }) => !memories.find.all({ kinds: ["git"], since: lastAt, limit: 20 }).some(isCommit)),
+        .filter((plan) => !isCarriedOut(memories, plan)),
     limit: 1,
     dated: true,
   },
@@ -153,8 +154,10 @@ function describeOverflow(count: number): string {
   return `${pluralize(count, "more rule")} did not fit. lcm recalls them when they are relevant.`;
 }
 
-function isCommit({ body }: Memory): boolean {
-  return "operation" in body && body.operation === "commit";
+/** Most likely so, once work has been committed after it and its day is over. */
+function isCarriedOut({ find }: MemoryStore, { lastAt }: Memory): boolean {
+  const isCommit = ({ body }: Memory): boolean => "operation" in body && body.operation === "commit";
+  return Date.now() - lastAt >= DAY_MS && find.all({ kinds: ["git"], since: lastAt, limit: 20 }).some(isCommit);
 }
 
 /** A fix says nothing new once the commands that it advises are listed. It still comes with its failure. */

@@ -54,15 +54,10 @@ async function workOnTheShop(box, lastStep = (_session) => "Committed.") {
 async function expectRemembered(box) {
   const blocks = (await box.nextSession()).match(/<learned-insights>.*?<\/learned-insights>/gs);
   expect(blocks).toHaveLength(1);
-  for (const lesson of [
-    RULE,
-    "SQLite",
-    "Add regional sales tax",
-    "./migrate.sh --create-schema",
-    "Add the migration",
-  ]) {
+  for (const lesson of [RULE, "SQLite", "Add regional sales tax", "./migrate.sh --create-schema"]) {
     expect(blocks[0]).toContain(lesson);
   }
+  expect(box.run(["list", "--kind", "git"])).toContain("Add the migration");
   for (const memory of box.memories())
     expect(new Set(memory.sources.map(({ step }) => step)).size).toBe(memory.sources.length);
   expect(box.run(["doctor"])).toContain("events-capture");

@@ -166,11 +166,13 @@ test("whatever is stored, the block is well formed and within budget", () => {
   );
 });
 
-test("a plan leaves the block once work has been committed after it", () => {
+test("a plan leaves the block a day later, once work has been committed after it", () => {
   const box = sandbox();
   const live = session();
   box.hook(live.approved("# Round the ledger\n\nWe round half up, in integer cents."));
-  expect(contextOf(box.hook(session().start()))).toContain("Round the ledger");
+  const blockIn = (days) => contextOf(box.hook(session().start(), { now: Date.now() + days * 86_400_000 }));
+  expect(blockIn(2)).toContain("Round the ledger");
   box.hook(live.ran('git commit -m "Round half up"'));
-  expect(contextOf(box.hook(session().start()))).not.toContain("Round the ledger");
+  expect(blockIn(0)).toContain("Round the ledger");
+  expect(blockIn(2)).not.toContain("Round the ledger");
 });
