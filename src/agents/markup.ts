@@ -1,3 +1,13 @@
+// Tells a person's words from the tags and notices that a client, or lcm, has put among them.
+import { NOTICE_PREFIX } from "../domain/injected.ts";
+
+const NOTICE_LINE = new RegExp(`^.{0,60}?\\b${NOTICE_PREFIX}.*$`, "gm");
+
+/** Removes the lines that lcm showed the user, which come back when they are pasted or a prompt is undone. */
+export function withoutNotices(text: string): string {
+  return text.replace(NOTICE_LINE, "").trim();
+}
+
 /**
  * Removes each `<tag>…</tag>` of the given tags, in linear time. One that is never closed runs to the end. The client
  * puts its own at the start of a line, so `keepInline` keeps what a person typed within a sentence.

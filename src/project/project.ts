@@ -19,9 +19,9 @@ import { MemoryStore } from "../store/memory/memory-store.ts";
 import { SIDECAR_MIGRATIONS } from "../store/queue/schema.ts";
 import { Sidecar } from "../store/queue/sidecar.ts";
 import { MAIN_MIGRATIONS } from "./main-schema.ts";
+import { readTombstones } from "./purges.ts";
 import { GLOBAL, type ProjectRecord } from "./registry.ts";
 import { ProjectSettings } from "./settings.ts";
-import { readTombstones } from "./tombstones.ts";
 
 /** How long a command waits for another writer. Hooks wait far less. */
 const LOCK_BUDGET_MS = 15_000;

@@ -1,4 +1,5 @@
-// Which sessions were purged, and how far messages were pruned. Files hold this, so that losing a database undoes neither.
+// What was purged, pruned or forgotten, and must not come back. Files hold this, so that losing a database undoes none of it.
+import { appendFileSync } from "node:fs";
 import { readJsonObject, readText, writeDurableFile } from "../lib/files.ts";
 
 /** What a session said up to its time here is never to be read, even from a part of its transcript that is new to lcm. */
@@ -22,4 +23,14 @@ export function readPruned(file: string): number {
 
 export function notePruned(file: string, until: number): void {
   writeDurableFile(file, `${Math.max(until, readPruned(file))}\n`);
+}
+
+/** Tombstones are keys that must never count again: of purged messages, or of forgotten memories' events. */
+export function addTombstones(file: string, keys: string[]): void {
+  // A line break comes first, in case the last write was cut short.
+  if (keys.length) appendFileSync(file, `\n${keys.join("\n")}`, { mode: 0o600, flush: true });
+}
+
+export function readTombstones(file: string): string[] {
+  return readText(file)?.split("\n").filter(Boolean) ?? [];
 }

@@ -1,6 +1,7 @@
 import type { Action, Answer, FileOperation, Outcome } from "../../domain/activity.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
+import { parseMcpCall, parseOptions } from "../tool-input.ts";
 
 const FILE_TOOLS = new Map<string, FileOperation>([
   ["Read", "read"],
@@ -36,20 +37,14 @@ export function parseAction(tool: string, input: JsonObject, response: JsonObjec
   if (tool === "ExitPlanMode" && response.isAgent !== true) {
     return { type: "propose-plan", plan: asText(response.plan) ?? asText(input.plan) ?? "" };
   }
-  if (!tool.startsWith("mcp__")) return { type: "other" };
-  const namesSensitivePath = Object.values(input)
-    .flat()
-    .some((value) => typeof value === "string" && isSensitivePath(value));
-  return { type: "mcp", name: tool, ...(namesSensitivePath && { namesSensitivePath }) };
+  return tool.startsWith("mcp__") ? parseMcpCall(tool, input) : { type: "other" };
 }
 
 function parseAnswers(input: JsonObject, response: JsonObject): Answer[] {
   const questions = asArray(response.questions ?? input.questions).map(asObject);
   return Object.entries(asObject(response.answers ?? input.answers)).flatMap(([question, given]) => {
     const answer = [given].flat().filter(asText).join(", ");
-    const options = asArray(questions.find((asked) => asked.question === question)?.options)
-      .map(asObject)
-      .map(({ label, description }) => ({ label: asText(label) ?? "", description: asText(description) }));
+    const options = parseOptions(questions.find((asked) => asked.question === question));
     const note = asText(asObject(asObject(response.annotations)[question]).notes);
     return answer ? [{ question, answer, ...(options.length > 0 && { options }), ...(note && { note }) }] : [];
   });

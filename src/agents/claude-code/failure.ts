@@ -1,8 +1,7 @@
 import type { Outcome } from "../../domain/activity.ts";
+import { SIGNALLED } from "../tool-input.ts";
 
 const EXIT_CODE = /^(?:Error: )?(?:Exit|Command [a-z -]{1,40}) code:? (-?\d{1,10})(?:\r?\n|$)/;
-/** SIGINT, SIGKILL and SIGTERM say nothing about the command. */
-const SIGNALLED = [130, 137, 143];
 const USER_REFUSAL = /^(?:Error: )?The user doesn't want to (?:proceed|take this action)/;
 const USERS_WORDS = /the user said:\r?\n|reason for the rejection: /;
 const CANCELLED = /^(?:Error: )?(?:<tool_use_error>|Sibling tool call errored|Cancelled: |InputValidationError)/;

@@ -1,7 +1,7 @@
 import type { Activity, ActivityContext } from "../../domain/activity.ts";
-import { INJECTED_TAGS, NOTICE_PREFIX } from "../../domain/injected.ts";
+import { INJECTED_TAGS } from "../../domain/injected.ts";
 import { fingerprint } from "../../lib/text.ts";
-import { leadingTag, withoutElements } from "../markup.ts";
+import { leadingTag, withoutElements, withoutNotices } from "../markup.ts";
 
 /** What the client, or lcm, adds to a user's turn. It can hold the contents of files. */
 export const ADDED_TAGS = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", ...INJECTED_TAGS];
@@ -10,7 +10,6 @@ const MACHINE_TAG = /^(task-notification|teammate-message|channel|tick|scheduled
 const MACHINE_OPENING =
   /^(\[Request interrupted|Caveat: The messages below|Base directory for this skill|\w+ hook feedback:|Operation stopped by hook:|Warmup$|This session is being continued from)/;
 const SLASH_COMMAND = /^\/([\w:.-]+)(?:\s|$)/;
-const NOTICE_LINE = new RegExp(`^.{0,60}?\\b${NOTICE_PREFIX}.*$`, "gm");
 /** How the client hands a plan to a fresh context once the user has approved it. */
 const APPROVED_PLAN = "Implement the following plan:";
 
@@ -34,7 +33,7 @@ export function parsePrompt(turn: string, context: ActivityContext, headless: bo
     return { ...context, kind: "tool", id, actions: [action], outcome: { status: "succeeded" } };
   }
   const command = SLASH_COMMAND.exec(text)?.[1];
-  const ownWords = command ? "" : text.replace(NOTICE_LINE, "").trim();
+  const ownWords = command ? "" : withoutNotices(text);
   const withPastes = turn.includes("<pasted_content") ? withoutElements(turn, ADDED_TAGS) : undefined;
   return { kind: "prompt", text: ownWords, withPastes, command, headless, ...context };
 }

@@ -1,11 +1,12 @@
 // What a tool call did and how it ended, from the parts that hooks and rollouts have in common.
+
 import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Action, FileAction, Outcome, ToolCall } from "../../domain/activity.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
-import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
 import { parseShell } from "../../lib/shell/parse.ts";
 import { quoteForShell } from "../program.ts";
+import { parseMcpCall, parseOptions } from "../tool-input.ts";
 
 export type FinishedCall = Pick<ToolCall, "id" | "actions" | "outcome" | "cwd">;
 
@@ -80,13 +81,6 @@ export function orderFiles(files: FileAction[], cwd = ""): FileAction[] {
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export function parseMcpCall(name: string, input: JsonObject): Action {
-  const texts = Object.values(input)
-    .flat()
-    .flatMap((value) => asText(value) ?? []);
-  return { type: "mcp", name, ...(texts.some((text) => isSensitivePath(text)) && { namesSensitivePath: true }) };
-}
-
 /** A `request_user_input` call, whose response is JSON text. Answers that the client hides as secret are left out. */
 export function parseQuestions(input: JsonObject, response: string): Action {
   const given = asObject(asObject(parseJson(response)).answers);
@@ -98,10 +92,7 @@ export function parseQuestions(input: JsonObject, response: string): Action {
       const chosen = parts.filter((part) => !part.startsWith(NOTE_PREFIX) && part !== "None of the above").join(", ");
       const [question, answer] = [asText(asked.question), chosen || typed];
       if (!question || !answer || asked.isSecret === true) return [];
-      const options = asArray(asked.options)
-        .map(asObject)
-        .map(({ label, description }) => ({ label: asText(label) ?? "", description: asText(description) }));
-      return { question, answer, options, note: chosen ? typed : undefined };
+      return { question, answer, options: parseOptions(asked), note: chosen ? typed : undefined };
     });
   return { type: "question", answers };
 }

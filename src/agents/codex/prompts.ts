@@ -1,15 +1,14 @@
 import type { Action, Activity, ActivityContext } from "../../domain/activity.ts";
-import { INJECTED_TAGS, NOTICE_PREFIX } from "../../domain/injected.ts";
+import { INJECTED_TAGS } from "../../domain/injected.ts";
 import { asArray, asObject, asText, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
-import { elementText, leadingTag, withoutElements } from "../markup.ts";
+import { elementText, leadingTag, withoutElements, withoutNotices } from "../markup.ts";
 
 const MACHINE_TAG =
   /^(?:environment_context|user_(?:instructions|shell_command|action)|turn_aborted|subagent_notification|hook_prompt|skill|heartbeat|codex_\w+)$/;
 const MACHINE_OPENING = /^(?:# AGENTS\.md instructions|Automation: .*\r?\nAutomation ID: )/;
 /** The editor's extension and the desktop app put open files and selections before this heading. */
 const REQUEST_HEADING = /^## My request(?: for Codex)?:[ \t]*\r?$/gm;
-const NOTICE_LINE = new RegExp(`^.{0,60}?\\b${NOTICE_PREFIX}.*$`, "gm");
 /** How the client hands over a plan that the user has approved. The plan is the model's text. */
 const HANDED_PLAN = /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below.*)/;
 const ANSWERS_TAG = "send_user_message_question_reply";
@@ -33,7 +32,7 @@ export function parsePrompt(turn: string, context: ActivityContext, headless: bo
   if (context.subagentId || isMachineText(turn)) return undefined;
   const text = withoutElements(withoutEditorContext(turn), INJECTED_TAGS).trim();
   const action = parseChoice(text);
-  const ownWords = text.replace(NOTICE_LINE, "").trim();
+  const ownWords = withoutNotices(text);
   // `codex exec` takes one prompt. A second in the same session comes from `exec resume`, which is a script too.
   if (!action) return { ...context, kind: "prompt", text: ownWords, headless, isOneShot: headless };
   if (headless) return undefined;

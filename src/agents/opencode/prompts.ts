@@ -1,10 +1,9 @@
 // Tells what a person typed in a user message. Hooks and history hold the same parts.
 import type { Prompt } from "../../domain/activity.ts";
-import { INJECTED_TAGS, NOTICE_PREFIX } from "../../domain/injected.ts";
+import { INJECTED_TAGS } from "../../domain/injected.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
-import { withoutElements } from "../markup.ts";
+import { withoutElements, withoutNotices } from "../markup.ts";
 
-const NOTICE_LINE = new RegExp(`^.{0,60}?\\b${NOTICE_PREFIX}.*$`, "gm");
 const CLOSING_QUOTE = /(?<!\\)"/;
 /** How the client's own `/init`, and a skill that is used as a command, can be told. */
 const BUILT_IN_TEMPLATES = ["Create or update `AGENTS.md` for this repository.", "Base directory for this skill: "];
@@ -75,5 +74,5 @@ function unquote(text: string): { words: string; piped: string } {
 
 /** An undo puts lcm's notice back into the input box along with the prompt. */
 function withoutOwnText(text: string): string {
-  return withoutElements(text, INJECTED_TAGS).replace(NOTICE_LINE, "").trim();
+  return withoutNotices(withoutElements(text, INJECTED_TAGS));
 }

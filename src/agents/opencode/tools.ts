@@ -4,7 +4,7 @@ import type { Action, ActivityContext, Answer, FileOperation, Outcome, ToolCall 
 import { SERVER_NAME } from "../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
-import { parsePatch } from "../patch.ts";
+import { parseMcpCall, parseOptions, parsePatch, SIGNALLED } from "../tool-input.ts";
 
 const FILE_TOOLS: string[] = ["read", "edit", "write", "glob", "grep"] satisfies FileOperation[];
 /** Any other name with an underscore is `<server>_<tool>`. */
@@ -12,8 +12,6 @@ const BUILT_IN = /^(?:plan_exit|apply_patch|lsp_\w+|(?:list|read)_mcp_\w+)$/;
 const COMMIT_LINE = /^\[([^\s\]]{1,200}) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const FEEDBACK = "The user rejected permission to use this specific tool call with the following feedback: ";
 const REFUSAL = /^(?:The user (?:rejected|has specified a rule|dismissed)|lcm: )/;
-/** SIGINT, SIGKILL and SIGTERM say nothing about the command. */
-const SIGNALLED = [130, 137, 143];
 
 /** Reads a `tool` part. `server` is the tool's MCP server, if that is known: its name may hold an underscore too. */
 export function parseToolCall(part: JsonObject, context: ActivityContext, server?: string): ToolCall {
@@ -73,19 +71,14 @@ function parseOtherAction(tool: string, state: JsonObject, server = tool.split("
   if (!tool.includes("_") || BUILT_IN.test(tool)) return { type: "other" };
   // The plugin offers lcm's tools under their own names.
   const name = server === SERVER_NAME ? tool.replace(/^lcm_(?=lcm_)/, "") : tool.slice(server.length + 1);
-  const namesSensitivePath = Object.values(input)
-    .flat()
-    .some((value) => typeof value === "string" && isSensitivePath(value));
-  return { type: "mcp", name: `mcp__${server}__${name}`, ...(namesSensitivePath && { namesSensitivePath }) };
+  return parseMcpCall(`mcp__${server}__${name}`, input);
 }
 
 function parseAnswers(input: JsonObject, metadata: JsonObject): Answer[] {
   return asArray(input.questions).flatMap((asked, index) => {
     const question = asText(asObject(asked).question);
     const answer = asArray(asArray(metadata.answers)[index]).filter(asText).join(", ");
-    const options = asArray(asObject(asked).options)
-      .map(asObject)
-      .map(({ label, description }) => ({ label: asText(label) ?? "", description: asText(description) }));
+    const options = parseOptions(asked);
     return question && answer ? [{ question, answer, ...(options.length > 0 && { options }) }] : [];
   });
 }

@@ -15,7 +15,7 @@ import { identify } from "../../project/identity.ts";
 import { locate, resolveTypedFolder } from "../../project/locate.ts";
 import { copyPauses } from "../../project/pauses.ts";
 import { Project } from "../../project/project.ts";
-import { notePurged } from "../../project/purges.ts";
+import { addTombstones, notePurged, readTombstones } from "../../project/purges.ts";
 import {
   followMerges,
   GLOBAL,
@@ -24,7 +24,6 @@ import {
   readRecords,
   writeRecord,
 } from "../../project/registry.ts";
-import { addTombstones, readTombstones } from "../../project/tombstones.ts";
 import type { Archive } from "../../store/archive/archive.ts";
 import { readFrames } from "../../store/archive/backup.ts";
 import { listForks, noteFork } from "../../store/archive/forks.ts";

@@ -1,8 +1,8 @@
 // The tool calls that a rollout has only as the model made them: all of them in the older formats.
 import { resolve } from "node:path";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../../lib/json.ts";
-import { parsePatch } from "../../patch.ts";
-import { type FinishedCall, orderFiles, parseExit, parseMcpCall, parseQuestions, parseShellCall } from "../actions.ts";
+import { parseMcpCall, parsePatch } from "../../tool-input.ts";
+import { type FinishedCall, orderFiles, parseExit, parseQuestions, parseShellCall } from "../actions.ts";
 
 const SHELL_TOOLS = ["exec_command", "shell", "shell_command", "container.exec", "local_shell_call"];
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d{1,10})$/m;
