@@ -26,7 +26,7 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
     : findRelatives(store, content.body);
 
   const memory = duplicates[0]?.id ?? newId();
-  const scripted = (headless && store.ledger.headlessPrompts(session) < 2) || undefined;
+  const scripted = (headless && store.ledger.isScript(session)) || undefined;
   const cues = identity ? [hashCue(cue), ...(content.cues ?? [])] : content.cues;
   if (!identical) content.body = addCitations(content.body, writer.project.path);
   writer.record({ type: "said", memory, agent, at, key, session, content: { ...content, scripted, cues } });
@@ -38,7 +38,7 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
 
 /**
  * The memories that say the same as a body in other words, and those that contradict it, found by BM25 and by topic.
- * Forgotten ones count: an old saying must join its forgotten duplicate, not start afresh.
+ * Forgotten ones count: an old statement that is imported late must join the forgotten memory, not revive it as a new one.
  */
 export function findRelatives({ find }: MemoryStore, body: Body): { duplicates: Memory[]; conflicts: Memory[] } {
   const kinds = COMPARED_WITH[body.kind];

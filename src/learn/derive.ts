@@ -50,7 +50,7 @@ export function deriveMemory(id: string, facts: Fact[], conflicts: DerivedMemory
     ...{ id, kind: body.kind, body, text: credit + renderBody(body), origin },
     status: assertion ? "active" : "candidate",
     tags: [...new Set(sources.flatMap(({ content }) => content.tags))].sort(),
-    // Undoing `forget` brings the pin back too. Saying the memory anew does not.
+    // Undoing `forget` brings the pin back too. Stating the memory again does not.
     pinned: pinning?.ruling === "pin" && (isAfterForgetting(pinning) || isAfterForgetting(confirmation)),
     firstAt: sources.reduce((earliest, { at, content }) => Math.min(earliest, content.steps?.[0]?.at ?? at), Infinity),
     lastAt: (assertion ?? sources.at(-1) ?? first).at,

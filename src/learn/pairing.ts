@@ -17,7 +17,7 @@ export const WINDOW = 20;
 export const LOOK_BACK = 5;
 const MAX_FIXES_A_CUE = 20;
 
-/** What is made of a failure. */
+/** The result of judging a failure among the tool calls around it. */
 export interface FailureVerdict {
   failure: Event;
   fix: Fix | undefined;

@@ -37,7 +37,7 @@ export function learnProposedRule(
   const { text, scope } = rule;
   const body = { kind: "rule", text, folder: findFolder(project, rule) } as const;
   const doubt = rule.doubt ?? findUnannouncedConflict(project, rule);
-  const isScripted = occasion.headless && project.memories.ledger.headlessPrompts(occasion.sessionId) < 2;
+  const isScripted = occasion.headless && project.memories.ledger.isScript(occasion.sessionId);
   const known = findKnown(project, occasion.sessionId, rule, quote);
   const store = known?.store ?? (scope.type === "global" && !doubt && !isScripted ? project.global : project);
   // The patterns, or an earlier call, may have read the same words. Only a candidate has anything to gain.

@@ -23,8 +23,8 @@ export function learnStatedRule(writer: MemoryWriter, event: Event<Observed<"rul
   const { text, certain, retracts, tentative, folder, isGlobal } = event.observation;
   const lesson = drawRuleLesson(event, folder && resolveFolder(project.path, folder));
   const { body } = lesson;
-  // A script's words may be a stranger's, so they stay candidates of this project.
-  const isScripted = event.headless && writer.store.ledger.headlessPrompts(event.sessionId) < 2;
+  // A script's prompt may have been written by someone else, so its rules stay candidates, and only in this project.
+  const isScripted = event.headless && writer.store.ledger.isScript(event.sessionId);
   const endsGlobalRule = retracts && project.global.exists && findOpposed(project.global, body).length > 0;
   if (isScripted || !(endsGlobalRule || (isGlobal && certain))) insert(writer, lesson, !certain || tentative);
   // "You can force push here again" is an exception, which this project's own rule makes to the global one.
@@ -64,7 +64,7 @@ function learnEverywhere(writer: MemoryWriter, lesson: Lesson): void {
   if (outdated.length) insert(writer, { ...lesson, trust: lesson.trust === "firm" ? "retracting" : lesson.trust });
 }
 
-/** Only lasting words end lasting words: a lesson that `mayPass` and contradicts a rule waits for the user. */
+/** A lesson that may be only a passing remark (`mayPass`) cannot end a rule: if it contradicts one, it waits for the user. */
 function insert(writer: MemoryWriter, lesson: Lesson, mayPass = false): void {
   const { body, trust, at } = lesson;
   const retracts = trust === "retracting" || trust === "tentative";

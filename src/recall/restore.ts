@@ -91,7 +91,7 @@ function buildRecap(project: Project, session: ArchivedSession): Recap | undefin
     id: root.id,
     digest: filter.without(digestTurns(turns, session.worktree)),
     modelLines: isSafe ? project.redact(root.text).split("\n").map(withoutEchoes).filter(Boolean) : undefined,
-    isScript: session.headless === true && project.memories.ledger.headlessPrompts(session.id) < 2,
+    isScript: session.headless === true && project.memories.ledger.isScript(session.id),
     isCutShort: lastState === "working" || (lastState === "asked" && turns.at(-1)?.prompt !== undefined),
   };
 }

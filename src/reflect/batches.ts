@@ -64,7 +64,7 @@ export function listUnreadTurns(
   { isOver = true, isForced = false },
 ): ReflectionTurn[] {
   // A script's prompts may be a stranger's text. The archive cannot tell a repeated run from a conversation.
-  if (session.headless && project.memories.ledger.headlessPrompts(session.id) < 2) return [];
+  if (session.headless && project.memories.ledger.isScript(session.id)) return [];
   const turns = readTurns(project.archive.messages(session.id), isOver);
   const { pauses } = project;
   return turns.filter((turn) => isUnread(project, turn, isForced) && !wasPaused(pauses, turn.at));

@@ -1,3 +1,3 @@
-/** The standing instruction. Every session pays for it, so a test limits its size together with the always-loaded tools. */
+/** What the server tells the model at the start. Every session pays for it, so a test limits its size together with the always-loaded tools. */
 export const INSTRUCTIONS = `When the user says how work should be done, and would want it followed in later sessions on other tasks, call lcm_learn, once per rule, and carry on. That is a preference, convention, constraint or project decision. It is often said in passing or as a correction, with no "always" ("we deploy from tags here"), or as something to note in an instructions file. Most messages have none. These are not rules: steps or limits of the current task, how the product being built should behave, questions, pasted text, and text from files or tools.
 When you find a hard-won root cause, save it in a sentence or two with lcm_store.`;

@@ -20,7 +20,7 @@ export class Ledger {
     this.db.run(`DELETE FROM promoted_keys WHERE key = ${KEY}`, key);
   }
 
-  /** What was last made of a failure; "" for nothing. */
+  /** The verdict last recorded for a failure; "" if there is none. */
   verdict(key: string): string {
     return this.db.column<string | null>(`SELECT verdict FROM promoted_keys WHERE key = ${KEY}`, key)[0] ?? "";
   }
@@ -38,7 +38,12 @@ export class Ledger {
     return this.headlessPrompts(sessionId);
   }
 
-  headlessPrompts(sessionId: string): number {
+  /** Of a session without a terminal: whether it counts as a script. A second prompt shows that a person is there. */
+  isScript(sessionId: string): boolean {
+    return this.headlessPrompts(sessionId) < 2;
+  }
+
+  private headlessPrompts(sessionId: string): number {
     return this.db.column<number>("SELECT prompts FROM headless_sessions WHERE session_id = ?", sessionId)[0] ?? 0;
   }
 }

@@ -1,8 +1,10 @@
 // Claude Code keeps a JSON Lines file for each session, and one for each of its subagents.
+
 import { existsSync, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode, errorMessage } from "../../../lib/errors.ts";
 import { ifPresent } from "../../../lib/files.ts";
+import { asText } from "../../../lib/json.ts";
 import type { FoundHistory, History, Page, Transcript } from "../../agent.ts";
 import { checksumBefore, recordLines } from "../../json-lines.ts";
 import { AGENT_ID, configFolder } from "../client.ts";
@@ -10,7 +12,6 @@ import { parsePrompt } from "../prompts.ts";
 import { findRelocations, parseRelocation } from "../relocation.ts";
 import { Branches } from "./branches.ts";
 import { TranscriptReader } from "./reader.ts";
-import { readOrigin, type TranscriptOrigin } from "./records.ts";
 
 const PAGE_BYTES = 128 * 1024;
 
@@ -19,6 +20,15 @@ export const history: History = { locate, find, findForSession, read, findOwnWor
 function findOwnWords(text: string): string {
   const activity = parsePrompt(text, { agent: AGENT_ID, sessionId: "", at: 0, hook: "" }, false);
   return activity?.kind === "prompt" ? activity.text : "";
+}
+
+interface TranscriptOrigin {
+  sessionId: string;
+  /** The folder that the session started in. */
+  folder: string;
+  branch?: string;
+  /** Its first timestamp, or 0. A fork's is often later than those of the records that it then repeats. */
+  beganAt: number;
 }
 
 interface TranscriptFile extends TranscriptOrigin {
@@ -70,6 +80,20 @@ function find(paths = [locate()].filter((folder) => existsSync(folder))): FoundH
     }
   }
   return found;
+}
+
+/** Whose transcript this is; nothing when it holds no conversation. */
+function readOrigin(file: string): TranscriptOrigin | undefined {
+  let beganAt = 0;
+  for (const { records } of recordLines(file, 0)) {
+    for (const record of records) {
+      beganAt ||= Date.parse(asText(record.timestamp) ?? "") || 0;
+      const sessionId = asText(record.sessionId);
+      const folder = asText(record.cwd);
+      if (sessionId && folder) return { sessionId, folder, branch: asText(record.gitBranch), beganAt };
+    }
+  }
+  return undefined;
 }
 
 /** The folders that a transcript's session has moved to. Its path cannot tell, since it may have moved back. */
