@@ -74,7 +74,7 @@ test("every view passes axe in light and dark, and fits a phone", async () => {
   await inspect("an empty state", page.getByText("No global rules yet"));
 });
 
-// The manual's picture. docs/dashboard.md has the command that saves it.
+// The manual's picture. AGENTS.md has the command that saves it.
 test("the overview of an invented shop names nothing of this machine", async () => {
   const page = await shopDashboard();
   for (const text of ["All is well", "What it stopped", "Reflection", "for your review"])
