@@ -2,8 +2,7 @@ import { BOOKMARK_TABLE, BOOKMARKS_TO_CURSORS } from "../store/archive/cursors.t
 import { INHERITED_TABLES } from "../store/archive/inherited.ts";
 import { ARCHIVE_ACTIONS_AND_BACKUP, ARCHIVE_TABLES } from "../store/archive/schema.ts";
 import type { Migration } from "../store/database/database.ts";
-import { FACT_TABLES, MEMORY_TABLES } from "../store/memory/schema.ts";
-import { SYNC_TABLES } from "../store/sync/schema.ts";
+import { FACT_TABLES, MEMORY_TABLES, SYNC_TABLES } from "../store/memory/schema.ts";
 
 /** The main database. Once a version is released its SQL stays as it is, and a change is a new entry. */
 export const MAIN_MIGRATIONS: Migration[] = [
