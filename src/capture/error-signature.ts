@@ -1,5 +1,6 @@
 import type { ErrorSignature } from "../domain/event.ts";
 import { isProbe, listWorkingCommands } from "../fixes/roles.ts";
+import { memoize } from "../lib/memoize.ts";
 import { parseShell } from "../lib/shell/parse.ts";
 import { fingerprint, printable } from "../lib/text.ts";
 import { ERROR_KINDS, type ErrorKind, findErrorKind } from "./error-kinds.ts";
@@ -17,9 +18,14 @@ const ERRNO = /(?<=\bcode:? '?|Error: )E(?!RROR)[A-Z]{3,20}\b/;
 const SHELL_COMPLAINT = /^(?:\(eval\)|[\w/]{0,40}sh):/;
 const COMPLAINT = /\b(?:error|fatal|failed|cannot|unable|invalid)\b/i;
 
+interface NamedError {
+  name: string;
+  line: string;
+}
+
 /** Names a failure from a closed vocabulary, or by a strictly shaped identifier. Nothing else of the output is kept. */
 export function makeErrorSignature(output: string, exitCode: number | undefined, command = ""): ErrorSignature {
-  const { name, line } = diagnose(splitEnds(output), exitCode);
+  const { name, line } = diagnose(output, exitCode);
   const blamed = findBlamedWord(line, command);
   return { name, hash: fingerprint(name, normalise(line)), ...(blamed && { blamed: fingerprint(blamed) }) };
 }
@@ -31,8 +37,7 @@ export function hashErrorLine(output: string): string {
 
 /** Whether output shows that this very line failed. Logs, files and passing tests are full of other errors. */
 export function showsOwnFailure(output: string, command: string): boolean {
-  const lines = splitEnds(output);
-  const { name, line } = diagnose(lines, undefined);
+  const { name, line, lines } = diagnose(output, undefined);
   const { cause } = findErrorKind(name);
   if (["code", "guard", "network", "unknown"].includes(cause)) return false;
   const blamed = findBlamedWord(line, command);
@@ -47,17 +52,35 @@ export function showsOwnFailure(output: string, command: string): boolean {
   return opensOutput || lines.length <= MAX_ERROR_LINES;
 }
 
-function splitEnds(output: string): string[] {
-  const long = output.length > 2 * END_CHARACTERS;
-  const ends = long ? `${output.slice(0, END_CHARACTERS)}\n${output.slice(-END_CHARACTERS)}` : output;
-  const lines = printable(ends).split("\n");
-  return lines.map((line) => line.trim().slice(0, LINE_CHARACTERS)).filter(Boolean);
+function keepEnds(output: string): string {
+  const isLong = output.length > 2 * END_CHARACTERS;
+  return isLong ? `${output.slice(0, END_CHARACTERS)}\n${output.slice(-END_CHARACTERS)}` : output;
 }
 
-function diagnose(lines: string[], exitCode: number | undefined): { name: string; line: string } {
+/** It keeps its last answer, since one call's output is asked about up to three times. */
+const readEnds = memoize((ends) => {
+  const lines = printable(ends)
+    .split("\n")
+    .map((line) => line.trim().slice(0, LINE_CHARACTERS))
+    .filter(Boolean);
+  return { lines, named: findNamedError(lines) };
+}, 1);
+
+function diagnose(output: string, exitCode: number | undefined): NamedError & { lines: string[] } {
+  const { lines, named } = readEnds(keepEnds(output));
+  if (named) return { ...named, lines };
+  const line = lines.find((text) => COMPLAINT.test(text)) ?? lines.at(-1) ?? "";
+  if (exitCode === 127) return { name: "command not found", line, lines };
+  return { name: exitCode === undefined ? "error" : `exit code ${exitCode}`, line, lines };
+}
+
+function findNamedError(lines: string[]): NamedError | undefined {
   const lowered = lines.map((line) => line.toLowerCase());
+  const whole = lowered.join("\n");
   for (const kind of ERROR_KINDS) {
-    const line = lines[lowered.findIndex((text) => shows(text, kind))];
+    // One search of the whole output rules a phrase out sooner than one of each line.
+    const signs = kind.signs.filter((sign) => typeof sign !== "string" || whole.includes(sign));
+    const line = signs.length > 0 && lines[lowered.findIndex((text) => shows(text, signs))];
     if (line) return { name: (kind.name === "compile error" && COMPILER_CODE.exec(line)?.[0]) || kind.name, line };
   }
   for (const shape of [NODE_CODE, ERRNO, EXCEPTION_CLASS]) {
@@ -66,12 +89,10 @@ function diagnose(lines: string[], exitCode: number | undefined): { name: string
       if (name) return { name, line };
     }
   }
-  const line = lines.find((text) => COMPLAINT.test(text)) ?? lines.at(-1) ?? "";
-  if (exitCode === 127) return { name: "command not found", line };
-  return { name: exitCode === undefined ? "error" : `exit code ${exitCode}`, line };
+  return undefined;
 }
 
-function shows(line: string, { signs }: ErrorKind): boolean {
+function shows(line: string, signs: ErrorKind["signs"]): boolean {
   return signs.some((sign) => (typeof sign === "string" ? line.includes(sign) : sign.test(line)));
 }
 

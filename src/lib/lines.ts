@@ -45,6 +45,22 @@ export function* streamLines(file: string, offset: number, maxBytes: number): Ge
   }
 }
 
+/** Whether a file holds a short text. Nothing is decoded, so this is several times quicker than reading its lines. */
+export function fileIncludes(file: string, text: string): boolean {
+  const descriptor = openSync(file, "r");
+  try {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    // Chunks overlap, since the text may lie across the end of one.
+    for (let position = 0; ; position += CHUNK_BYTES - Buffer.byteLength(text)) {
+      const filled = chunk.subarray(0, readSync(descriptor, chunk, 0, CHUNK_BYTES, position));
+      if (filled.includes(text)) return true;
+      if (filled.length < CHUNK_BYTES) return false;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Up to `length` bytes that end at `offset`, as Latin-1. */
 export function bytesBefore(file: string, offset: number, length: number): string {
   const descriptor = openSync(file, "r");

@@ -3,12 +3,13 @@
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
-import { streamLines } from "../../lib/lines.ts";
+import { fileIncludes, streamLines } from "../../lib/lines.ts";
 import { withAncestors } from "../../lib/paths.ts";
 
 /** The client cuts a longer directory name here, and adds a hash. */
 const MAX_NAME_LENGTH = 200;
 const MAX_RECORD_BYTES = 8192;
+const RELOCATION_KEY = '"relocatedCwd"';
 
 /** Whether a session's transcript lies in the directory that the client keeps for a folder. */
 export function isFiledUnder(transcript: string, folder: string): boolean {
@@ -37,8 +38,9 @@ export function findRelocations(transcript: string): string[] {
   const key = `${stats.size}:${transcript}`;
   if (lastScan?.key !== key) {
     const folders = new Set<string>();
-    for (const { text } of streamLines(transcript, 0, MAX_RECORD_BYTES)) {
-      const folder = text?.includes('"relocatedCwd"') && parseRelocation(asObject(parseJson(text)));
+    const lines = fileIncludes(transcript, RELOCATION_KEY) ? streamLines(transcript, 0, MAX_RECORD_BYTES) : [];
+    for (const { text } of lines) {
+      const folder = text?.includes(RELOCATION_KEY) && parseRelocation(asObject(parseJson(text)));
       if (folder) folders.add(folder);
     }
     lastScan = { key, folders: [...folders] };

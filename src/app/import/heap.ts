@@ -13,4 +13,7 @@ export function collectGarbageEarly(): void {
   setFlagsFromString("--heap-growing-percent=20");
   // Inlining doubles what the compiler takes, of memory and of two busy cores, and never earns that back.
   setFlagsFromString("--no-turbo-inlining");
+  // Hundreds of functions are warm and few are hot, so optimising them all would take a quarter of the CPU time.
+  // Later versions of Node lack this flag, and would complain of it.
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
 }

@@ -157,10 +157,23 @@ function readCommand(line: string, invocation: Invocation, wrappers: Command[], 
   const ownArgs = program === "git" ? skipOptions(args, GIT_OPTIONS) : args;
   const gitOptions = args.slice(0, Math.min(args.length - ownArgs.length, MAX_ARGS));
   const listValues = (option: string): string[] => gitOptions.filter((_, index) => gitOptions[index - 1] === option);
+  const { goal, launcher, args: goalArgs, inline } = readGoal(invocation, tool, ownArgs);
+  const { flags, operands } = readOptions(program, (ownArgs.length > 0 ? ownArgs : args).slice(0, MAX_ARGS));
+  // Spreading the parts would give each command a shape of its own in V8, which slows all that reads it.
   return {
-    ...{ line, invocation, program, tool, wrappers, ownArgs, env },
-    ...readGoal(invocation, tool, ownArgs),
-    ...readOptions(program, (ownArgs.length > 0 ? ownArgs : args).slice(0, MAX_ARGS)),
+    line,
+    invocation,
+    program,
+    tool,
+    wrappers,
+    ownArgs,
+    env,
+    goal,
+    launcher,
+    args: goalArgs,
+    inline,
+    flags,
+    operands,
     settings: listValues("-c"),
     folder: listValues("-C").reduce<string | undefined>(enterFolder, directory),
   };

@@ -32,13 +32,14 @@ export function listLocalCommands(line: string): Command[] {
 
 /** The commands that a runner starts, outermost first. They inherit its folder and its variables. */
 export function listStarted(runner: Command, depth = 0): StartedCommand[] {
-  if (depth === MAX_DEPTH) return [];
+  const line = depth < MAX_DEPTH && findInnerLine(runner);
+  if (!line) return [];
   const by: StartedCommand["by"] = NODE_MANAGERS.includes(runner.program)
     ? "manager"
     : isContainerTool(runner)
       ? "container"
       : "shell";
-  return readCommands(findInnerLine(runner)).flatMap((inner): StartedCommand[] => {
+  return readCommands(line).flatMap((inner): StartedCommand[] => {
     const provenBySuccess = inner.invocation.provenBySuccess && runner.invocation.provenBySuccess;
     const command = {
       ...inner,

@@ -1,5 +1,7 @@
 // Tells an answer that decides something for good from one that means nothing in a later session.
 
+import { memoize } from "../../lib/memoize.ts";
+
 const MAX_CHARACTERS = 1000;
 
 const oneOf = (list: string): string => `(?:${list.split(/,\s+/).join("|")})`;
@@ -88,7 +90,7 @@ function declines(answer: string): boolean {
 /** Without "should I" and its kin, only a yes or no shows that "Reset link?" or "Delete strategy?" is a proposal. */
 function proposesDestruction(question: string, answer: string): boolean {
   const proposal = `(?:are you )?(?:${PROPOSES} )${isVerdict(answer) ? "?" : ""}`;
-  return new RegExp(`${SENTENCE_START}${proposal}${HEDGE}${DESTRUCTIVE} `).test(question);
+  return compile(`${SENTENCE_START}${proposal}${HEDGE}${DESTRUCTIVE} `).test(question);
 }
 
 /** Leave to destroy lasts only when that is said of the leave itself, not of "files that are never used". */
@@ -100,11 +102,13 @@ function isStandingOrder(question: string, answer: string): boolean {
 
 /** "Should I restart the server?", but not "Should I use tabs?" or "Should I test with Jest or Vitest?" */
 function asksLeave(question: string): boolean {
-  const leave = new RegExp(`${SENTENCE_START}${ASKS_LEAVE} (?!${HEDGE}${CHOICE}\\b)`);
+  const leave = compile(`${SENTENCE_START}${ASKS_LEAVE} (?!${HEDGE}${CHOICE}\\b)`);
   return leave.test(question) && !has(question, "or(?! not)");
 }
 
-const has = (text: string, pattern: string): boolean => new RegExp(`\\b${pattern}\\b`).test(text);
-const opens = (text: string, pattern: string): boolean => new RegExp(`^${pattern}`).test(text);
+/** V8 forgets its compiled patterns at a full garbage collection, and these take long to compile. */
+const compile = memoize((source) => new RegExp(source), Infinity);
+const has = (text: string, pattern: string): boolean => compile(`\\b${pattern}\\b`).test(text);
+const opens = (text: string, pattern: string): boolean => compile(`^${pattern}`).test(text);
 const isVerdict = (answer: string): boolean =>
   opens(answer, `(?:${YES} |${VERDICT}(?:$|[,.!，。、]| [-—–] | please| thanks))`);
