@@ -167,11 +167,11 @@ function repeatsCommands({ body, pinned }: Memory, shown: Recalled[]): boolean {
   return body.commands.every((command) => listed.includes(command));
 }
 
-/** Any other fix is given when its failure happens. */
-function isLikelyToRecur(store: Project, { text, origin, confidence }: Memory): boolean {
+/** The work of the last day may well go on. Any other fix is given when its failure happens. */
+function isLikelyToRecur(store: Project, { text, origin, confidence, lastAt }: Memory): boolean {
   const { eventConfidence, reinforcementBoost } = store.config.compaction.promotionThresholds;
   const hasRecurred = confidence + 1e-6 >= eventConfidence.errorFix + reinforcementBoost;
-  return hasRecurred || origin !== "observed" || LASTING_FAILURE.test(text);
+  return hasRecurred || Date.now() - lastAt < DAY_MS || origin !== "observed" || LASTING_FAILURE.test(text);
 }
 
 /** On Windows a transcript may give the root as the shell's folder after a `cd`, so a known subfolder is trusted more. */

@@ -37,6 +37,6 @@ test("after compaction the model gets a detail back word for word, and the next 
   expect(seen.atFirst).not.toContain("7741");
   expect(seen.message).toContain(DETAIL);
   expect(seen.summary).toContain(DETAIL);
-  expect(await box.nextSession()).toContain("Asked: How do I get in?\nReply: With the dock's code.");
+  expect(await box.nextSession()).toMatch(/<lcm-summary>.*Concluded: With the dock's code\./s);
   expect(box.hookErrors()).toEqual([]);
 });

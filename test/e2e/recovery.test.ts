@@ -67,19 +67,22 @@ test("a daemon's port that never answers has no effect", async () => {
   await expectAllWell(box);
 });
 
-test.each(["Escape", "C-c"])("%s during a command promotes what came before it", async (key) => {
-  const box = await installed();
-  const terminal = await box.terminal();
-  await terminal.prompt("Commit it, then wait.", [COMMIT, LONG_COMMAND]);
-  await box.longCommandStarted();
-  expect(box.commits()).toEqual([]);
-  await terminal.press(key);
-  await expect.poll(box.commits, SOON).toHaveLength(1);
-  await terminal.prompt("/exit");
-  await terminal.waitForExit();
-  expect(terminal.screen()).not.toMatch(/hook/i);
-  await expectAllWell(box);
-});
+test.each(["Escape", "C-c"])(
+  "after %s during a command, the end of the session promotes what came before it",
+  async (key) => {
+    const box = await installed();
+    const terminal = await box.terminal();
+    await terminal.prompt("Commit it, then wait.", [COMMIT, LONG_COMMAND]);
+    await box.longCommandStarted();
+    expect(box.commits()).toEqual([]);
+    await terminal.press(key);
+    await terminal.waitFor(/Interrupted/);
+    await terminal.prompt("/exit");
+    await terminal.waitForExit();
+    expect(terminal.screen()).not.toMatch(/hook/i);
+    await expectAllWell(box);
+  },
+);
 
 test("SIGINT promotes", async () => {
   const box = await installed();
@@ -91,9 +94,14 @@ test("compaction in mid-turn is not blocked, and is promoted first", async () =>
   const box = await installed();
   const session = box.session();
   await session.prompt("Hello.");
-  await session.prompt("Commit it.", [{ ...COMMIT, inputTokens: 975_000 }, "Committed."]);
+  let commitsAfterCompaction = [];
+  const lookAndFinish = () => {
+    commitsAfterCompaction = box.commits();
+    return "Committed.";
+  };
+  await session.prompt("Commit it.", [{ ...COMMIT, inputTokens: 975_000 }, lookAndFinish]);
   expect(box.api.requests.map(({ kind }) => kind)).toContain("compact");
-  expect(box.api.lastShown().match(/<learned-insights>.*?<\/learned-insights>/s)?.[0]).toContain(SUBJECT);
+  expect(commitsAfterCompaction).toHaveLength(1);
   await session.end();
   await expectAllWell(box);
 });

@@ -96,6 +96,9 @@ const REPORTS =
 /** What a running program does, and hardly ever the agent. */
 const RUNTIME_VERB =
   /^(?:only )?(?:(?:show|display|render|hide|draw|highlight)(?! me| your| (?:\w+ )?(?:diff|plan|secret|key|token|password)s?\b)|redirect|exit|emit|sort|retry|cent(?:er|re)|zoom|scroll|appear|play|trigger|receive|calculate|auto-?\w+|enable|disable|overwrite|fall ?back|default to|load|select|fill|send|get|have)\b/;
+/** A running product does not "sort imports" or "disable lint rules". */
+const ON_SOURCE_CODE =
+  /^\S+ (?:\S+ )?(?:imports?|dependencies|type ?(?:hints|annotations)|lint\w*|tests?|strict mode)\b/;
 /** What the agent is told to do, whatever to. With another verb, "always … the surname" is about the product. */
 const WORKING_VERB =
   /^(?:use|follow|read|check|verify|validate|confirm|consult|look|search|explain|mention|document|re-?(?:run|build|start|generate|install)|build|install|name|create|write|activate|source|make|do|add|put|keep|leave|include|update|change|modify|edit|touch|fix|delete|drop|truncate|prefer|respect|trust|skip|ignore|give|provide|pull|pin|wait|work|answer|reply|stage|start|kill|stop)\b/;
@@ -284,7 +287,7 @@ const namesTool = ({ tokens }: Part): boolean => tokens.some(isTool);
 
 /** "Always sort newest first" is put like a rule, and says what the product must do. */
 function mayDescribeProduct({ action, part, context, sentence, setting }: Order): boolean {
-  if (RUNTIME_VERB.test(action)) return true;
+  if (RUNTIME_VERB.test(action) && !ON_SOURCE_CODE.test(action)) return true;
   if (/^(?:you|i|claude|codex|cursor) /.test(part.point) || (CHOOSES.test(action) && namesTool(part))) return false;
   // "The importer must accept an id and always check it" goes on about the importer.
   if (part.words.startsWith("and ") && /^(?!you|we)(?:\S+ ){1,8}(?:must|should) /.test(sentence.words)) return true;
