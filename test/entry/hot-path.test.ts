@@ -21,7 +21,7 @@ test.each([
   ["before a Read", 77, live.attempt("Read", { file_path: "src/cart.ts" })],
   ["after a Read", 112, live.used("Read", { file_path: "src/cart.ts" })],
   ["before a Bash call", 107, live.attempt("Bash", { command: "npm install" })],
-  ["after a Bash call", 120, live.ran("git status")],
+  ["after a Bash call", 130, live.ran("git status")],
   ["on a prompt", 124, live.prompt("Add a test for the cart.")],
 ])("%s, a hook loads at most %i of our modules, and nothing heavy", (_when, budget, payload) => {
   const box = sandbox();

@@ -32,14 +32,15 @@ export function prune(db: Database, expired: Deadline = NO_DEADLINE): void {
     db.run(`DELETE FROM marks WHERE session_id IN (${stale})`, daysAgo(SESSION_DAYS));
     db.run(`DELETE FROM sessions WHERE id IN (${stale})`, daysAgo(SESSION_DAYS));
 
-    // Rows without a key are the predecessor's, and wait until they are taken over.
+    // Rows without a key are the predecessor's, and wait until they are taken over. Left to itself,
+    // SQLite would use the index of keys, and read every event.
     const expired = db.run(
-      "DELETE FROM events WHERE processed_at IS NULL AND key IS NOT NULL AND created_at < ?",
+      "DELETE FROM events INDEXED BY events_waiting WHERE processed_at IS NULL AND key IS NOT NULL AND created_at < ?",
       sqlTime(daysAgo(UNPROCESSED_DAYS)),
     );
     const surplus = db.run(
-      `DELETE FROM events WHERE event_id IN (SELECT event_id FROM events WHERE processed_at IS NULL AND key IS NOT NULL
-       ORDER BY priority = 1 DESC, created_at DESC, event_id DESC LIMIT -1 OFFSET ${MAX_UNPROCESSED})`,
+      `DELETE FROM events WHERE event_id IN (SELECT event_id FROM events INDEXED BY events_waiting
+       WHERE processed_at IS NULL AND key IS NOT NULL ORDER BY priority = 1 DESC, created_at DESC, event_id DESC LIMIT -1 OFFSET ${MAX_UNPROCESSED})`,
     );
     const dropped = expired.changes + surplus.changes;
     if (dropped === 0) return;
