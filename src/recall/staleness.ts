@@ -39,6 +39,7 @@ function listImpliedCitations({ body }: Memory, roots: string[]): string[] {
 
 /** Confirming a memory that was active already is the user's way to say that it holds all the same. */
 function wasKept(project: Project, { id }: Memory): boolean {
+  if (!project.memories.facts.hasRulings(id)) return false;
   const assertions = project.memories.facts
     .about(id)
     .filter((fact) =>

@@ -87,6 +87,12 @@ export class FactLog {
     return this.db.column<number | null>(sql, id, exceptKey)[0] ?? undefined;
   }
 
+  /** Much quicker than `about`, for a memory with many sources. A ruling has neither outcome nor key. */
+  hasRulings(id: string): boolean {
+    const sql = `SELECT 1 FROM facts WHERE memory IN ${IDS} AND outcome IS NULL AND key IS NULL AND type = 'ruled'`;
+    return this.db.get(sql, id) !== undefined;
+  }
+
   fromEvent(key: string): Source[] {
     return this.select("key = ? AND type = 'said'", key).filter(isSource);
   }
