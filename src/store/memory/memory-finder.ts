@@ -56,12 +56,17 @@ export class MemoryFinder {
   all(filter: MemoryFilter = {}): Memory[] {
     const { sql, values } = buildConditions(filter);
     const order = "ORDER BY last_at DESC, ref DESC LIMIT ? OFFSET ?";
-    return this.select(`memories WHERE ${sql} ${order}`, ...values, filter.limit ?? -1, filter.offset ?? 0);
+    return this.select(
+      `${chooseTable(filter)} WHERE ${sql} ${order}`,
+      ...values,
+      filter.limit ?? -1,
+      filter.offset ?? 0,
+    );
   }
 
   count(filter: MemoryFilter = {}): number {
     const { sql, values } = buildConditions(filter);
-    return this.db.column<number>(`SELECT count(*) FROM memories WHERE ${sql}`, ...values)[0] ?? 0;
+    return this.db.column<number>(`SELECT count(*) FROM ${chooseTable(filter)} WHERE ${sql}`, ...values)[0] ?? 0;
   }
 
   /** Those that hold any of the terms, the best by BM25 first. */
@@ -249,6 +254,11 @@ function parseMemory(json: string): Memory {
   memory.assertedAt ??= undefined;
   memory.supersededBy ??= undefined;
   return memory;
+}
+
+/** Only this index holds the origin. With another, SQLite would read every row to find the few of one origin. */
+function chooseTable({ origin, kinds }: MemoryFilter): string {
+  return origin && kinds ? "memories INDEXED BY memories_by_standing" : "memories";
 }
 
 function buildConditions(filter: MemoryFilter): { sql: string; values: SqlValue[] } {
