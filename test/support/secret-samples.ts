@@ -34,6 +34,7 @@ export const SAMPLES: [name: string, sample: string, nearMiss: string][] = [
   ["Supabase key", "sb_secret_{alnum:31}", "usb_secret_menu"],
   ["Fly.io token", "fm2_lJ{alnum:120}", "fm1a_radio"],
   ["Bedrock key", "ABSKQmVk{alnum:120}", "bedrock-api-key-name"],
+  ["AWS key id without a digit", "ASIA{capitals:16}", "SOUTHEASTASIAPACIFICREGIONAL"],
   ["AWS access key", "AKIA{upper:16}", "SLOVAKIA"],
   ["OpenAI-style key", "sk-proj-{alnum:74}T3Blbk{letters:2}{alnum:74}", "sk-learn-pipeline-for-text-2"],
   ["npm token", "npm_{alnum:36}", "npm_package_version"],

@@ -86,10 +86,16 @@ export const UNLABELLED_SECRETS: SecretFormat[] = [
     },
   },
   {
+    // One in thirty has no digit, and would pass for a word.
+    name: "AWS key id",
+    keywords: ["akia", "asia"],
+    pattern: String.raw`\bA[KS]IA[A-Z2-7]{16}\b`,
+  },
+  {
     name: "Token of a well-known provider",
     keywords: [...TOKEN_PREFIXES.map((prefix) => prefix.toLowerCase()), ":aa"],
     pattern: String.raw`(?<secret>(?:${anyLiteral(TOKEN_PREFIXES)}|\d{8,12}:AA)${atLeast(10, String.raw`[\w-]`)})`,
-    locate: secretIf((token) => /\d|[a-z][A-Z]|^AKIA/.test(token.slice(4)) && !/x{4}|X{4}/.test(token)),
+    locate: secretIf((token) => /\d|[a-z][A-Z]/.test(token.slice(4)) && !/x{4}|X{4}/.test(token)),
   },
   {
     name: "Link that grants access",
