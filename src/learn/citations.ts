@@ -7,6 +7,7 @@ import { listFolder, readText } from "../lib/files.ts";
 import { asObject, parseJson } from "../lib/json.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { memoize } from "../lib/memoize.ts";
+import { TASK_CALL } from "../lib/shell/programs.ts";
 import { literalPattern, wordSet } from "../lib/text.ts";
 
 /** After the colon comes a path from the project's root, or a name that is declared in the memory's folder or at the root. */
@@ -22,7 +23,6 @@ const PATH = /^(?!\/|\.\.)(?:[\w@.-]+\/[\w@./-]*|[\w.-]+\.[a-z]\w{0,7}|[A-Z]\w+f
 /** These come and go in a healthy project. */
 const TRANSIENT =
   /(?:^|\/)(?:node_modules|dist|_?build|out|target|coverage|tmp|\.?venv|\.(?:git|env|next|turbo|\w*cache))(?:[/.]|$)|\.(?:pid|sock|log)$/;
-const TASK_CALL = /\b(?:npm|pnpm|yarn|bun|make|just|task|mise)(?: run)? ([\w:-]+)/g;
 const CLAUSE_END = /[,;!?]\s|\.\s|\s(?:but|so|because)\s/;
 /** What follows is unwanted, so the memory still holds when it is gone. "Never edit X" is about an X that exists. */
 const REJECTS =

@@ -2,6 +2,7 @@
 
 import type { Kind, Memory } from "../domain/memory.ts";
 import { DAY_MS, formatDay } from "../lib/clock.ts";
+import { TASK_CALL } from "../lib/shell/programs.ts";
 import { pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
@@ -19,7 +20,6 @@ const COMMANDS_PER_JOB = 2;
 /** These failures come from how the project or machine is set up, so the next session would meet them too. */
 const LASTING_FAILURE =
   /\((?:command not found|missing script|no project here|ModuleNotFoundError|ERESOLVE)\)|; it worked after /;
-const TASK_CALL = /^(?:npm|pnpm|yarn|bun|make|just|task|mise) /;
 
 interface Section {
   heading: string;
@@ -189,7 +189,7 @@ function pickCurrentCommands(items: Recalled[]): Recalled[] {
   }
   return [...jobs.values()].flatMap((all) => {
     // The project's own task carries the options that a tool needs here, so it is preferred to the bare tool.
-    const isTask = ({ command }: { command: string }): boolean => TASK_CALL.test(command);
+    const isTask = ({ command }: { command: string }): boolean => command.search(TASK_CALL) === 0;
     const isReplaced = (old: (typeof all)[number]): boolean =>
       all.some(
         (other) =>

@@ -15,6 +15,9 @@ const PROGRAMS =
 /** Programs whose names are also everyday words, or words of programming languages. */
 const AMBIGUOUS = wordSet("make just go find sleep echo eval head tail touch less black next mix bundle gem fly");
 
+/** A call of one of the project's own tasks, such as `npm run build` or `make test`. The group is the task's name. */
+export const TASK_CALL = /\b(?:npm|pnpm|yarn|bun|make|just|task|mise)(?: run)? ([\w:-]+)/g;
+
 export const isKnownProgram = (word: string): boolean => PROGRAMS.has(word);
 export const isAmbiguousProgram = (word: string): boolean => AMBIGUOUS.has(word);
 export const isScript = (word: string): boolean => /^\.\/.|^bin\/.|\.sh$/.test(word);
