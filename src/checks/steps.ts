@@ -104,19 +104,22 @@ function listShellSteps(line: string, workspace: Workspace, hasRun: boolean): St
     findBranchChange(command, resolvePath(command.folder ?? ".", workspace.cwd));
   let moved: BranchChange | undefined = hasRun && commands.some(findChange) ? {} : undefined;
   const isForeseeable = !hasRun && !commands.some(altersStaging);
+  const removed: string[] = [];
   return commands.map((command, index) => {
     const folder = resolvePath(command.folder ?? ".", workspace.cwd);
     const known = moved;
     moved = findChange(command) ?? moved;
     const { inProject, isThrowaway, segments } = placeCommand(command, folder, workspace);
     const branch = once(() => (isThrowaway ? undefined : known || !folder ? known?.branch : readBranch(folder)));
+    const files = listTouches(command).flatMap((touch) => locate(touch, folder, workspace));
+    for (const { access, absolute } of files) if (access === "delete") removed.push(absolute);
     return {
       commands: [...command.wrappers, command],
       started: listStarted(command)
         .filter(({ by }) => by !== "shell")
         .flatMap(({ command: inner, by }) => [...inner.wrappers, inner].map((one) => ({ command: one, by }))),
-      files: listTouches(command).flatMap((touch) => locate(touch, folder, workspace)),
-      swept: isForeseeable && folder ? locateStaged(command, folder, workspace) : undefined,
+      files,
+      swept: isForeseeable && folder ? locateStaged(command, folder, workspace, removed) : undefined,
       folder: segments,
       inProject,
       branch,
@@ -179,9 +182,16 @@ function isFileName(name: string, folder: string): boolean {
   return /\.|\/$|^[A-Z]/.test(name) && existsSync(join(folder, name));
 }
 
-function locateStaged(command: Command, folder: string, workspace: Workspace): Step["swept"] {
+/** `removed` are the paths that the line has deleted so far. */
+function locateStaged(command: Command, folder: string, workspace: Workspace, removed: string[]): Step["swept"] {
   const list = findBulkStaging(command, folder);
-  return list && once(() => list().flatMap((path) => locate({ access: "stage", path }, folder, workspace)));
+  if (!list) return undefined;
+  const gone = removed.map((path) => `${path}/`);
+  return once(() =>
+    list()
+      .flatMap((path) => locate({ access: "stage", path }, folder, workspace))
+      .filter(({ absolute }) => !gone.some((path) => `${absolute}/`.startsWith(path))),
+  );
 }
 
 /** Undefined when the path depends on a variable, or on a folder that does. */

@@ -18,6 +18,7 @@ const ACCESS_BY_PROGRAM: [Access, RegExp][] = [
   ["delete", /^(?:rm|rmdir|unlink|shred)$/],
   ["read", /^(?:cat|head|tail|less|more|bat)$/],
 ];
+const FORCE = ["-f", "--force"];
 const TRACKED_ONLY = ["-u", "--update"];
 
 export function listTouches(command: Command): Touch[] {
@@ -55,13 +56,18 @@ function listEditedFiles(args: string[]): string[] {
   return scriptOptions.length > 0 || args.some((word) => word.startsWith("--expression=")) ? files : files.slice(1);
 }
 
-/** Whether a command visibly changes what git would stage, so that asking git before the line has run would mislead. */
+/**
+ * Whether a command changes what git would stage in a way that cannot be worked out, so that asking git before the line
+ * has run would mislead. The removal of a named file can be worked out.
+ */
 export function altersStaging(command: Command): boolean {
-  if (/^git (?:reset|restore|rm|mv|stash|clean|checkout|switch|init|update-index|config)\b/.test(command.goal))
-    return true;
-  if (Object.keys(command.env).some((name) => name.startsWith("GIT_"))) return true;
-  return listTouches(command).some(
-    ({ access, path }) => access === "delete" || (access === "edit" && /ignore$|exclude$/.test(path)),
+  const { goal, flags, args, env } = command;
+  if (/^git (?:reset|restore|rm|mv|stash|clean|update-index)\b/.test(goal)) return true;
+  if (goal === "git checkout" && !flags.has("-b") && !flags.has("-B")) return true;
+  if (goal === "git config" && args.some((arg) => /excludes/i.test(arg))) return true;
+  if (Object.keys(env).some((name) => /^GIT_(?!AUTHOR|COMMITTER|EDITOR|PAGER)/.test(name))) return true;
+  return listTouches(command).some(({ access, path }) =>
+    access === "delete" ? /[*?[{$`]/.test(path) : access === "edit" && /ignore$|exclude$/.test(path),
   );
 }
 
@@ -70,15 +76,16 @@ export function findBulkStaging(command: Command, folder: string): (() => string
   const { goal, flags } = command;
   const paths = listWords(command).slice(1);
   const trackedOnly = TRACKED_ONLY.some((flag) => flags.has(flag));
-  const isPlain = [...flags].every((flag) => ["--all", "-v", "--verbose", ...TRACKED_ONLY].includes(flag));
+  const isForced = FORCE.some((flag) => flags.has(flag));
+  const isPlain = [...flags].every((flag) => ["--all", "-v", "--verbose", ...FORCE, ...TRACKED_ONLY].includes(flag));
   const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
   const isWide = (path: string): boolean => /^:|\*/.test(path) || isFolder(join(folder, path));
   const adds = goal === "git add" && isPlain && (paths.length ? paths.some(isWide) : trackedOnly || flags.has("--all"));
   const commits = goal === "git commit" && paths.length === 0;
   if (!adds && !commits) return undefined;
   return () => {
-    const changed =
-      adds || flags.has("--all") ? listChangedFiles(folder, paths.length ? paths : [":/"], adds && !trackedOnly) : [];
+    const widest = commits || trackedOnly ? "tracked" : isForced ? "ignored" : "new";
+    const changed = adds || flags.has("--all") ? listChangedFiles(folder, paths.length ? paths : [":/"], widest) : [];
     // A file that no longer exists is only having its removal staged.
     return [...changed.filter((path) => existsSync(join(folder, path))), ...(commits ? listStagedFiles(folder) : [])];
   };

@@ -180,12 +180,19 @@ export function hasCommit(root: string, commit: string): boolean | undefined {
   return found === undefined ? undefined : found !== "";
 }
 
-/** The files under some pathspecs that differ from the index, from `folder`. None when git is missing or slow. */
-export function listChangedFiles(folder: string, pathspecs: string[], untracked: boolean): string[] {
-  const kinds = untracked ? ["--modified", "--others", "--exclude-standard"] : ["--modified"];
+/**
+ * The files under some pathspecs that differ from the index, from `folder`. `widest` is the last kind of file to
+ * include. None when git is missing or slow.
+ */
+export function listChangedFiles(folder: string, pathspecs: string[], widest: "tracked" | "new" | "ignored"): string[] {
   // A repository's own settings could name any program as its file monitor.
-  const listing = askGit(folder, ["-c", "core.fsmonitor=", "ls-files", "-z", ...kinds, "--", ...pathspecs]);
-  return listing?.split("\0").filter(Boolean) ?? [];
+  const list = (...kinds: string[]): string[] =>
+    askGit(folder, ["-c", "core.fsmonitor=", "ls-files", "-z", "--exclude-standard", ...kinds, "--", ...pathspecs])
+      ?.split("\0")
+      .filter(Boolean) ?? [];
+  const changed = widest === "tracked" ? list("--modified") : list("--modified", "--others");
+  // An ignored folder is listed by its name alone, since node_modules would take too long.
+  return widest === "ignored" ? [...changed, ...list("--others", "--ignored", "--directory")] : changed;
 }
 
 /** The absolute paths of the files that are staged, other than for removal. None when git is missing or slow. */
