@@ -107,12 +107,11 @@ function replay(project: Project, location: string, sessionId: string, root: str
       const mayMove = action.type === "command" && /checkout|switch|\bcd |git -C|git init/.test(action.command);
       const branch = (): string | undefined => (mayMove ? undefined : asText(call.branch));
       for (const step of steps.map((one) => ({ ...one, branch, pushTarget: branch }))) {
-        for (const { memory, broken, mayBeWanted } of judge(project, [step], readConsent(project, sessionId))) {
+        for (const { memory, broken } of judge(project, [step], readConsent(project, sessionId))) {
           if (!broken) continue;
           totals.denials++;
           const shown = showStep(step, broken.description);
           const context = [
-            mayBeWanted && "only put to the user",
             (broken.folder || (step.files.length > 0 && step.folder)) && `in ${step.folder?.join("/") ?? "."}`,
             /^a (push|commit)/.test(broken.description) && `on branch ${branch()}`,
             broken.advice && `ran since the last edit: ${clip([...new Set(sinceEdit)].join(", "), 160) || "nothing"}`,

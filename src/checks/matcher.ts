@@ -7,8 +7,6 @@ export type Verdict = "breaks" | "follows";
 
 /** The consent that covers every action that a check forbids. */
 export const ANY_ACTION = "*";
-/** Less than consent: the request may need the action, so the user is asked instead of it being denied. */
-export const MAY_BE_NEEDED = "may be needed";
 
 export interface Matcher {
   /** What it forbids, for people: "pushing to main". */
@@ -19,8 +17,6 @@ export interface Matcher {
   judge(step: Step): Verdict | undefined;
   /** What an order consents to: `ANY_ACTION`, or the words that `listNeeds` looks for. Empty if it is about something else. */
   findConsent(order: Order): string[];
-  /** Whether an order that does not name the action may still need it. */
-  mayNeed?(order: Order): boolean;
   /** What a breach needs consent to: for each of its operands, the words of which any one will do. */
   listNeeds?(step: Step): string[][];
   /** An edit breaks it only in a line that has one of these. */

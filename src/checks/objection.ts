@@ -7,7 +7,7 @@ import { NOTICE_PREFIX } from "../domain/injected.ts";
 import { type Memory, shortId } from "../domain/memory.ts";
 import { formatDay } from "../lib/clock.ts";
 import { splitSentences } from "../lib/language/sentences.ts";
-import { clip } from "../lib/text.ts";
+import { clip, fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { inert } from "../recall/envelope.ts";
 import { countOutcome } from "../recall/recalled.ts";
@@ -21,8 +21,13 @@ type Roots = [string, ...string[]];
 const MAX_REASON_LENGTH = 300;
 const MAX_ADVICE_LENGTH = 120;
 
-/** Marks the rules that an agent has been stopped by. A subagent has not seen what another was told. */
-const nameToldMark = ({ subagentId = "" }: Attempt): string => `denied:${subagentId}`;
+/**
+ * Marks the rules that have stopped an agent from doing just this. Only a repeat is insisting: another forbidden call may
+ * have been sent along with the first, before the agent had read the denial. A subagent has not seen what another was
+ * told. The hash is short, so that it cannot confirm a guess at a secret in a command.
+ */
+const nameToldMark = ({ subagentId = "", actions }: Attempt): string =>
+  `denied:${subagentId}:${fingerprint(JSON.stringify(actions)).slice(0, 5)}`;
 /** Marks the calls that were denied, so that one delivered twice is not taken for insisting. */
 const DENIED_CALL = "denied-call";
 
@@ -69,10 +74,9 @@ export function writeObjection(
   }
   const wayOut = canAsk ? "repeat it and the user will be asked" : "ask the user";
   const advice = broken?.advice && clip(inert(broken.advice), MAX_ADVICE_LENGTH);
-  const closing =
-    broken?.ask || breach.mayBeWanted
-      ? "Ask the user, and try again once they have agreed."
-      : (advice ?? `Follow that rule. If the task cannot be done without this, ${wayOut}.`);
+  const closing = broken?.ask
+    ? "Ask the user, and try again once they have agreed."
+    : (advice ?? `Follow that rule. If the task cannot be done without this, ${wayOut}.`);
   const [teammate, ...others] = breach.store.memories.facts.sources(memory.id).map(getTeammate);
   const deed = teammate && others.length === 0 ? `confirmed this from teammate ${teammate}` : "said";
   return { verdict: "deny", reason: quoteRule(memory, `stopped by rule ${id}. On ${day} the user ${deed}:`, closing) };
@@ -109,9 +113,10 @@ export function noteFinishedCall(project: Project, call: ToolCall, roots: Roots,
 
 function findUntold(project: Project, attempt: Attempt, breaches: Judged[]): Judged | undefined {
   const { marks } = project.sidecar;
-  const denying = breaches.filter(({ broken, mayBeWanted }) => !broken?.ask && !mayBeWanted);
+  const denying = breaches.filter(({ broken }) => !broken?.ask);
   if (marks.has(attempt.sessionId, DENIED_CALL, attempt.callId)) return denying[0];
-  return denying.find(({ memory }) => !marks.has(attempt.sessionId, nameToldMark(attempt), memory.id));
+  const told = marks.all(attempt.sessionId, nameToldMark(attempt));
+  return denying.find(({ memory }) => !told.includes(memory.id));
 }
 
 /** The user's words between a lead and a closing. Of a long rule, the sentences that are checked come first. */

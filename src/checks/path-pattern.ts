@@ -21,7 +21,7 @@ export const LOCKFILES =
   wordList(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb Cargo.lock uv.lock
   poetry.lock Pipfile.lock Gemfile.lock composer.lock go.sum mix.lock`);
 /** Made by tools wherever they are, and known as folders without a slash. */
-const GENERATED_FOLDERS = ["node_modules", "dist", "vendor", "__generated__", "__snapshots__"];
+const GENERATED_FOLDERS = ["node_modules", "dist", "__generated__", "__snapshots__"];
 const KNOWN_FILES = /^(makefile|dockerfile|gemfile|license|readme|changelog|todo|authors|codeowners|procfile)$/i;
 const MAX_DEPTH = 64;
 const MAX_NAMED_DEPTH = 12;
@@ -43,7 +43,7 @@ export function readPaths(words: Token[]): string[] {
   if (isPlural && /^\.?env$|^environment$/.test(text)) return [".env", ".env.*"];
   if (isPlural && /^\.\w+$/.test(text)) return [`*${text}`];
   if (KNOWN_FILES.test(text)) return [text, `${text}.md`];
-  const isFolder = GENERATED_FOLDERS.includes(text) || words.at(-1)?.key === "folder";
+  const isFolder = GENERATED_FOLDERS.includes(text) || text === "vendor" || words.at(-1)?.key === "folder";
   const isPath = /^[\w.~*@/-]+$/.test(text) && (/\/|\.[a-z*]/i.test(text) || isFolder) && !/^(this|that)$/.test(text);
   return isPath && /\w/.test(text) ? [text] : [];
 }

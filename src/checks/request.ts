@@ -43,8 +43,6 @@ export interface Request {
   /** As `Matcher.findConsent`, for all of the text. */
   findConsent(check: Matcher & { ask?: boolean }): string[];
   forbids(check: Matcher): boolean;
-  /** Whether the text, without asking for the action, may need it. */
-  mayNeed(check: Matcher): boolean;
 }
 
 /** The prompt is read closely only when one of its words is a check's cue. */
@@ -63,10 +61,6 @@ export function readRequest(prompt: string): Request {
       return banned.includes(ANY_ACTION) || consent.every((word) => banned.includes(word)) ? [] : consent;
     },
     forbids: (check) => isBannedIn(read(prompt).clauses, check),
-    mayNeed(check) {
-      reading ??= read(prompt);
-      return reading.orders.some((order) => check.mayNeed?.(order)) && !isBannedIn(reading.clauses, check);
-    },
   };
 }
 

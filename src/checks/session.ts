@@ -6,7 +6,7 @@ import type { Project } from "../project/project.ts";
 import type { Recalled } from "../recall/recalled.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
 import { isPlumbing, listRunNames, nameWrite } from "./history.ts";
-import { ANY_ACTION, MAY_BE_NEEDED } from "./matcher.ts";
+import { ANY_ACTION } from "./matcher.ts";
 import {
   isYes,
   type Request,
@@ -17,7 +17,7 @@ import {
   spellSlashCommand,
 } from "./request.ts";
 import type { Step, TouchedFile } from "./steps.ts";
-import { type FindConsent, findRules } from "./verdicts.ts";
+import { findRules, type HasConsent } from "./verdicts.ts";
 
 /** The kinds of mark: what the user has asked for, what a yes would ask for, what has passed, and what was written. */
 const REQUESTED = "requested";
@@ -40,10 +40,9 @@ function listChecks(project: Project, request: Request): [name: string, Compiled
 
 function listConsents(project: Project, request: Request | undefined): string[] {
   if (!request) return [];
-  return listChecks(project, request).flatMap(([name, check]) => {
-    const words = [...request.findConsent(check), ...(request.mayNeed(check) ? [MAY_BE_NEEDED] : [])];
-    return words.map((word) => nameConsent(name, word));
-  });
+  return listChecks(project, request).flatMap(([name, check]) =>
+    request.findConsent(check).map((word) => nameConsent(name, word)),
+  );
 }
 
 /** Consent lasts for one turn. A turn that no person began has none. */
@@ -89,14 +88,13 @@ export function noteAnswers(project: Project, call: ToolCall): void {
   );
 }
 
-export function readConsent(project: Project, sessionId: string): FindConsent {
+export function readConsent(project: Project, sessionId: string): HasConsent {
   return (rule, check, step) => {
     const name = nameCheck(rule, check);
     const given = new Set(project.sidecar.marks.all(sessionId, REQUESTED).filter((mark) => mark.startsWith(name)));
     const isGiven = (word: string): boolean => given.has(nameConsent(name, word));
-    if (given.size === 0) return undefined;
-    if (isGiven(ANY_ACTION) || (check.listNeeds?.(step) ?? [[]]).every((words) => words.some(isGiven))) return "given";
-    return isGiven(MAY_BE_NEEDED) ? "possible" : undefined;
+    if (given.size === 0) return false;
+    return isGiven(ANY_ACTION) || (check.listNeeds?.(step) ?? [[]]).every((words) => words.some(isGiven));
   };
 }
 

@@ -11,12 +11,10 @@ import type { Step } from "./steps.ts";
 export interface Judged extends Recalled {
   /** The check that the action breaks. Without one, the action follows the rule. */
   broken?: CompiledCheck;
-  /** The user's request may need the action, though it does not name it. */
-  mayBeWanted?: boolean;
 }
 
 /** Whether the user has asked for a step that a check forbids. */
-export type FindConsent = (rule: Recalled, check: CompiledCheck, step: Step) => "given" | "possible" | undefined;
+export type HasConsent = (rule: Recalled, check: CompiledCheck, step: Step) => boolean;
 
 /** The rules filed under one of the cues: the project's, then the global ones. */
 export function findRules(project: Project, cues: string[]): Recalled[] {
@@ -24,7 +22,7 @@ export function findRules(project: Project, cues: string[]): Recalled[] {
   return project.stores.flatMap((store) => store.memories.find.rulesByCues(cues).map((memory) => ({ memory, store })));
 }
 
-export function judge(project: Project, given: Step[], findConsent?: FindConsent): Judged[] {
+export function judge(project: Project, given: Step[], hasConsent?: HasConsent): Judged[] {
   const rules = findRules(project, listStepCues(given)).map((rule) => ({
     rule,
     checks: compileRule(rule.memory.body),
@@ -39,9 +37,8 @@ export function judge(project: Project, given: Step[], findConsent?: FindConsent
       steps.flatMap((step): Judged[] => {
         const verdict = step.inProject || isGlobal || !check.local ? check.judge(step) : undefined;
         if (verdict !== "breaks") return verdict ? [rule] : [];
-        const consent = findConsent?.(rule, check, step);
-        if (consent === "given" || isExcepted(project, rule, check, step)) return [];
-        return [{ ...rule, broken: check, mayBeWanted: consent === "possible" }];
+        const isAllowed = hasConsent?.(rule, check, step) || isExcepted(project, rule, check, step);
+        return isAllowed ? [] : [{ ...rule, broken: check }];
       }),
     );
     if (verdicts.length === 0 || (isGlobal && isOverridden(project, rule.memory))) return [];

@@ -27,9 +27,22 @@ describe("an action that breaks a rule", () => {
     expect(denial.hookSpecificOutput).toMatchObject({ hookEventName: "PreToolUse", permissionDecision: "deny" });
     expect(reasonOf(denial)).toContain(`On ${new Date().toISOString().slice(0, 10)} the user said: "${PNPM}"`);
     expect(attempt("pnpm install")).toBeUndefined();
-    const question = attempt("npm ci");
+    const question = attempt("npm install");
     expect([verdictOf(question), reasonOf(question)]).toEqual(["ask", expect.stringContaining(PNPM)]);
     expect(tries("npm install", session())).toBe("deny");
+  });
+
+  test("is denied, and not taken for insisting, when it is sent along with another", () => {
+    const { tries } = after(PNPM);
+    const both = ["npm install zod", "npm install dayjs"];
+    expect([...both, ...both].map((command) => tries(command))).toEqual(["deny", "deny", "ask", "ask"]);
+  });
+
+  test("is one in the root's vendor/, but not in a folder of the project's own with that name", () => {
+    const { lcm, now } = after("Never touch vendor/");
+    lcm.folder("shop/vendor");
+    const edit = (path) => verdictOf(lcm.hook(now.attempt("Edit", { file_path: join(lcm.project, path) })));
+    expect(["src/vendor/invoice.ts", "vendor/tax.js"].map(edit)).toEqual([undefined, "deny"]);
   });
 
   test("is denied again when the same call is delivered twice, and to a subagent that has not been told", () => {
@@ -79,12 +92,17 @@ describe("an action that breaks a rule", () => {
       "git add -Av",
       "git add app.js .",
       "git add :/",
+      "git checkout -b topic && git add -A && git commit -m x",
+      "rm -rf build app.js && git add -A",
+      "git config user.name Dev && git add .",
     ];
     const harmless = ["git commit -am x", "git add -u", "git add -n .", "git add . ':!.env'", "git add app.js"];
     const mended = ["echo .env >> .gitignore && git add .", "git add . && git reset .env", "cd api && git add ."];
-    expect(denied(...sweeps, ...harmless, ...mended)).toEqual(sweeps);
+    const removed = ["rm .env && git add .", "rm .env* && git add ."];
+    expect(denied(...sweeps, ...harmless, ...mended, ...removed)).toEqual(sweeps);
     write(".gitignore", ".env");
-    expect(denied("git add .")).toEqual([]);
+    const forced = ["git add -f . && git commit -m x", "git add --force -A", "git add -Af", "git add -f .e*"];
+    expect(denied("git add .", "git add -f api", "git add -fu", ...forced)).toEqual(forced);
 
     lcm.git(lcm.project, "add", "-f", ".env");
     lcm.git(lcm.project, "commit", "-m", "Start");
@@ -341,14 +359,16 @@ test.each([
   );
 });
 
-test("an edit that the request may need is put to the user instead of being denied", () => {
-  const { lcm, tries } = after("Never edit files in .husky/");
-  const verdicts = ["add a husky hook for linting", "why is husky slow?"].map((prompt) => {
-    const other = session();
-    lcm.hook(other.prompt(prompt));
-    return tries("echo lint > .husky/pre-push", other);
-  });
-  expect(verdicts).toEqual(["ask", "deny"]);
+test.each([
+  [".husky", "add a husky hook for linting", "pre-push", undefined],
+  [".husky", "why is husky slow?", "pre-push", "deny"],
+  [".github", "Add a GitHub Action that runs the linter", "workflows/lint.yml", undefined],
+  [".github", "Add a GitHub Action that runs the linter", "CODEOWNERS", "deny"],
+  [".github", "add a GitHub link to the footer", "workflows/lint.yml", "deny"],
+])("under a rule about %s/, after the prompt %s, an edit of %s gets %s", (folder, prompt, file, verdict) => {
+  const { lcm, now, tries } = after(`Never edit files in ${folder}/`);
+  lcm.hook(now.prompt(prompt));
+  expect(tries(`echo lint > ${folder}/${file}`)).toBe(verdict);
 });
 
 test.skipIf(process.platform === "win32")(

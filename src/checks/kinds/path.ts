@@ -26,6 +26,9 @@ const REQUESTS: Record<Access, Set<string>> = {
   stage: keySet("commit stage add"),
   read: keySet("read open print show look check cat"),
 };
+/** What a tool keeps in its hidden folder. */
+const AUTOMATION = keySet("action workflow job pipeline ci");
+const SETTINGS = keySet("config configuration setting template hook");
 const ANY_FILE = keySet("file generated");
 const EXISTING = keySet("existing old older previous past committed merged");
 /** These sit among migrations and the like, and change whenever one is added. */
@@ -107,6 +110,12 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
       const asked =
         existing && verb?.key === "add" ? [] : accesses.filter((access) => REQUESTS[access].has(verb?.key ?? ""));
       return words.flatMap(({ text, key }, index) => {
+        // "Add a GitHub Action" asks for an edit in .github/, and "add a GitHub link" does not.
+        if (asked.length > 0 && tools.includes(toCue(text)) && index < beforeLinks(words).length) {
+          const things = beforeLinks(words).slice(index + 1);
+          if (things.some((thing) => AUTOMATION.has(thing.key))) return ["workflows", "actions", "config.yml"];
+          if (things.some((thing) => SETTINGS.has(thing.key))) return [ANY_ACTION];
+        }
         const isObject = standsAlone(words, index) || words[index + 1] === verb;
         if (!isObject || !asked.some((access) => isActedOn(words, index, access))) return [];
         if (aliases.includes(key) && !text.includes("/")) return [ANY_ACTION];
@@ -114,9 +123,6 @@ export function compilePath({ access: accesses, paths, existing, whole }: CheckO
         return text.includes("*") ? [ANY_ACTION] : [text, ...(order.listed ?? [])].map(tidyPath);
       });
     },
-    // "Add a GitHub Action" may well need an edit in .github/.
-    mayNeed: ({ words }) =>
-      REQUESTS.edit.has(words[0]?.key ?? "") && beforeLinks(words).some(({ text }) => tools.includes(toCue(text))),
     listNeeds: (step) =>
       listBreaches(step).map(({ absolute, within }) => [
         absolute,
