@@ -65,6 +65,15 @@ export class FactLog {
     return changes > 0;
   }
 
+  has(id: string): boolean {
+    return this.db.get("SELECT 1 FROM facts WHERE id = ?", id) !== undefined;
+  }
+
+  /** The id of the latest source. It stays in the log for good, through a purge or a merge too. */
+  lastSaid(): string | undefined {
+    return this.db.column<string>("SELECT id FROM facts WHERE +type = 'said' ORDER BY seq DESC LIMIT 1")[0];
+  }
+
   isErased(id: string): boolean {
     return this.db.get("SELECT 1 FROM facts WHERE target = ? AND type = 'erased'", id) !== undefined;
   }
