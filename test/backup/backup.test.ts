@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -132,6 +132,45 @@ test("a backup replaces only an earlier backup", () => {
   expect(box.attempt(["backup", join(box.home, "no/such")]).stderr).toContain("Cannot write");
   for (const _ of [1, 2]) box.run(["backup", "b"]);
   expect(readdirSync(box.project)).toEqual(["b"]);
+});
+
+test("a backup goes through a link, and clears away what a killed one left", () => {
+  const { box, file } = backedUp();
+  const link = join(box.project, "link");
+  symlinkSync(file, link);
+  box.write(join(box.folder("lcm.backup.lcm-partial-99999999"), "snapshot"), "all of the data");
+  box.run(["store", "Always sign commits."]);
+  box.run(["backup", link]);
+  expect(readdirSync(box.home).filter((name) => name.startsWith("lcm.backup"))).toEqual(["lcm.backup"]);
+  rmSync(box.data, { recursive: true });
+  box.run(["restore", file]);
+  expect(texts(box)).toContain("Always sign commits.");
+});
+
+test("after the data was lost, a backup does not replace the only copy", () => {
+  const { box, file } = backedUp();
+  const whole = readFileSync(file);
+  rmSync(box.data, { recursive: true });
+  expect(box.attempt(["backup", file]).stderr).toContain("Run `lcm restore` on it first");
+  box.run(["store", "Always use pnpm."]);
+  box.run(["store", "--global", "Always write tests first."]);
+  expect(box.attempt(["backup", file]).stderr).toContain("Run `lcm restore` on it first");
+  expect(readFileSync(file).equals(whole)).toBe(true);
+  box.run(["restore", file]);
+  expect(box.json(["backup", file]).messages).toBe(6);
+  // What the user erased is not lost.
+  box.run(["purge", "--all", "--yes"]);
+  expect(box.json(["backup", file])).toMatchObject({ memories: 0, messages: 0 });
+});
+
+test("a restore replaces a damaged database, and keeps what came after the backup", () => {
+  const { box, file } = backedUp();
+  box.run(["store", "Always sign commits."]);
+  const before = texts(box);
+  writeFileSync(box.databaseFile(), readFileSync(box.databaseFile()).fill(7, 8192));
+  rmSync(join(box.databaseFile(), "../archive"), { recursive: true });
+  expect(box.run(["restore", file])).toContain("set a damaged database aside");
+  expect([texts(box), finds(box, "walrus")]).toEqual([before, 1]);
 });
 
 test("a restored machine syncs as a new device, and one that has left sync stays out", () => {

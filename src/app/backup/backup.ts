@@ -1,10 +1,11 @@
-import { mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { errorMessage, isFileError, LcmError } from "../../lib/errors.ts";
 import { listFolder } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
+import { isAlive } from "../../lib/processes.ts";
 import type { Project } from "../../project/project.ts";
-import { BACKED_UP_NAME, isBackup, pack, STORE_ID } from "../../store/backup/backup-file.ts";
+import { BACKED_UP_NAME, type Entry, isBackup, pack, readLastFacts, STORE_ID } from "../../store/backup/backup-file.ts";
 import { everyProject } from "../import/open-project.ts";
 import { sweep } from "../import/sweep.ts";
 
@@ -22,9 +23,10 @@ export function backUp(home: Home, file: string): Contents & { stores: number } 
   const existing = statSync(file, { throwIfNoEntry: false });
   if (existing && !(existing.isFile() && (existing.size === 0 || isBackup(file))))
     throw new LcmError(`${file} exists and is not a backup of lcm's, so it is left as it is. Give another file name.`);
+  const lacking = new Set(readLastFacts(file));
   const total = { stores: 0, memories: 0, messages: 0 };
 
-  function* listEntries(snapshot: string): Generator<[string, string]> {
+  function* listEntries(snapshot: string): Generator<Entry> {
     for (const project of everyProject(home)) {
       // The queue is not backed up, so what waits in it is learned first.
       const [failure] = sweep([project]).failures;
@@ -33,9 +35,17 @@ export function backUp(home: Home, file: string): Contents & { stores: number } 
       total.stores++;
       total.memories += memories;
       total.messages += messages;
+      const { facts } = project.memories;
+      for (const id of lacking) if (facts.has(id)) lacking.delete(id);
+      const lastFact = facts.lastSaid();
       project.archive.db.copyTo(snapshot);
-      yield [`projects/${project.id}/memory.db`, snapshot];
+      yield [`projects/${project.id}/memory.db`, snapshot, lastFact];
       rmSync(snapshot);
+    }
+    // After a loss, a scheduled backup or a slip for `lcm restore` would otherwise destroy the only copy.
+    if (lacking.size) {
+      const next = "Run `lcm restore` on it first, or delete it, or give another file name.";
+      throw new LcmError(`${file} holds memories that this machine lacks, so it is left as it is. ${next}`);
     }
     const stores = listFolder(home.projects).filter((id) => STORE_ID.test(id));
     for (const folder of ["", "reflection/", "sync/", "folders/", ...stores.map((id) => `projects/${id}/`)]) {
@@ -46,9 +56,11 @@ export function backUp(home: Home, file: string): Contents & { stores: number } 
 
   let drafts: string | undefined;
   try {
-    drafts = mkdtempSync(join(dirname(resolve(file)), ".lcm-backup-"));
+    // A link, as to another disk, stays one.
+    const target = existing ? realpathSync(file) : file;
+    drafts = makeDraftFolder(target);
     pack(join(drafts, "backup"), listEntries(join(drafts, "snapshot")));
-    renameSync(join(drafts, "backup"), file);
+    renameSync(join(drafts, "backup"), target);
     return total;
   } catch (error) {
     if (!isFileError(error)) throw error;
@@ -56,4 +68,16 @@ export function backUp(home: Home, file: string): Contents & { stores: number } 
   } finally {
     if (drafts) rmSync(drafts, { recursive: true, force: true });
   }
+}
+
+/** A backup that was killed leaves a whole copy of the data in its folder, so the next one removes that. */
+function makeDraftFolder(file: string): string {
+  const [parent, prefix] = [dirname(file), `${basename(file)}.lcm-partial-`];
+  for (const name of listFolder(parent).filter((name) => name.startsWith(prefix))) {
+    const pid = Number(name.slice(prefix.length));
+    if (pid === process.pid || (pid && !isAlive(pid))) rmSync(join(parent, name), { recursive: true, force: true });
+  }
+  const folder = join(parent, prefix + process.pid);
+  mkdirSync(folder, { mode: 0o700 });
+  return folder;
 }

@@ -30,6 +30,8 @@ import { copySettings, copyStore } from "../curation/merge.ts";
 import { addPattern } from "../curation/patterns.ts";
 import { pruneMessages } from "../curation/prune.ts";
 import { listUnpackedBackups } from "../curation/purge.ts";
+import { repairStores } from "../doctor/repair.ts";
+import { surveyStores } from "../doctor/survey.ts";
 import { type Contents, countContents } from "./backup.ts";
 
 export interface Restored {
@@ -47,6 +49,9 @@ export function restoreFrom(home: Home, file: string): Restored {
   try {
     const result: Restored = { madeAt: unpack(file, unpacked.root), stores: [], notes: [] };
     requireSound(file, unpacked);
+    // Damage is a common reason to restore, and nothing can be added to a damaged database.
+    const damaged = surveyStores(home, GLOBAL).filter(({ faults }) => faults.length > 0);
+    result.notes.push(...repairStores(home, damaged).map(oneLine));
     restoreSettings(unpacked, home, result.notes);
     // The global store comes last, since a project's purges also take rules out of it.
     const records = knownProjects(unpacked).sort((a, b) => Number(a.path === GLOBAL) - Number(b.path === GLOBAL));

@@ -14,8 +14,12 @@ import { type StoreSurvey, surveyStores } from "./survey.ts";
 
 /** `lcm doctor --fix`. Returns what it did. Each step may be killed, and run again. */
 export function repair(home: Home, here: string): string[] {
-  const done = mendModes(home);
-  for (const store of surveyStores(home, here)) {
+  return [...mendModes(home), ...repairStores(home, surveyStores(home, here))];
+}
+
+export function repairStores(home: Home, stores: StoreSurvey[]): string[] {
+  const done: string[] = [];
+  for (const store of stores) {
     // What is locked, newer or unwritable is not ours to mend, and the checks name it.
     if (store.path === undefined || store.faults.some(({ kind }) => kind !== "damaged")) continue;
     const project = new Project(home, readRecord(home, store.id) ?? store.path);

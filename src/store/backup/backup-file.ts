@@ -29,12 +29,18 @@ export const BACKED_UP_NAME = new RegExp(
 
 const manifestSchema = z.object({
   madeAt: z.number(),
+  /** The latest fact of each store. A data folder that holds them all has not lost what the backup holds. */
+  lastFacts: z.array(z.string()).default([]),
   files: z.array(z.object({ name: z.string().regex(BACKED_UP_NAME), parts: z.array(z.int()) })),
 });
 
-/** Writes a new backup. Each entry gives a file's name in the data folder, and the path to read it from. */
-export function pack(file: string, entries: Iterable<[name: string, path: string]>): void {
-  const manifest: z.infer<typeof manifestSchema> = { madeAt: Date.now(), files: [] };
+type Manifest = z.infer<typeof manifestSchema>;
+
+/** A file's name in the data folder, the path to read it from and, for a database, the id of its latest fact. */
+export type Entry = [name: string, path: string, lastFact?: string];
+
+export function pack(file: string, entries: Iterable<Entry>): void {
+  const manifest: Manifest = { madeAt: Date.now(), lastFacts: [], files: [] };
   ensurePrivateFile(file);
   const db = new Database(file);
   const add = (id: number | null, data: Buffer | string): number =>
@@ -43,8 +49,10 @@ export function pack(file: string, entries: Iterable<[name: string, path: string
     db.exec(`PRAGMA application_id = ${SIGNATURE.bytes.readInt32BE()}; PRAGMA user_version = ${VERSION}`);
     db.transaction(() => {
       db.exec("CREATE TABLE parts (id INTEGER PRIMARY KEY, data BLOB NOT NULL)");
-      for (const [name, path] of entries)
+      for (const [name, path, lastFact] of entries) {
         manifest.files.push({ name, parts: Array.from(readParts(path), (part) => add(null, part)) });
+        if (lastFact) manifest.lastFacts.push(lastFact);
+      }
       add(0, JSON.stringify(manifest));
     });
   } finally {
@@ -54,6 +62,26 @@ export function pack(file: string, entries: Iterable<[name: string, path: string
 
 /** Writes a backup's files into an empty folder, and returns when it was made. */
 export function unpack(file: string, folder: string): number {
+  return readBackup(file, ({ madeAt, files }, read) => {
+    for (const { name, parts } of files) {
+      makePrivateFolder(dirname(join(folder, name)));
+      for (const id of parts) appendFileSync(join(folder, name), read(id), { mode: 0o600, flush: true });
+    }
+    return madeAt;
+  });
+}
+
+/** None for a backup that cannot be restored. */
+export function readLastFacts(file: string): string[] {
+  try {
+    return readBackup(file, ({ lastFacts }) => lastFacts);
+  } catch (error) {
+    if (error instanceof RestoreRefusal) return [];
+    throw error;
+  }
+}
+
+function readBackup<T>(file: string, work: (manifest: Manifest, read: (part: number) => Buffer) => T): T {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw refuseRestore(file, "there is no such file");
   if (!isBackup(file)) throw refuseRestore(file, "it is not a file that `lcm backup` wrote");
   const db = new Database(file, undefined, "snapshot");
@@ -64,12 +92,7 @@ export function unpack(file: string, folder: string): number {
   try {
     if (db.column("PRAGMA user_version")[0] !== VERSION)
       throw refuseRestore(file, "a newer lcm wrote it. Upgrade lcm first");
-    const { madeAt, files } = manifestSchema.parse(JSON.parse(read(0).toString()));
-    for (const { name, parts } of files) {
-      makePrivateFolder(dirname(join(folder, name)));
-      for (const id of parts) appendFileSync(join(folder, name), read(id), { mode: 0o600, flush: true });
-    }
-    return madeAt;
+    return work(manifestSchema.parse(JSON.parse(read(0).toString())), read);
   } catch (error) {
     if (error instanceof RestoreRefusal || isFileError(error)) throw error;
     throw refuseRestore(file, "it is cut short or damaged. Copy it again from where it was made");
