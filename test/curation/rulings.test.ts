@@ -170,7 +170,7 @@ test("undoing forget puts a memory back as it was, and vouches for nothing", () 
   expect(box.memories("all")).toEqual(before);
 });
 
-test("confirm --all takes candidates and imported rules, and leaves one that would end a rule", () => {
+test("confirm --all takes candidates and imported rules, and leaves what would end a rule or asks to forget one", () => {
   const box = sandbox();
   box.run(["store", "Always use pnpm, never npm."]);
   const memories = [
@@ -179,6 +179,9 @@ test("confirm --all takes candidates and imported rules, and leaves one that wou
     { kind: "rule", text: "Always use npm, never pnpm.", status: "candidate" },
   ];
   box.run(["import-knowledge", box.write(`${box.home}/rules.json`, { version: 2, memories })]);
+  const asked = transcript(box.folder("past"), { cwd: box.project }).user("forget the rule about kittens");
+  box.run(["import", asked.file]);
+  expect(box.memories("candidate").map(({ text }) => text)).toContain("forget the rule about kittens");
   expect(box.attempt(["confirm"]).stderr).toContain("either ids or --all");
   expect(box.json(["confirm", "--all"]).map(({ text }) => text)).toEqual([memories[0].text, memories[1].text]);
   expect(box.memories().map(({ text }) => text)).toContain("Always use pnpm, never npm.");

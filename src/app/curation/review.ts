@@ -76,7 +76,12 @@ export function openReviewQueue(
       store.memories.find
         .all({ statuses: ["candidate"], kinds, limit })
         .filter(({ id }) => !asked.has(id))
-        .map((memory) => ({ memory, store, ...QUESTIONS.keep, explain: () => explainDoubt({ memory, store }) })),
+        .map((memory) => ({
+          memory,
+          store,
+          ...QUESTIONS.keep,
+          explain: () => findHazard({ memory, store }) ?? explainDoubt({ memory, store }),
+        })),
     );
   return {
     length: candidates.reduce((sum, count) => sum + count, first.length - asked.size + last.length),
@@ -87,13 +92,15 @@ export function openReviewQueue(
 
 /**
  * Confirms the candidates and the unchecked rules that wait. What needs a look stays: a teammate's memory, a stale one,
- * a proposed check, and a candidate that would end another memory. Of two that contradict, the later comes first.
+ * a proposed check, a script's words, a request to forget, and a candidate that would end another memory. Of two that
+ * contradict, the later comes first.
  */
 export function confirmAll(project: Project): { confirmed: RulingResult[]; left: number } {
   const waiting = openReviewQueue((read) => project.stores.flatMap(read), project).read();
   const confirmed = waiting.flatMap(({ memory, store, proposal, answers }) => {
     const isPlain = memory.status === "candidate" || answers.includes("leaveUnchecked");
     if (proposal !== "confirm" || !isPlain || memory.origin === "team") return [];
+    if (memory.status === "candidate" && findHazard({ memory, store })) return [];
     const endsAnother = findConflicts(store.memories, memory.id).some(({ status }) => status === "active");
     return endsAnother ? [] : confirm({ memory, store });
   });
@@ -146,11 +153,18 @@ async function decideSharing(found: Recalled, ruling: "share" | "unshare"): Prom
   return { ...report("Shared", found), caveats };
 }
 
+/** Why a candidate may be no word of the user's, or no rule at all. */
+function findHazard({ memory, store }: Recalled): string | undefined {
+  const sources = store.memories.facts.sources(memory.id).map(({ content }) => content);
+  if (sources.every(({ scripted }) => scripted)) return "From a one-prompt headless run, whose text may not be yours.";
+  const endsNothing = findConflicts(store.memories, memory.id).every(({ status }) => status !== "active");
+  if (endsNothing && sources.every(({ trust }) => trust === "retracting" || trust === "tentative"))
+    return "It takes something back, but ends no rule that lcm knows. Confirming it makes these words a rule.";
+  return undefined;
+}
+
 /** Why a candidate is not active. */
 function explainDoubt({ memory, store }: Recalled): string {
-  if (store.memories.facts.sources(memory.id).every(({ content }) => content.scripted)) {
-    return "From a one-prompt headless run, whose text may not be yours.";
-  }
   const rules = findConflicts(store.memories, memory.id).filter(
     ({ kind, status }) => kind === "rule" && status === "active",
   );
