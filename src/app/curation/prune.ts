@@ -1,7 +1,9 @@
 // Erases old messages from every byte that lcm wrote, and keeps what was learned from them.
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { eraseMessages } from "../../archive/maintain.ts";
 import { LcmError } from "../../lib/errors.ts";
+import { writeDurableFile } from "../../lib/files.ts";
 import type { Project } from "../../project/project.ts";
 import { addTombstones, notePruned } from "../../project/purges.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
@@ -20,8 +22,12 @@ export function pruneMessages(project: Project, before: number): { messages: num
   if (failure) throw new LcmError(failure);
   const { archive, files, sidecar } = project;
   project.transaction(() => notePruned(files.pruned, before - 1));
+  const sessions = archive.sessions().filter(({ startedAt }) => startedAt < before);
+  // Rewriting a large database locks it for seconds, so that is done only while this file says that it is owed.
+  const owed = join(files.folder, "prune-unfinished.txt");
+  if (sessions.length) writeDurableFile(owed, "");
   let messages = 0;
-  for (const { id } of archive.sessions().filter(({ startedAt }) => startedAt < before)) {
+  for (const { id } of sessions) {
     project.transaction(() => {
       const ids = eraseMessages(project, id, ({ at }) => at < before).map((message) => message.id);
       addTombstones(files.purgedMessages, ids);
@@ -30,7 +36,8 @@ export function pruneMessages(project: Project, before: number): { messages: num
   }
   deleteEventsBefore(sidecar, before);
   leaveNoTrace(sidecar.db);
-  leaveNoTrace(archive.db);
+  if (existsSync(owed)) leaveNoTrace(archive.db);
+  rmSync(owed, { force: true });
   const notErased = setAsideCopies(project.mainFile).filter((copy) => !isRecovered(copy));
   for (const copy of listCopies(project))
     if (!notErased.some((kept) => copy.startsWith(kept))) rmSync(copy, { force: true, recursive: true });

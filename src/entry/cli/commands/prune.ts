@@ -38,8 +38,9 @@ export const command = defineCommand("prune", {
 
     if (!options.yes) {
       const what = describe(sum(visit(({ archive }) => archive.countBefore(before))));
-      if (!isInteractive()) throw new LcmError(`This erases ${what} for good. Pass --yes to go ahead.`);
-      if (!(await confirmed(`Erase ${what}? This cannot be undone.`))) return say("Nothing was erased.");
+      const effect = `This erases ${what} for good, and no later import reads anything that old.`;
+      if (!isInteractive()) throw new LcmError(`${effect} Pass --yes to go ahead.`);
+      if (!(await confirmed(`${effect} Go ahead?`))) return say("Nothing was erased.");
     }
     const results = visit(pruneMessages);
     const messages = sum(results.map((result) => result.messages));
