@@ -4,7 +4,7 @@ import { cleanNote } from "../learn/note.ts";
 import { LcmError } from "../lib/errors.ts";
 import type { Project } from "../project/project.ts";
 import { createSessionRedactor } from "../project/session-secrets.ts";
-import { readForgetRequest } from "../rules/forget-request.ts";
+import { readForgetRequest, withdrawsRequest } from "../rules/forget-request.ts";
 import type { LiveSession } from "../store/queue/session-log.ts";
 import { lookUpMemory } from "./curation/lookup.ts";
 import { forget, type RulingResult, report } from "./curation/rulings.ts";
@@ -29,12 +29,14 @@ export function forgetFromModel(project: Project, typedId: string, given: string
   const quote = cleanNote(project, given);
   const redact = createSessionRedactor(project.home, session.id, project.redact);
   const { marks } = project.sidecar;
-  const seen = new Set<string>();
-  for (const { text, at } of listTypedPrompts(project, session, redact)) {
+  const prompts: { text: string; at: number }[] = [];
+  for (const prompt of listTypedPrompts(project, session, redact)) {
     // The transcript repeats the prompts that the hooks have seen, under slightly other times.
-    if (seen.has(text)) continue;
-    if (seen.add(text).size > RECENT_PROMPTS) break;
-    const request = readForgetRequest(quote, redact(text), memory);
+    if (!prompts.some(({ text }) => text === prompt.text) && prompts.push(prompt) > RECENT_PROMPTS) break;
+  }
+  for (const [index, { text, at }] of prompts.slice(0, RECENT_PROMPTS).entries()) {
+    const request = readForgetRequest(quote, redact(text), memory, prompts[index + 1]?.text);
+    if (!request && withdrawsRequest(text)) break;
     if (!request || (request === "pointed" && marks.has(session.id, POINTED, String(at)))) continue;
     if (request === "pointed") marks.add(session.id, POINTED, [String(at)]);
     const ruled = forget(found);

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readForgetRequest } from "../../../src/rules/forget-request.ts";
 import { session } from "../../support/payloads.ts";
@@ -20,6 +21,9 @@ test.each([
   ["you always forget the pnpm rule", undefined],
   ["forget the pnpm rule for now", undefined],
   ["remove pnpm from the Dockerfile", undefined],
+  ["remove the first one", undefined],
+  ["delete the eslint rule for pnpm imports", undefined],
+  ["delete that rule", "pointed"],
   ["forget it", undefined],
   ["fix the pnpm install", undefined],
   ["why is 3f2a there?", undefined],
@@ -51,6 +55,33 @@ test("the model lists memories, and forgets one only on the user's word, with a 
   const [, undo] = systemMessage.split('forgot "Always use tabs.". Undo: lcm ');
   box.run(undo.split(" "));
   expect(await list()).toHaveLength(2);
+});
+
+test.each([
+  [["What do you remember?", "remove the first one"], "remove the first one", "Forgot"],
+  [["List the open branches", "remove the first one"], "remove the first one", "Not forgotten"],
+  [["forget that rule", "no, the one on tabs"], "forget that rule", "Forgot"],
+  [["forget that rule", "no wait, keep it"], "forget that rule", "Not forgotten"],
+  [["forget that rule", "No."], "forget that rule", "Not forgotten"],
+])("a request is read with the prompts around it: %j", async (prompts, quote, expected) => {
+  const box = sandbox();
+  box.run(["store", "Always use tabs."]);
+  const { call, hook } = await box.mcp();
+  const s = session();
+  for (const prompt of prompts) await hook(s.prompt(prompt));
+  const { content } = await call("lcm_forget", { id: box.memories()[0].id, quote });
+  expect(content[0].text).toContain(expected);
+});
+
+test("the list warns of a memory that sessions are no longer told", async () => {
+  const box = sandbox();
+  const script = box.write(`${box.project}/gen.sh`, "");
+  box.run(["store", "Always run gen.sh before building."]);
+  const { call } = await box.mcp();
+  const warn = async () => (await call("lcm_list")).structuredContent.memories[0].warning;
+  expect(await warn()).toBeUndefined();
+  rmSync(script);
+  expect(await warn()).toContain("Do not act on it");
 });
 
 test("changing memories from the agent's shell is put to the user, unless their slash command asked for it", () => {

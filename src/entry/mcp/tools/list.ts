@@ -2,12 +2,14 @@ import * as z from "zod";
 import { KINDS, shortId } from "../../../domain/memory.ts";
 import { formatDay } from "../../../lib/clock.ts";
 import { clip } from "../../../lib/text.ts";
+import { createWithholdingTest } from "../../../recall/withheld.ts";
 import { reportMemory } from "../../../store/memory/report.ts";
 import { SEARCH_FILTERS } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
 /** These keep a page under the client's limit. */
 const MOST = { memories: 40, characters: 400 };
+const WITHHELD = "Do not act on it: what it names is gone, or a rule forbids it.";
 
 export const tool = defineTool({
   name: "lcm_list",
@@ -17,7 +19,7 @@ export const tool = defineTool({
     status: z.enum(["active", "candidate"]).optional().describe("a candidate waits for the user's word"),
     offset: SEARCH_FILTERS.offset,
   }),
-  run(project, { kind, status = "active", offset = 0 }) {
+  run(project, { kind, status = "active", offset = 0 }, session) {
     const end = offset + MOST.memories;
     const found = [];
     for (const each of kind ? [kind] : KINDS) {
@@ -26,10 +28,12 @@ export const tool = defineTool({
         for (const memory of memories) found.push({ memory, store });
       }
     }
+    const isWithheld = createWithholdingTest(project, session?.worktree ?? project.path);
     const memories = found.slice(offset, end).map(({ memory, store }) => {
       const { id, kind, text, voice, folder, project } = reportMemory(memory, store);
       const said = formatDay(memory.lastAt);
-      return { id: shortId(id), kind, text: clip(text, MOST.characters), voice, said, project, folder };
+      const warning = isWithheld({ memory, store }) ? WITHHELD : undefined;
+      return { id: shortId(id), kind, text: clip(text, MOST.characters), voice, said, project, folder, warning };
     });
     const data = { memories, nextOffset: found.length > end ? end : undefined };
     return { text: JSON.stringify(data), data };
