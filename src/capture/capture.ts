@@ -13,7 +13,7 @@ import { maskCommand } from "../lib/privacy/mask-command.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import { parseShell } from "../lib/shell/parse.ts";
 import { clip, fingerprint } from "../lib/text.ts";
-import { hashErrorLine, showsOwnFailure } from "./error-signature.ts";
+import { hashErrorLine, showsOwnFailure, suggestsFailure } from "./error-signature.ts";
 import type { Extractor } from "./extractor.ts";
 import { relativeTo } from "./extractor.ts";
 import { isOwnAction } from "./own-actions.ts";
@@ -21,7 +21,7 @@ import { isOwnAction } from "./own-actions.ts";
 /** A longer command is a program, not a step to repeat. */
 const MAX_COMMAND_LENGTH = 2000;
 
-/** A command that could not do its work says so briefly. Longer output is not worth a hook's time. */
+/** A command that could not do its work says so briefly. Of longer output only the end is worth a hook's time. */
 const MAX_PIPED_OUTPUT = 4000;
 
 const EXTRACTORS = Object.values(import.meta.glob<{ extract: Extractor }>("./extractors/*.ts", { eager: true }));
@@ -39,10 +39,13 @@ export function capture(activity: Activity, place: Place, redact: Redact): Event
 function revealFailure(toolCall: ToolCall, redact: Redact): Outcome | undefined {
   const { outcome } = toolCall;
   const [action] = findActions(toolCall, "command");
-  if (outcome.status !== "succeeded" || !outcome.output || outcome.output.length > MAX_PIPED_OUTPUT) return undefined;
+  if (outcome.status !== "succeeded" || !outcome.output) return undefined;
   if (!action || !parseShell(action.command).statusHidden) return undefined;
-  const output = redact(outcome.output);
-  return { status: showsOwnFailure(output, action.command) ? "failed" : "succeeded", output };
+  // Nothing of longer output is kept, not even a hash, so it needs no redaction.
+  const output = outcome.output.length > MAX_PIPED_OUTPUT ? undefined : redact(outcome.output);
+  if (output && showsOwnFailure(output, action.command)) return { status: "failed", output };
+  const isDoubtful = suggestsFailure(output ?? outcome.output.slice(-MAX_PIPED_OUTPUT), action.command);
+  return { status: isDoubtful ? "unknown" : "succeeded", output };
 }
 
 function capturePrompt(prompt: Prompt, place: Place): Event[] {

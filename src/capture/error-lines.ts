@@ -18,7 +18,7 @@ const COMMONPLACE =
 
 /** What a command printed, if it failed or a pipe may have hidden that it did. `events` are those of the same call. */
 export function readErrorOutput(activity: Activity | undefined, events: Event[]): string {
-  const mayHaveFailed = events.some(({ call }) => call?.command && (call.outcome === "failed" || call.piped));
+  const mayHaveFailed = events.some(({ call }) => call?.command && call.outcome !== "succeeded");
   if (!mayHaveFailed || activity?.kind !== "tool" || !("output" in activity.outcome)) return "";
   const isSensitive = activity.actions.some(
     (action) => action.type === "command" && touchesSensitivePath(action.command),

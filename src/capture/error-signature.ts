@@ -9,6 +9,7 @@ import { ERROR_KINDS, type ErrorKind, findErrorKind } from "./error-kinds.ts";
 const END_CHARACTERS = 6000;
 const LINE_CHARACTERS = 400;
 const MAX_ERROR_LINES = 6;
+const MAX_ENDING_LINES = 12;
 const MAX_BLAMABLE_WORDS = 500;
 
 const COMPILER_CODE = /(?<=error[ [])(?:TS|CS|E)\d{4,5}\b/;
@@ -17,6 +18,11 @@ const NODE_CODE = /\bERR(?:_[A-Z]{2,15}){1,6}\b/;
 const ERRNO = /(?<=\bcode:? '?|Error: )E(?!RROR)[A-Z]{3,20}\b/;
 const SHELL_COMPLAINT = /^(?:\(eval\)|[\w/]{0,40}sh):/;
 const COMPLAINT = /\b(?:error|fatal|failed|cannot|unable|invalid)\b/i;
+/** Words in which programs give up, other than in a file's name or a count of none. */
+const GIVING_UP =
+  /(?<![\w/.-]|\b(?:0|no) )(?:\w{0,30}(?:error|exception)|fatal|failed|failure|cannot|can't|could(?: not|n't)|unable|invalid|denied|refus(?:ed|ing)|abort(?:ed|ing)|killed|panic|traceback|unsupported|not (?:found|supported|allowed|installed)|no such|segmentation fault)(?![\w/-]|\.\w|[:=] ?0\b)/;
+const GOOD_ENDING =
+  /\b[1-9]\d* pass|^ok\b|\bsuccess|\b(?:built|done|finished|completed?) in\b|^added \d|\bup to date\b/;
 
 interface NamedError {
   name: string;
@@ -50,6 +56,26 @@ export function showsOwnFailure(output: string, command: string): boolean {
   if (!main || others.length > 0) return false;
   if (isProbe(main)) return opensOutput && cause === "usage" && blamed.startsWith("-");
   return opensOutput || lines.length <= MAX_ERROR_LINES;
+}
+
+/**
+ * Whether output ends as if the line had failed, for whatever reason. That is too little to name an error by, but enough
+ * not to count the run as a success. Failing tests and lint errors show that the command itself works.
+ */
+export function suggestsFailure(output: string, command: string): boolean {
+  const main = listWorkingCommands(command).findLast(({ upstream }) => !upstream);
+  const lines = printable(output).toLowerCase().split("\n");
+  const said = lines.map((line) => line.trim().slice(0, LINE_CHARACTERS)).filter(Boolean);
+  // What a probe was asked to print may say anything.
+  if (!main || isProbe(main)) return /^(?:error|fatal)\b/.test(said[0] ?? "") && main?.goal.includes(" ") === true;
+  const typed = command.toLowerCase();
+  const isComplaint = (line: string): boolean => {
+    const word = GIVING_UP.exec(line)?.[0];
+    return word !== undefined && !typed.includes(word) && !/\bwarn/.test(line);
+  };
+  const verdict = said.slice(-MAX_ENDING_LINES).findLast((line) => GOOD_ENDING.test(line) || isComplaint(line));
+  if (verdict === undefined || !isComplaint(verdict)) return false;
+  return findErrorKind(diagnose(output, undefined).name).cause !== "code";
 }
 
 function keepEnds(output: string): string {

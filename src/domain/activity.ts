@@ -94,7 +94,7 @@ export type Outcome =
   /** It ran and failed. `output` is for the error signature and is never stored. */
   | { status: "failed"; exitCode?: number; output: string }
   /** Backgrounded, interrupted, timed out, or its status was hidden. */
-  | { status: "unknown" }
+  | { status: "unknown"; output?: string }
   /** The user, a permission rule or a hook stopped it. Only the user's own words are `feedback`. */
   | { status: "refused"; feedback?: string }
   /** It never ran: bad input, or a sibling call failed. */

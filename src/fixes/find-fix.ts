@@ -3,14 +3,15 @@
 import type { Event, Observed } from "../domain/event.ts";
 import type { Body } from "../domain/memory.ts";
 import { listAttemptCues, makeBroadCue, makeExactCue, makeRemedyCue } from "./cues.ts";
+import { compareRuns, type Difference, isChanged } from "./difference.ts";
 import { type Failure, isUndiagnosed, listFailures, neverStarted } from "./failure.ts";
 import { bypassesGuard, followsRefusal, isForceful } from "./guards.ts";
-import { canPrepare, editsFile, Interlude, repeatsError } from "./interlude.ts";
+import { canPrepare, editsFile, Interlude, type Preparation, repeatsError } from "./interlude.ts";
 import { type Explanation, identifyLesson, writeLesson } from "./lesson.ts";
 import { quoteCommand } from "./quote.ts";
 import { isCuredByChange } from "./remedies.ts";
 import { findRetry, type Retry } from "./retry.ts";
-import { findRole, isProbe } from "./roles.ts";
+import { checksCode, findRole, isProbe } from "./roles.ts";
 
 export interface Fix {
   fixed: Event;
@@ -18,6 +19,8 @@ export interface Fix {
   via: Event[];
   /** False for what would not help again, such as passing after edits. */
   reusable: boolean;
+  /** Someone else's edit, which lcm cannot see, may be what cured it. It is believed once it works in a second session. */
+  mayBeChance: boolean;
   body: Body;
   /** Equal for the same lesson learned twice. */
   identity: string;
@@ -55,7 +58,9 @@ function findFixFor(failure: Failure, following: Event[], preceding: Event[]): F
     interlude.add(event, retry);
     if (!retry || !(retry.call.outcome === "succeeded" || retry.call.piped) || repeatsError(retry)) continue;
     if (interlude.bypassed || bypassesGuard(retry.command)) return undefined;
-    const explanation = explainSuccess(retry, interlude, following.slice(index + 1));
+    const ahead = following.slice(index + 1);
+    if (retry.call.piped && isAbandoned(retry, ahead)) continue;
+    const explanation = explainSuccess(retry, interlude, ahead);
     if (!explanation) continue;
     const earlier = [...preceding, ...following.slice(0, index)];
     const runs = [retry, ...(explanation.preparations ?? [])];
@@ -102,6 +107,16 @@ function movesOn(failure: Failure, ahead: Event[]): boolean {
   return next !== undefined && !editsFile(next) && findRetry(next, failure) === undefined;
 }
 
+/** Whatever a piped retry printed, it did not work if the agent at once tries yet another way to start the command. */
+function isAbandoned(retry: Retry, ahead: Event[]): boolean {
+  const { failure } = retry;
+  const soon = ahead.filter((event) => event.call?.command || editsFile(event)).slice(0, MAX_LINES_TO_SUBSTITUTE);
+  const event = soon.find((each) => editsFile(each) || findRetry(each, failure));
+  const next = event && findRetry(event, failure);
+  const startsOtherwise = ({ launcher, variables }: Difference): boolean => launcher || isChanged(variables);
+  return !!next && startsOtherwise(next.difference) && startsOtherwise(compareRuns(retry, next, failure.worktree));
+}
+
 /** Whether the fault lay in some other part of the line, which was then changed. */
 function isCuredByRewording({ command, failure: { error, command: failed } }: Retry, edited: boolean): boolean {
   if (error.cause !== "syntax") {
@@ -122,6 +137,12 @@ function listDoomedCues({ failure, difference }: Retry, { by }: Explanation): st
   return [isMissing ? byProgram : byCommand];
 }
 
+/** A formatter answers a complaint about the code. An install or a rebuild may only have coincided with its cure. */
+function mayOweToEdits({ error: { cause }, command }: Failure, preparations: Preparation[]): boolean {
+  const blamesCode = cause === "code" || (cause === "unknown" && checksCode(command));
+  return blamesCode && preparations.length > 0 && !preparations.some(({ role }) => role === "format");
+}
+
 function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix {
   const { command: failed, signature, worktree } = retry.failure;
   const { preparations = [] } = explanation;
@@ -135,6 +156,7 @@ function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix
     fixed: retry.event,
     via: [...new Set(preparations.map(({ event }) => event))].filter((event) => event !== retry.event),
     reusable,
+    mayBeChance: reusable && mayOweToEdits(retry.failure, preparations),
     body: { kind: "fix", lesson: writeLesson(retry, explanation), commands },
     identity,
     cues: reusable ? [makeCue(failed, signature), identity, ...remedies, ...listDoomedCues(retry, explanation)] : [],

@@ -75,10 +75,11 @@ export function drawRuleLesson(event: Event<Observed<"rule">>, folder: string | 
   return { ...makeLesson(event, { kind: "rule", text, folder }, "user", trust), quote };
 }
 
-export function drawFixLesson(failure: Event, { fixed, via, reusable, body, identity, cues }: Fix): Lesson {
+export function drawFixLesson(failure: Event, fix: Fix): Lesson {
+  const { fixed, via, reusable, mayBeChance, body, identity, cues } = fix;
   const describe = ({ at, call }: Event, step: FixStep["step"]): FixStep => ({ step, at, toolUseId: call?.id });
   return {
-    ...makeLesson(fixed, body, "observed", reusable ? "firm" : "passing"),
+    ...makeLesson(fixed, body, "observed", reusable ? (mayBeChance ? "unsure" : "firm") : "passing"),
     key: failure.key,
     toolUseId: undefined,
     steps: [describe(failure, "failed"), ...via.map((event) => describe(event, "via")), describe(fixed, "fixed")],

@@ -165,3 +165,48 @@ test.each([
   lcm.hook(session().ran(command, { stdout }));
   expect(query(lcm.sidecarFile(), "SELECT type FROM events")).toEqual([{ type: "command" }]);
 });
+
+test.each([
+  ["Resolving\nThe workspace could not be opened", []],
+  [`${"collecting\n".repeat(900)}Killed`, []],
+  ["Traceback (most recent call last):\nKeyError: 'HOME'", []],
+  ["FAILED test_cart.py - AssertionError\n1 failed, 2 passed", ["active"]],
+  ["test_unable_to_pay ... error path\n3 passed", ["active"]],
+  ["0 failed, errors: 0", ["active"]],
+])("a piped retry counts as a fix only if it does not end in a complaint of its own (%#)", (stdout, expected) => {
+  const lcm = sandbox();
+  const work = session();
+  lcm.hook(work.failed("pytest", missing("pytest")));
+  lcm.hook(work.ran("poetry run pytest 2>&1 | tail -999", { stdout }));
+  expect(statuses(lcm)).toEqual(expected);
+});
+
+test("a piped retry that the agent abandons is no fix, in whatever language it failed", () => {
+  const lcm = sandbox();
+  const work = session();
+  lcm.hook(work.failed("pytest", missing("pytest")));
+  lcm.hook(work.ran("poetry run pytest 2>&1 | tail", { stdout: "Projektdatei nicht gefunden" }));
+  lcm.hook(work.ran("uv run pytest 2>&1 | tail", { stdout: "3 bestanden" }));
+  expect(lcm.memories("all").map(({ text }) => text)).toEqual([LESSON]);
+});
+
+test("a piped install or build that gives up is not remembered as having worked", () => {
+  const lcm = sandbox();
+  for (const work of [session(), session()]) {
+    lcm.hook(work.ran("npm i zodd 2>&1 | tail", { stdout: "npm error 404 Not Found - GET /zodd" }));
+    lcm.hook(work.ran("make build 2>&1 | tail", { stdout: "make: *** [build] Error 2" }));
+    lcm.hook(work.stop());
+  }
+  expect(lcm.memories("all")).toEqual([]);
+});
+
+test("a set-up step is believed to cure failing tests only in a second session, since someone may have edited them", () => {
+  const lcm = sandbox();
+  const after = [session(), session()].map((work) => {
+    lcm.hook(work.failed("npm test", "Exit code 1\nTests: 2 failed"));
+    lcm.hook(work.ran("npm run codegen"));
+    lcm.hook(work.ran("npm test"));
+    return statuses(lcm);
+  });
+  expect(after).toEqual([["candidate"], ["active"]]);
+});
