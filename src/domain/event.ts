@@ -40,7 +40,7 @@ export type Observation =
   | { type: "plan"; step: "entered" | "approved" | "rejected"; title?: string; gist?: string }
   | { type: "error"; exitCode?: number; signature: ErrorSignature; worktree?: string }
   | { type: "git"; operation: GitOperation; branch?: string; subject?: string; worktree: string }
-  | { type: "env"; manager: string; packages: string[] }
+  | { type: "env"; manager: string; packages: string[]; removed?: true }
   | { type: "file"; operation: FileOperation; path: string }
   | { type: "mcp"; name: string }
   | { type: "skill"; name: string }

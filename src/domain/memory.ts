@@ -27,7 +27,7 @@ type Statement =
   | { kind: "fix"; lesson: string; commands: string[] }
   | { kind: "git"; operation: GitOperation; branch?: string; subject?: string }
   | ({ kind: "command" } & ProjectCommand)
-  | { kind: "env"; manager: string; packages: string[] }
+  | { kind: "env"; manager: string; packages: string[]; removed?: true }
   /** What the agent found out, such as a root cause. `files` are the ones that it is about. */
   | { kind: "finding"; text: string; files?: string[] };
 
@@ -94,7 +94,7 @@ export function renderBody(body: Body): string {
       return `${verb}${body.branch ? preposition + body.branch : ""}${body.subject ? `: ${body.subject}` : ""}`;
     }
     case "env":
-      return `Installed ${body.packages.join(", ") || "dependencies"} with ${body.manager}`;
+      return `${body.removed ? "Removed" : "Installed"} ${body.packages.join(", ") || "dependencies"} with ${body.manager}`;
   }
 }
 
@@ -106,6 +106,10 @@ export function parseBody(kind: Kind, text: string): Body {
   if (kind === "fix") {
     return { kind, lesson: text, commands: (text.match(ADVISED_COMMAND) ?? []).map((quoted) => quoted.slice(1, -1)) };
   }
+  const [, deed, names, manager] =
+    (kind === "env" && /^(Installed|Removed) ((?:\S+, )*\S+) with (\S+)$/.exec(text)) || [];
+  if (names && manager)
+    return { kind: "env", manager, packages: names.split(", "), ...(deed === "Removed" && { removed: true }) };
   const separator = kind === "decision" ? ARROW : ": ";
   const index = text.indexOf(separator);
   const [before, after] = [text.slice(0, index), text.slice(index + separator.length)];

@@ -2,6 +2,8 @@ import { hashCue } from "../domain/fact.ts";
 import { type Body, getFolder, type Memory, renderBody, STATUSES } from "../domain/memory.ts";
 import { queryTerms } from "../lib/language/search-terms.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
+import { nameEcosystem } from "../lib/shell/installs.ts";
+import { fingerprint } from "../lib/text.ts";
 import { newId } from "../store/memory/fact-log.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { addCitations } from "./citations.ts";
@@ -33,7 +35,26 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
   for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
   // The next lesson may repeat this one, and must find it.
   if (!identical) writer.derive(memory);
+  for (const undone of conflicts) keepRest(writer, undone, lesson);
   return memory;
+}
+
+/** Removing one package supersedes the whole install, so the others are recorded again as of that install. */
+function keepRest(writer: MemoryWriter, { id, body, status }: Memory, later: Lesson): void {
+  if (!("packages" in body && "packages" in later.body) || status !== "active") return;
+  const undone = later.body.packages;
+  const packages = body.packages.filter((name) => !undone.includes(name));
+  const source = writer.store.facts.sources(id).at(-1);
+  if (packages.length === 0 || !source || source.at > (later.at ?? Infinity)) return;
+  const { content, key, session: sessionId, agent, at } = source;
+  deduplicateAndInsert(writer, {
+    ...content,
+    body: { ...body, packages },
+    key: fingerprint(key, later.key),
+    sessionId,
+    agent,
+    at,
+  });
 }
 
 /**
@@ -41,6 +62,7 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
  * Forgotten ones count: an old statement that is imported late must join the forgotten memory, not revive it as a new one.
  */
 export function findRelatives({ find }: MemoryStore, body: Body): { duplicates: Memory[]; conflicts: Memory[] } {
+  if ("packages" in body) return { duplicates: [], conflicts: findReversals(find, body) };
   const kinds = COMPARED_WITH[body.kind];
   if (!kinds) return { duplicates: [], conflicts: [] };
   const text = renderBody(body);
@@ -60,4 +82,19 @@ export function findRelatives({ find }: MemoryStore, body: Body): { duplicates: 
     duplicates: neighbours.filter((_, index) => relations[index] === "same"),
     conflicts: neighbours.filter((_, index) => relations[index] === "conflict"),
   };
+}
+
+/** The removals of a package that a body installs, or the installs of one that it removes. */
+function findReversals(
+  find: MemoryStore["find"],
+  { manager, packages, removed }: Extract<Body, { manager: string }>,
+): Memory[] {
+  const near = find.near(queryTerms(packages.join(" ")), { kinds: ["env"], statuses: STATUSES, limit: MAX_NEIGHBOURS });
+  return near.filter(
+    ({ body }) =>
+      "packages" in body &&
+      body.removed !== removed &&
+      nameEcosystem(body.manager) === nameEcosystem(manager) &&
+      body.packages.some((name) => packages.includes(name)),
+  );
 }

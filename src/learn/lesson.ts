@@ -61,8 +61,10 @@ export function drawLesson(event: Event): Lesson | undefined {
       if (!branch && !subject) return undefined;
       return makeLesson(event, { kind: "git", operation, branch, subject }, "observed");
     }
-    case "env":
-      return makeLesson(event, { kind: "env", manager: seen.manager, packages: seen.packages }, "observed");
+    case "env": {
+      const { type: kind, ...change } = seen;
+      return makeLesson(event, { kind, ...change }, "observed");
+    }
     default:
       return undefined;
   }

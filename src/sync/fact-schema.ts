@@ -26,7 +26,7 @@ const body = z
       branch: text.optional(),
       subject: text.optional(),
     }),
-    z.object({ kind: z.literal("env"), manager: text, packages: texts }),
+    z.object({ kind: z.literal("env"), manager: text, packages: texts, removed: z.literal(true).optional() }),
     z.object({ kind: z.literal("finding"), text, files: texts.optional() }),
     z.object({ kind: z.literal("command"), purpose: text, command: text, folder: text }),
   ])

@@ -218,3 +218,26 @@ test("a fix that has worked very often still counts each success, by the next bo
   send(s.stop());
   expect(byKind(box).fix.sources).toHaveLength(120);
 });
+
+test("a package that was removed is no longer listed as installed, until it is installed again", () => {
+  const { box, send, s } = setUp();
+  const after = (...commands) => {
+    for (const command of commands) send(s.ran(command));
+    send(s.stop());
+    return box
+      .memories()
+      .map(({ text }) => text)
+      .sort();
+  };
+  expect(after("npm i zod dayjs", "brew install dayjs", "pnpm remove dayjs")).toEqual([
+    "Installed dayjs with brew",
+    "Installed zod with npm",
+    "Removed dayjs with pnpm",
+  ]);
+  expect(box.run(["search", "dayjs"])).not.toContain("zod, dayjs");
+  expect(after("npm i dayjs", "npm uninstall zod", "brew uninstall dayjs")).toEqual([
+    "Installed dayjs with npm",
+    "Removed dayjs with brew",
+    "Removed zod with npm",
+  ]);
+});

@@ -1,6 +1,6 @@
 import { findActions, hasSucceeded } from "../../domain/activity.ts";
 import type { Observation } from "../../domain/event.ts";
-import { readInstall } from "../../lib/shell/installs.ts";
+import { readInstall, readRemoval } from "../../lib/shell/installs.ts";
 import { listLocalCommands } from "../../lib/shell/runners.ts";
 import type { Extractor } from "../extractor.ts";
 
@@ -15,13 +15,15 @@ export const extract: Extractor = (activity) => {
   const [action] = findActions(activity, "command");
   if (!action || !hasSucceeded(activity)) return [];
   return listLocalCommands(action.command).flatMap((command): Observation[] => {
-    const install = readInstall(command);
+    const removal = readRemoval(command);
+    const install = removal ?? readInstall(command);
     const { provenBySuccess, pipedTo } = command.invocation;
     // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
     if (!install || !(provenBySuccess || pipedTo)) return [];
     const names = install.packages.flatMap(readPackageName);
-    if (names.length === 0 && install.packages.length > 0) return [];
-    return [{ type: "env", manager: install.manager, packages: [...new Set(names)].slice(0, MAX_PACKAGES) }];
+    if (names.length === 0 && (removal || install.packages.length > 0)) return [];
+    const packages = [...new Set(names)].slice(0, MAX_PACKAGES);
+    return [{ type: "env", manager: install.manager, packages, ...(removal && { removed: true }) }];
   });
 };
 

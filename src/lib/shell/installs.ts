@@ -1,5 +1,5 @@
 import { wordList } from "../text.ts";
-import { type Command, listOperands } from "./command.ts";
+import { type Command, listOperands, NODE_MANAGERS } from "./command.ts";
 
 interface Install {
   manager: string;
@@ -53,10 +53,34 @@ const VALUED_OPTIONS =
   --token --password --otp`);
 const INERT_OPTIONS = ["--help", "-h", "--dry-run"];
 
-export function readInstall({ tool: manager, invocation: { args } }: Command): Install | undefined {
-  const subcommands = INSTALLERS.get(manager);
+/** The managers agree so nearly on these that one list serves them all. */
+const REMOVERS = [
+  ...wordList("remove uninstall rm un purge del"),
+  "pip uninstall",
+  "tool uninstall",
+  "global remove",
+  "pub remove",
+];
+const PYTHON_MANAGERS = wordList("pip pipenv uv poetry pdm");
+
+export function readInstall(command: Command): Install | undefined {
+  const { tool: manager, invocation } = command;
+  if (manager === "yarn" && invocation.args.length === 0) return { manager, packages: [] };
+  return readPackages(command, INSTALLERS.get(manager));
+}
+
+export function readRemoval(command: Command): Install | undefined {
+  return INSTALLERS.has(command.tool) ? readPackages(command, ["remove package", ...REMOVERS]) : undefined;
+}
+
+/** Equal for managers of which one can remove what another installed. */
+export function nameEcosystem(manager: string): string {
+  if (NODE_MANAGERS.includes(manager)) return "npm";
+  return PYTHON_MANAGERS.includes(manager) ? "pip" : manager.replace(/-get$/, "");
+}
+
+function readPackages({ tool: manager, invocation: { args } }: Command, subcommands?: string[]): Install | undefined {
   if (!subcommands || args.some((arg) => INERT_OPTIONS.includes(arg))) return undefined;
-  if (manager === "yarn" && args.length === 0) return { manager, packages: [] };
   // npm's -w names a workspace; pnpm's stands alone.
   const operands = listOperands(args, manager === "npm" ? [...VALUED_OPTIONS, "-w"] : VALUED_OPTIONS);
   const words = subcommands
