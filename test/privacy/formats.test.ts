@@ -75,3 +75,34 @@ test.each(["La clave: usar siempre pnpm", "ключ: значение", "SENHA_M
     expect(createRedactor([])(text)).toBe(text);
   },
 );
+
+test.each([
+  ["use password ", "marmalade", ""],
+  ["Try the password ", "tangerine", " on staging."],
+  ["user ana, password ", "walrus", "."],
+  ["Set the admin password to ", "porcupine", ", please"],
+  ["connect to db1 as user sa using ", "Kiwi-2031", "."],
+  ["sftp ana@files.example with ", "m4ngoTree", ""],
+  ["| user | password |\n|---|---|\n| ana | ", "12monkeys!", " |"],
+])("%s%s%s is redacted", (before, secret, after) => {
+  expect(redact(before + secret + after)).toBe(`${before}[REDACTED]${after}`);
+});
+
+test.each([
+  "Never use password authentication.",
+  "use the password manager for that",
+  "sign in with password or passkey",
+  "set the password to null",
+  "connect as root with TLSv1.3",
+  "export it as CSV using pandas2",
+])("%s is kept", (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+test.each(["alnum", "letters", "capitals", "upper"])(
+  "99 in 100 of the shortest random tokens are found (%s)",
+  (kind) => {
+    const tokens = Array.from({ length: 2000 }, (_, seed) => invent(`{${kind}:20}`, seed).text);
+    expect(tokens.filter((token) => redact(token) === token).length).toBeLessThan(20);
+  },
+);

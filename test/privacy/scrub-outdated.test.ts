@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { REDACTION_VERSION } from "../../src/lib/privacy/redact.ts";
 import { recordedSession } from "../recovery/support.ts";
 import { session } from "../support/payloads.ts";
 import { query, sandbox } from "../support/sandbox.ts";
@@ -32,7 +33,7 @@ test("a session start has an older release's leak erased in the background", asy
 
 test("a scrub that was killed is done again, and a finished one is not", () => {
   const box = leakyStore();
-  writeFileSync(versionFile(box), "2");
+  writeFileSync(versionFile(box), String(REDACTION_VERSION));
   box.run(["promote"]);
   expect(box.filesHolding(TAIL)).not.toEqual([]);
   writeFileSync(versionFile(box), "unfinished");

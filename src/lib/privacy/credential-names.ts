@@ -50,6 +50,17 @@ const VARIANT = oneOf(
   "value val raw plain b64 base64 base hex string str data old new prod production dev staging live",
 );
 
+/** After "password" in a sentence: the two words name one thing, as in "password manager". */
+const COMPOUNDING = oneOf(`[a-z]+(?:[ts]ion|ment|ity|[ae]nce|ness|ator)s? logins? managers? grants? flows? forms? pages?
+  screen box dialog modal toggle checks? checker changes? updates? entry recovery history vault storage hashes hasher
+  encoder column links? email options? settings? parameter argument flag variable property attribute policies access
+  support logic service module component feature lists? meter button fields resets prompts twice instead`);
+
+/** Whether the word after a credential's name goes on naming something, and so is not the credential. */
+export function continuesName(word: string): boolean {
+  return [DESCRIBING, VARIANT, COMPOUNDING, PASSWORD, TOKEN, DOUBTFUL].some((words) => words.test(word.toLowerCase()));
+}
+
 function splitName(name: string): string[] {
   return name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
 }

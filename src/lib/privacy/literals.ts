@@ -41,35 +41,48 @@ export function isIdentifier(value: string): boolean {
 /** `config.token`, `&str`, `read()`, `env["X"]`, `Option<String>`. Where code is likely, any `a.b` is too. */
 export function isExpression(value: string, isCodeLikely = false): boolean {
   if (value.length > LONG || looksRandom(value)) return false;
-  if (CALL.test(value)) return /\(\)\W*$|[([]["']/.test(value) || (WELL_CASED.test(value) && !isScrambled(value));
+  if (CALL.test(value)) return /\(\)\W*$|[([]["']/.test(value) || (WELL_CASED.test(value) && !isScrambled(value, 4));
   if (CODE.test(value)) return value.length < 8 || !isScrambled(value);
   return MEMBER.test(value) && !/\d$|\d[a-z]+\d/.test(value) && (isCodeLikely || CODE_WORDS.test(value));
 }
 
-/** For each letter from a to z, the letters that often follow it in words. They are a third of all pairs. */
-const COMMON_FOLLOWERS = `bcdfgiklmnprstuvwy aeiloruy acehiklortuy adeiorsuy acdefglmnpqrstvwxy aefilortu aeghilnorsu aeiortu
-  abcdefglmnoprstvxz aeosu aeis adeilostuy abeimopu acdefgiknostuvy abcdfgiklmnoprstuvw aehiloprstu u acdegikmnorstuvy
-  acehiklopstuy acehiloprstuy abcdegilmnprst aeio aehinor eipt eops ae`;
+/**
+ * For each letter from a to z, how often each letter follows it in words and names: 6 is as often as by chance, and
+ * each step doubles that. Counted in the 37,805 distinct words and identifiers of the dependencies' types and manuals.
+ */
+const FOLLOWERS = `
+  36763370603777160868544451 73429334764831730764701040 71528218507720930758601040 74669433823654651665633040
+  65775543422668464887354640 71228712900602810755700050 64549556722656550765622031 93549422712463841757522040
+  64766560003769850577150305 62229222513213722283727111 65659543813556561586533020 74559432803732740567742060
+  86439311701463780373521030 73777572614445650488553030 45673441435769670856756320 82458225601732860867611030
+  11312112111721131332913121 83659452705465840667542051 63648426714444773478633350 84648426802443750766523060
+  55567550600768370878010100 81219150800221520233101000 84438325804537840785322120 64747414603443482459433150
+  66666544613677691577446023 82229113600302920120402054`;
 let followers: string[] | undefined;
 
 const isDigit = (character = ""): boolean => character >= "0" && character <= "9";
 
-/** Whether its neighbouring letters and digits go together as by chance. In words, nine pairs in ten are common ones. */
-export function isScrambled(value: string): boolean {
-  followers ??= COMMON_FOLLOWERS.split(/\s+/);
-  let balance = 0;
+/** Whether chance explains its neighbouring letters and digits better than language does, by `margin` bits. */
+export function isScrambled(value: string, margin = 0): boolean {
+  followers ??= FOLLOWERS.trim().split(/\s+/);
   const head = value.slice(0, LONG);
   const lowered = head.toLowerCase();
+  const isCapital = (at: number): boolean => lowered[at] !== head[at];
+  let bits = margin;
   for (let at = 1; at < head.length; at++) {
-    const common = followers[lowered.charCodeAt(at - 1) - 97];
-    const next = lowered.charAt(at);
-    const [isLetter, isCapital] = [next >= "a" && next <= "z", next !== head[at]];
-    if (!common) balance -= isLetter && isDigit(head[at - 1]) ? 3 : 0;
-    else if (!isLetter) balance -= isDigit(next) ? 3 : 0;
-    else if (isCapital && lowered[at - 1] === head[at - 1]) balance -= 2;
-    else balance += common.includes(next) ? 2 : -3;
+    const odds = followers[lowered.charCodeAt(at - 1) - 97];
+    const letter = lowered.charCodeAt(at) - 97;
+    const isLetter = letter >= 0 && letter < 26;
+    if (!odds) bits += isDigit(head[at - 1]) ? (isLetter ? -2 : 1) : 0;
+    else if (!isLetter) bits -= isDigit(head[at]) ? 2 : 0;
+    else if (isCapital(at) && !isCapital(at - 1)) bits -= 2;
+    else {
+      // Names get the benefit of the doubt. Where case is mixed, most of their letters are small, and capitals stand alone.
+      bits += Number(odds[letter]) - 5.6;
+      if (lowered !== head && !isCapital(at)) bits += isCapital(at - 1) && isCapital(at - 2) ? -2.6 : 0.4;
+    }
   }
-  return balance < 0;
+  return bits < 0;
 }
 
 const UUID_OR_HEX = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16}/i;
@@ -81,7 +94,7 @@ export function looksRandom(value: string): boolean {
 }
 
 const TECHNICAL_TERM =
-  /^(?:(?:sha|aes|rsa|[hre]s|md|utf|base|argon|pbkdf|oauth|ed|x|v|u?int)-?[\d.]+[a-z]{0,2}|\d{1,4}[+-]?[a-z]+)(?:-[a-z\d]+)?$/i;
+  /^(?:(?:sha|aes|rsa|[hre]s|md|utf|base|argon|pbkdf|oauth|ed|x|v|u?int)-?[\d.]+[a-z]{0,2}|\d{1,4}(?:[+-][a-z]+|[a-z]{1,5}))(?:-[a-z\d]+)?$/i;
 
 /** Whether it is no word of any language: it mixes letters with digits or symbols, or is a long number. */
 export function looksInvented(value: string): boolean {

@@ -9,7 +9,7 @@ export interface Redact {
 }
 
 /** Raise this when the formats find secrets that they used to miss. */
-export const REDACTION_VERSION = 2;
+export const REDACTION_VERSION = 3;
 
 /** Ordinary text takes two passes: one that redacts, and one that finds nothing more. */
 const MAX_PASSES = 6;

@@ -2,7 +2,7 @@
 // The looser the link, the more the value itself must look like a secret.
 
 import type { Span } from "../../text.ts";
-import { classifyName, isEnvironmentName, type Marking, NAME_KEYWORDS } from "../credential-names.ts";
+import { classifyName, continuesName, isEnvironmentName, type Marking, NAME_KEYWORDS } from "../credential-names.ts";
 import {
   describesCredential,
   isExpression,
@@ -112,6 +112,14 @@ function isNextWordSecret(value: Value, label: Label): boolean {
   return isInvented(value, label) && (/key$|_/i.test(label.name) ? value.text.length >= 8 : looksRandom(value.text));
 }
 
+/** What leads up to a password that is being handed over: "use", "log in with the", "user ana,". */
+const HANDING_OVER =
+  /\b(?:use|using|with|try|enter|type|(?:re)?set|change|(?:as|user(?:name)?|login|account):? \S+(?: and| \/)?) (?:(?:the|my|our) (?:\w+ )?)?$/i;
+
+function isHandedOver({ text }: Value, { name }: Label): boolean {
+  return /^pass(?:word|phrase|code)$/i.test(name) && !describesCredential(text) && !continuesName(text);
+}
+
 // biome-ignore format: a table, with an example above each row
 const LINKS: Link[] = [
   // password: correct horse battery staple
@@ -140,6 +148,8 @@ const LINKS: Link[] = [
   { after: /(?!:)(?:'s| \([\w .-]{1,30}\):|(?: (?:for|of|to|on|in|at|für|de|del|du|do|da|para|pour|voor|от|для|к)(?: [^\s:]{1,40}){1,5}?)?(?::| [-–—]| ?->| ?→| (?:ist|lautet|est|es|é|è|is|это)(?: ?:)?))\s{1,4}| ?[是为為は는][:：]? ?/iy, accepts: isInvented },
   // with password x; set TOKEN to x
   { after: /`?(?:(?: (?:for|of|on)(?: [\w@.'/-]{1,40}){1,5}?)? (?:to|as|with value))? {1,4}(?!--?[a-z])|(?<=[\u3040-\ud7af])/iy, accepts: isNextWordSecret },
+  // use password plum; set the password to plum
+  { before: HANDING_OVER, after: / (?:(?<=(?:[Ss]et|[Cc]hange) [\w ]{8,40})to )?(?<secret>\p{L}{4,40})(?=[.,;!?)]?(?:[\r\n]|$)|[.,;!)] | (?:to|for|on|at|when|if|and|then|please)\b)/uy, accepts: isHandedOver },
   // here is my API key, and the value alone on the next line
   { after: /(?:(?: [\w'-]{1,20}){0,5}:?|\.)\*{0,2}[ \t]{0,8}(?:\r?\n){1,2}(?:`{3}\w{0,10}\r?\n)?[ \t]{0,40}(?![A-Za-z_\d]{1,60}:\s|[A-Z_]{2,60}=)(?=\S{6,4000}[ \t]{0,8}(?:[\r\n]|$))/y, accepts: isInvented },
 ];
@@ -180,6 +190,11 @@ function findLabelledValue(match: RegExpExecArray): Span[] {
   return [];
 }
 
+const CONNECTING =
+  /\b(?:(?:log|sign)\w{0,4} ?[io]n(?:to)?|authenticat\w+|connect\w*|ssh|s?ftp|rdp|telnet)(?: \S+){0,5}$/i;
+/** A means of logging in, where a password might stand: `id_ed25519`, `TLSv1.3`, `localhost:5432`. */
+const MEANS = /^id_|^[a-z]+v?\d+(?:\.\d+)+$|^[a-z][\w.-]*:\d{2,5}$/i;
+
 export const LABELLED_VALUES: SecretFormat[] = [
   {
     name: "Value after a label",
@@ -205,6 +220,15 @@ export const LABELLED_VALUES: SecretFormat[] = [
     ignoreCase: true,
     locate: secretIf(
       (secret, [all]) => looksInvented(secret) || (/^cred\w+: \S+ \/ /i.test(all) && !describesCredential(secret)),
+    ),
+  },
+  {
+    name: "Password after whom to connect as",
+    keywords: [" as ", "ssh ", "ftp "],
+    pattern: String.raw` (?:as(?: user)? \x60?[\w@.\\-]{1,60}\x60?|[\w.-]{1,40}@[\w.-]{1,60})(?: (?:on|at|to) \S{1,60})?,? (?:with|using) \x60?(?<secret>[^\s\x60]{5,200})(?<![.,])`,
+    locate: secretIf(
+      (secret, { input, index }) =>
+        CONNECTING.test(lineBefore(input, index)) && looksInvented(secret) && !MEANS.test(secret),
     ),
   },
   {

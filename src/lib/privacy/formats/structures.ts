@@ -42,7 +42,8 @@ function findColumnSecrets(match: RegExpExecArray): Span[] {
     if (skipped !== 0 && !(skipped === 1 && row[0].startsWith("|"))) continue;
     for (const { 0: padded, index } of cells.filter((_, column) => isSecret[column + skipped])) {
       const text = padded.trim().replace(/^(["`])(.*)\1$/, "$2");
-      const isWord = /\|/.test(heading) && /^\p{L}{5,}$/u.test(text) && !describesCredential(text) && !isStandIn(text);
+      const isWord =
+        /\|/.test(heading) && /^\p{L}{5,}[!?]*$/u.test(text) && !describesCredential(text) && !isStandIn(text);
       const from = start + row.index + index + padded.indexOf(text);
       if (isWord || (looksInvented(text) && !/\s/.test(text))) spans.push({ start: from, end: from + text.length });
     }

@@ -13,7 +13,6 @@ const PATH = /(?:^\/?[a-z]{3}|(?:^|\/)[.~]?[A-Za-z][a-z._-]{3,})\/|\/[a-z][a-z._
 /** An address that grants access to whoever has it. */
 const SECRET_LINK = /:\/\/\S*(?:secret|hook|token|passw|pwpush|privnote|reset|invite|magic|\/deploy\/|infura|alchemy)/i;
 const WORD_OR_NUMBER = /^(?:[A-Z]?[a-z]{1,12}\d{0,2}|[A-Z]{1,8}|[\da-f]+|[\dA-F]+|[\dTZ]+|[Xx]+)$/;
-const CHANGE_OF_CLASS = /[a-z](?=[A-Z\d])|\d(?=[A-Za-z])|[A-Z](?=\d|[A-Z][a-z])/g;
 
 function isRandomToken(token: string, { input, index }: RegExpExecArray): boolean {
   const head = token.slice(0, 400);
@@ -28,11 +27,11 @@ function isRandomToken(token: string, { input, index }: RegExpExecArray): boolea
       head,
     );
   const material = drawn.join("-");
-  // Symbols cut a short token into pieces that pass for words, but no name changes case or turns to digits so often.
+  // Symbols cut a short token into pieces that pass for words, so what is left must be all the more unlike a name.
   const isJumbled =
-    /[A-Z]/.test(material) && !/[a-z]{7}/.test(head) && (material.match(CHANGE_OF_CLASS)?.length ?? 0) >= 5;
+    /[A-Z]/.test(material) && /[a-z]/.test(material) && 2 * material.length >= head.length && isScrambled(head, 10);
   const isLong = drawn.join("").length >= 18 && /[A-Za-z\d]{8}/.test(material);
-  if (!isMarkedHex && !((isLong || isJumbled) && isScrambled(material))) return false;
+  if (!isMarkedHex && !isJumbled && !(isLong && isScrambled(material))) return false;
   const before = lineBefore(input, index);
   if (PUBLIC_PREFIX.test(head) || PUBLIC_LABEL.test(before) || PUBLIC_LABEL.test(before.toLowerCase())) return false;
   if (/BEGIN (?:PUBLIC KEY|CERTIFICATE)[\w+/=\s-]*$/.test(input.slice(Math.max(0, index - 2500), index))) return false;
