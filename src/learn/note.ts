@@ -21,30 +21,23 @@ interface Note {
   kind?: Kind;
   /** What the model stores is always a `note`, so it is never in the block and never a check. */
   origin: "user" | "model";
-  /** Where the model said it, so that purging the session erases it. */
-  session?: { id: string; agent: string };
+  /** Where it was said, so that purging those sessions erases it. */
+  sessions?: { id: string; agent?: string }[];
 }
 
 /** Stores what someone asked to have remembered. */
 export function storeNote(project: Project, note: Note): { memory: Memory; changes: Change[] } {
-  const { origin, tags: given = [], session } = note;
+  const { origin, tags: given = [], sessions } = note;
   const text = cleanNote(project, note.text);
   if (given.length > MAX_TAGS) throw new LcmError(`A note takes at most ${MAX_TAGS} tags. Give fewer.`);
   for (const tag of given) requireText("tag", tag, MAX_QUERY_CHARACTERS);
   const kind = origin === "user" ? (note.kind ?? guessKind(text)) : "note";
   const tags = [`source:${origin}`, categoryTag(kind), ...given.map((tag) => cleanNote(project, tag))];
-  const lesson = {
-    body: { kind, text },
-    origin,
-    trust: "firm",
-    tags,
-    key: randomUUID(),
-    sessionId: session?.id ?? NO_SESSION,
-    agent: session?.agent,
-  } as const;
+  const lesson = { body: { kind, text }, origin, trust: "firm", tags } as const;
   let id = "";
   const changes = writeMemories(project, (writer) => {
-    id = deduplicateAndInsert(writer, lesson);
+    for (const { id: sessionId, agent } of sessions?.length ? sessions : [{ id: NO_SESSION }])
+      id = deduplicateAndInsert(writer, { ...lesson, key: randomUUID(), sessionId, agent });
   });
   return { memory: project.memories.find.get(id) as Memory, changes };
 }

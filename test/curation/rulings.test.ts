@@ -121,12 +121,23 @@ test("the model's note of a rule goes with the rule, when that is forgotten or r
   expect(texts(box)).toEqual(["We moved to pnpm, stop using yarn."]);
 });
 
-test("forget and purge say when a lifted copy still holds", () => {
+test("forget says when a lifted copy still holds", () => {
   const box = sandbox();
   const id = learn(box, "Always use tabs.");
   const [lifted] = box.json(["lift", id]);
   expect(box.attempt(["forget", id]).stderr).toContain(`lcm forget ${lifted.id.slice(0, 8)}`);
-  expect(box.run(["purge", "--yes"])).toContain("1 memory for every project stayed");
+});
+
+test("a lifted copy is erased with the last session that said it", () => {
+  const box = sandbox();
+  const [first, second] = [session(), session()];
+  for (const each of [first, second]) box.hook(each.prompt("Never deploy to Falconridge."));
+  box.run(["lift", box.memories()[0].id]);
+  box.run(["lift", box.json(["store", "Always use tabs."]).id]);
+  expect(box.run(["purge", "--yes", "--session", first.id])).toContain("2 memories for every project stayed");
+  box.run(["purge", "--yes", "--session", second.id]);
+  expect(box.filesHolding("Falconridge")).toEqual([]);
+  expect(box.json(["list", "--global"])).toMatchObject([{ text: "Always use tabs." }]);
 });
 
 test("editing a superseded rule does not bring it back unannounced", () => {

@@ -1,3 +1,4 @@
+import { isSource } from "../../domain/fact.ts";
 import { type Kind, type Memory, renderBody, shortId } from "../../domain/memory.ts";
 import { normalised } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
@@ -32,7 +33,8 @@ export function lift({ memory, store }: Recalled): RulingResult {
     throw new LcmError(`A ${kind} belongs to its project. To make a rule of it, use \`lcm store --global\`.`);
   }
   const { global } = store;
-  const { memory: lifted, changes } = storeNote(global, { kind, text: renderBody(body), origin: "user" });
+  const sessions = findSpeakers({ memory, store });
+  const { memory: lifted, changes } = storeNote(global, { kind, text: renderBody(body), origin: "user", sessions });
   rule("Lifted", { memory, store }, ["lift"]);
   // A rule that is contradicted only in part is not superseded.
   const stillActive = findConflicts(global.memories, lifted.id).filter(({ status }) => status === "active");
@@ -41,6 +43,14 @@ export function lift({ memory, store }: Recalled): RulingResult {
     caveats: stillActive.map((other) => `It contradicts a global rule, which still holds too: ${quote(other)}`),
     copies: stillActive.map((other) => ({ memory: other, store: global })),
   };
+}
+
+/** The sessions whose words a copy would hold, so that purging them erases it too. An edit belongs to them all. */
+function findSpeakers({ memory, store }: Recalled): { id: string; agent?: string }[] {
+  const sources = store.memories.facts.about(memory.id).filter(isSource);
+  const verbatim = sources.filter(({ content }) => renderBody(content.body) === renderBody(memory.body));
+  const speakers = (verbatim.length ? verbatim : sources).map(({ session, agent }) => ({ id: session, agent }));
+  return [...new Map(speakers.map((speaker) => [speaker.id, speaker])).values()];
 }
 
 /** The rules that the user has stated in three projects or more and that are not global yet, each with its copies. */

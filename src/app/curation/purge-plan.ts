@@ -63,8 +63,8 @@ export function describePurge(plan: PurgePlan, { isDone = false } = {}): { what:
   const { transcripts, predecessor } = othersCopies(home, isAll ? undefined : projects);
   // The count is known only afterwards, since a purge takes the global rules that its sessions stated.
   const stays = isDone
-    ? `${pluralize(global, "memory", "memories")} for every project stayed, with any that were lifted from here`
-    : "What was lifted to every project stays";
+    ? `${pluralize(global, "memory", "memories")} for every project stayed`
+    : "What was said here goes even if it holds in every project, or was lifted. Other memories for every project stay";
   return {
     what: (sessionId ? `session ${oneLine(sessionId)}` : whole) + also,
     spared: [

@@ -12,7 +12,7 @@ export const tool = defineTool({
   input: z.object({ text: z.string(), tags: z.array(z.string()).optional() }),
   readOnly: false,
   run(project, { text, tags }, session) {
-    const { memory, changes } = storeNote(project, { text, tags, origin: "model", session });
+    const { memory, changes } = storeNote(project, { text, tags, origin: "model", sessions: session && [session] });
     if (session) oweReceipt(project, session.id, changes);
     if (memory.status !== "active") return { text: "Not stored: the user has already had their say on this." };
     return { text: `Stored as note ${shortId(memory.id)}.`, data: reportMemory(memory, project) };
