@@ -105,8 +105,8 @@ export interface Page {
   entries: Entry[];
   /** Where to read on once this page has been stored. */
   cursor: string;
-  /** Set if the session has moved between folders: the one that these entries belong to. */
-  folder?: string;
+  /** If the session has moved: the folders that it has been in so far. These entries belong to the last. */
+  folders?: string[];
   /** Whether the session runs without a terminal, as far as has been read. */
   headless: boolean;
   /** The latest that have been read, not yet redacted. */

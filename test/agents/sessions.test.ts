@@ -101,6 +101,22 @@ test.each(["command", "mcp"])("after /cd, the other project's rules, patterns an
   expect([saidIn(box, box.project), saidIn(box, blog)]).toEqual([["first turn"], ["second turn, on [REDACTED]"]]);
 });
 
+test.each(["hooks", "import"])("after /cd, no summary or title retells the first project (%s)", (how) => {
+  const box = sandbox();
+  const blog = box.folder("blog");
+  const stop = ({ id, file }, cwd) =>
+    how === "hooks" && box.hook(session(id, { transcript_path: file, cwd }).stop(), { cwd });
+  const before = transcript(filedUnder(box, box.project), { cwd: box.project }).user("first turn");
+  stop(before, box.project);
+  const after = moveSession(box, before, blog).user("second turn");
+  stop(after, blog);
+  after.user("We priced Falconridge.", { isCompactSummary: true }).record("ai-title", { aiTitle: "Falconridge" });
+  stop(after.user("third turn"), blog);
+  if (how === "import") box.run(["import", "--all"]);
+  expect(saidIn(box, blog)).toEqual(["second turn", "third turn"]);
+  expect(box.filesHolding("Falconridge")).toEqual([]);
+});
+
 test("an import gives each stretch of a session that moved to its own project", () => {
   const box = sandbox();
   const blog = box.folder("blog");

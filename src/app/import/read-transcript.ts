@@ -78,8 +78,11 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
   // A subagent may warm up before the first prompt, but a session opens with its own words.
   let hasBegun = cursors.get(location) !== undefined;
   for (const page of agent.history.read(own, cursors.get(location))) {
-    const isElsewhere = page.folder && !target.project.serves(page.folder);
-    for (const entry of isElsewhere ? [] : markFailedEdits(page.entries)) {
+    const isOurs = page.folders?.map((folder) => target.project.serves(folder)) ?? [];
+    // The client's summary and title would retell what was said in another project.
+    const wasElsewhere = isOurs.includes(false);
+    for (const entry of isOurs.at(-1) === false ? [] : markFailedEdits(page.entries)) {
+      if (wasElsewhere && entry.message.role === "compaction") continue;
       for (let next = waiting[0]; hasBegun && next && next.at < entry.message.at; next = waiting[0]) {
         // Its cursor is still that of the page before. If that is read again, its messages are known and skipped.
         if (batch.cursor || batch.items.length) yield { ...batch, headless: page.headless };
@@ -98,7 +101,7 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
     batch.cursor = page.cursor;
     batch.headless = page.headless;
     // A title retells the conversation as a compaction summary does, so the same pauses and purges bar it.
-    if (!isElsewhere && !hasGap && !isOffTheRecord({ ...latest, role: "compaction" })) {
+    if (!wasElsewhere && !hasGap && !isOffTheRecord({ ...latest, role: "compaction" })) {
       const redact = createSessionRedactor(target.project.home, sessionId, target.project.redact);
       batch.labels = mapLabels(page.labels ?? {}, (text) => clip(redact(text), LONGEST_LABEL));
     }

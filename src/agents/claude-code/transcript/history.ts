@@ -125,20 +125,20 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
 
   const reader = new TranscriptReader({ sessionId, at: Math.floor(stats.mtimeMs) });
   const branches = new Branches(file, start.resumeAt === 0);
-  let { readTo, folder } = start;
-  const firstFolder = readTo === 0 && readOrigin(file)?.folder;
-  if (firstFolder && findLaterFolders(file).length) folder = firstFolder;
+  let { readTo, folders } = start;
+  const listFoldersSoFar = (): string[] => (folders.length ? folders : [readOrigin(file)?.folder ?? []].flat());
+  if (readTo === 0 && findLaterFolders(file).length) folders = listFoldersSoFar();
   let page: Pick<Page, "entries" | "bytes" | "badLines"> = { entries: [], bytes: 0, badLines: [] };
   const finishPage = (): Page => {
     const next = [
       readTo,
       Math.min(reader.resumeOffset(readTo), branches.lastOffset ?? readTo),
       checksumBefore(file, readTo),
-      encodeURIComponent(folder?.toWellFormed() ?? ""),
+      folders.map((folder) => encodeURIComponent(folder.toWellFormed())).join(),
     ];
     const finished = {
       ...page,
-      folder,
+      folders,
       cursor: next.join(":"),
       headless: reader.headless,
       labels: { ...reader.labels },
@@ -157,9 +157,9 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
     // Lines before the cursor are read again only for the calls that they open and the branch that they are on.
     if (line.start < start.readTo) continue;
     const [movedTo] = line.records.flatMap((record) => parseRelocation(record) ?? []);
-    if (movedTo && movedTo !== folder) {
+    if (movedTo && movedTo !== folders.at(-1)) {
       yield finishPage();
-      folder = movedTo;
+      folders = [...listFoldersSoFar().filter((folder) => folder !== movedTo), movedTo];
     }
     if (line.fault) page.badLines.push({ offset: line.start, fault: line.fault });
     for (const entry of entries) page.entries.push(entry);
@@ -171,16 +171,16 @@ function* read({ location: file, sessionId }: Transcript, cursor?: string): Gene
 }
 
 /**
- * A cursor is `readTo:resumeAt:checksum:folder`. `readTo` is the end of the last whole line that was read. `resumeAt` is
+ * A cursor is `readTo:resumeAt:checksum:folders`. `readTo` is the end of the last whole line that was read. `resumeAt` is
  * earlier while a tool call awaits its result. The checksum tells a file that grew from one that was replaced.
  */
-function parseCursor(file: string, cursor = ""): { readTo: number; resumeAt: number; folder?: string } {
-  const [readTo, resumeAt, checksum, folder] = cursor.split(":");
+function parseCursor(file: string, cursor = ""): { readTo: number; resumeAt: number; folders: string[] } {
+  const [readTo, resumeAt, checksum, folders] = cursor.split(":");
   const isValid = checksum !== undefined && checksum === checksumBefore(file, Number(readTo));
-  if (!isValid) return { readTo: 0, resumeAt: 0 };
+  if (!isValid) return { readTo: 0, resumeAt: 0, folders: [] };
   return {
     readTo: Number(readTo),
     resumeAt: Number(resumeAt),
-    folder: folder ? decodeURIComponent(folder) : undefined,
+    folders: folders ? folders.split(",").map(decodeURIComponent) : [],
   };
 }

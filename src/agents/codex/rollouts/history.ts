@@ -122,7 +122,7 @@ function* read({ location: file }: Transcript, cursor?: string): Generator<Page>
     entries: [],
     bytes: 0,
     badLines: [],
-    folder: state.folder,
+    folders: [...(state.formerFolders ?? []), state.folder],
     labels: { branch },
   });
   const finishPage = (): Page => {
@@ -135,7 +135,7 @@ function* read({ location: file }: Transcript, cursor?: string): Generator<Page>
     for (const record of line.records) page.entries.push(...reader.read(record, line.start));
     page.bytes += line.end - readTo;
     readTo = line.end;
-    if (page.bytes < PAGE_BYTES && page.folder === state.folder) continue;
+    if (page.bytes < PAGE_BYTES && page.folders?.at(-1) === state.folder) continue;
     yield finishPage();
     page = startPage();
   }

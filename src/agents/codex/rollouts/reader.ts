@@ -26,6 +26,7 @@ export interface ReaderState {
   at: number;
   headless: boolean;
   folder: string;
+  formerFolders?: string[];
   /** The offset of a plan that the user has yet to answer. */
   plan?: number;
   /** What follows `/review` is filed as a prompt, but is a task for the reviewer. */
@@ -59,6 +60,7 @@ export class RolloutReader {
         state.chain = String(payload.forked_from_id ?? payload.id);
         return [];
       case "turn_context":
+        if (payload.cwd !== state.folder) state.formerFolders = [...new Set(state.formerFolders).add(state.folder)];
         state.folder = asText(payload.cwd) ?? state.folder;
         return [];
       case "compacted":
