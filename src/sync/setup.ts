@@ -51,8 +51,9 @@ export function writeSetup(home: Home, setup: SyncSetup): void {
 }
 
 /** A device that already syncs keeps its key, so that this also refills a remote that was lost, or moves to a new one. */
-export async function initRemote(home: Home, location: string): Promise<void> {
+export async function initRemote(home: Home, location: string, mayMove: boolean): Promise<void> {
   const before = readSetup(home);
+  if (!mayMove) requireSameRemote(before, location);
   const key = before ? new SyncKey(before.key) : SyncKey.generate();
   await useRemote(location, async (remote) => {
     const names = await remote.list();
@@ -66,10 +67,11 @@ export async function initRemote(home: Home, location: string): Promise<void> {
   });
 }
 
-export async function joinRemote(home: Home, location: string, key: SyncKey): Promise<void> {
+export async function joinRemote(home: Home, location: string, key: SyncKey, mayMove: boolean): Promise<void> {
   if ((readSetup(home)?.key ?? key.text) !== key.text) {
     throw new LcmError("This device syncs with another key. Run `lcm sync leave` first.");
   }
+  if (!mayMove) requireSameRemote(readSetup(home), location);
   requireKey(await useRemote(location, (remote) => remote.list()), location, key);
   saveMembership(home, location, key);
 }
@@ -87,6 +89,15 @@ export function requireKey(names: string[], location: string, key: SyncKey): voi
     names.some((name) => name.startsWith(KEY_FILE))
       ? `This is not the key of ${where}. Run \`lcm sync key\` on a device that syncs with it, and join with that.`
       : `${where} holds no sync data. Check that it is mounted and up to date. If it was lost, \`lcm sync init\` fills it again.`,
+  );
+}
+
+/** One remote serves all of a device's projects. After a move, neither memories nor purges reach the devices left behind. */
+function requireSameRemote(setup: SyncSetup | undefined, location: string): void {
+  if (!setup || describeRemote(setup.remote) === describeRemote(location)) return;
+  throw new LcmError(
+    `This device already syncs all its projects through ${describeRemote(setup.remote)}. ` +
+      "To leave that remote for this one, add --move, here and on each other device.",
   );
 }
 

@@ -101,6 +101,22 @@ test("a wrong key, a used remote and a missing folder are refused before anythin
   expect(laptop.run(["sync", "init", remote])).toContain("Sent 1 fact");
 });
 
+test("a device changes its remote only when told to move", () => {
+  const { laptop, desktop, remote } = pair();
+  const next = laptop.folder("next");
+  const env = { LCM_SYNC_KEY: laptop.run(["sync", "key"]).trim() };
+  laptop.run(["store", "Always use pnpm."]);
+  for (const [device, command] of [
+    [laptop, "init"],
+    [desktop, "join"],
+  ] as const) {
+    expect(device.attempt(["sync", command, next], { env }).stderr).toMatch(/already syncs .* --move/);
+    expect(device.json(["sync", "status"]).remote).toBe(remote);
+    device.run(["sync", command, next, "--move"], { env });
+  }
+  expect(desktop.run(["list"])).toContain("Always use pnpm.");
+});
+
 test("a tampered file holds up no other, and its author replaces it", () => {
   const { laptop, desktop, remote, listSegments, locate } = pair();
   for (const text of ["Always use pnpm.", "Never edit dist/."]) {

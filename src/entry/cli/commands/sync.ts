@@ -58,10 +58,11 @@ command
   .command("init")
   .description("start syncing through a new remote")
   .argument("<remote>", REMOTE)
-  .action(async (typed) => {
+  .option("--move", "leave the remote that this device syncs through now")
+  .action(async (typed, { move = false }) => {
     const { project } = openChosenProject({});
     const remote = await readRemote(typed);
-    await withSyncLock(project.home, () => initRemote(project.home, remote));
+    await withSyncLock(project.home, () => initRemote(project.home, remote, move));
     say(`Syncing through ${oneLine(describeRemote(remote))}.`);
     say("On each other machine, run `lcm sync join` with that remote and the key that `lcm sync key` prints here.");
     await syncAndReport(project);
@@ -76,11 +77,12 @@ command
   .command("join")
   .description("join a remote, with its key from a hidden prompt or LCM_SYNC_KEY")
   .argument("<remote>", REMOTE)
-  .action(async (typed) => {
+  .option("--move", "leave the remote that this device syncs through now")
+  .action(async (typed, { move = false }) => {
     const { project } = openChosenProject({});
     const remote = await readRemote(typed);
     const key = new SyncKey((await readSecret("key", "LCM_SYNC_KEY")).toLowerCase());
-    await withSyncLock(project.home, () => joinRemote(project.home, remote, key));
+    await withSyncLock(project.home, () => joinRemote(project.home, remote, key, move));
     say(`Syncing through ${oneLine(describeRemote(remote))}.`);
     await syncAndReport(project);
   });
