@@ -208,6 +208,10 @@ function claim(home: Home, identity: ProjectRecord, lockBudget: LockBudget, mayR
     if (holder) renameSidecar(home, holder.id, sha256(holder.id), lockBudget);
     renameSidecar(home, id, hash, lockBudget);
   }
+  // Nothing tells a second clone for the same work from a starter that is cloned for other work.
+  if (known?.path === path && known.gitInode && known.gitInode !== record.gitInode) {
+    return ["this repository has the memory of the one that was here before. If it is other work, run `lcm purge`."];
+  }
   if (!known || known.path === path) return known?.folderInode || !mayRunGit ? [] : suggestMerges(home, record);
   recordFolder(home, known.path, path);
   return [`this project was at ${oneLine(known.path)}, and its memory has moved here with it.`];

@@ -122,12 +122,16 @@ test.each([
   expect(box.json(["list", "--all-projects"]).map(({ text }) => text)).toContain(RULE);
 });
 
-test("the same repository cloned again at its path keeps its memory", () => {
+test("the same repository cloned again at its path keeps its memory, and the user is told once", () => {
   const box = sandbox();
   repository(box, "starter");
   teach(box, clone(box, "app", "https://dev:hunter2@Example.com/a/app"));
   rmSync(join(box.home, "app"), { recursive: true });
-  expect(knows(box, clone(box, "app", "git@example.com:a/app.git"))).toBe(true);
+  const cwd = clone(box, "app", "git@example.com:a/app.git");
+  const [first, second] = [1, 2].map(() => box.hook(session().start(), { cwd }));
+  expect(contextOf(first)).toContain(RULE);
+  expect(first.systemMessage).toContain("the one that was here before");
+  expect(second.systemMessage).toBeUndefined();
   expect(box.filesHolding("hunter2")).toEqual([]);
 });
 
