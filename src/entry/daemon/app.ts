@@ -7,7 +7,7 @@ import { VERSION } from "../../lib/installation.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { dashboardRoutes, strictHeaders } from "../dashboard/server/routes.ts";
-import { bearerOnly, ownOriginOnly, readFolder, smallBodiesOnly } from "./guards.ts";
+import { bearerOnly, ownAccountOnly, ownOriginOnly, readFolder, smallBodiesOnly } from "./guards.ts";
 import { sweepGently } from "./sweeper.ts";
 
 interface AppContext {
@@ -28,6 +28,7 @@ export function createApp({ home, daemon, busyWith }: AppContext): Hono {
   });
 
   const busy: MiddlewareHandler = (_c, next) => busyWith(next);
+  app.use("/ui/enter", ownAccountOnly);
   app.route("/", dashboardRoutes(home, daemon, busy));
 
   app.use(bearerOnly(daemon.token), smallBodiesOnly, busy);

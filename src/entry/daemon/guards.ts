@@ -1,9 +1,11 @@
 import { timingSafeEqual } from "node:crypto";
 import { isAbsolute } from "node:path";
+import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { DAEMON_HOST } from "../../lib/daemon-link.ts";
 import { LcmError } from "../../lib/errors.ts";
+import { readText } from "../../lib/files.ts";
 import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { MAX_HTTP_BODY_BYTES } from "../../lib/limits.ts";
 import { sha256 } from "../../lib/text.ts";
@@ -22,6 +24,19 @@ export function ownOriginOnly(port: number): MiddlewareHandler {
     return next();
   };
 }
+
+/**
+ * Linux shows every account the browser's arguments, and so the dashboard's link. It also lists whose each connection
+ * is. Root is let in, since it can read the data anyway, and relays the browser's connections under WSL.
+ */
+export const ownAccountOnly: MiddlewareHandler<{ Bindings: HttpBindings }> = async (c, next) => {
+  const { remotePort = 0, localPort = 0 } = c.env.incoming.socket;
+  const [from, to] = [remotePort, localPort].map((port) => port.toString(16).toUpperCase().padStart(4, "0"));
+  const row = new RegExp(String.raw`:${from} \w+:${to} \w+ \S+ \S+ \w+ +(\d+)`, "g");
+  const connections = ["tcp", "tcp6"].map((name) => readText(`/proc/net/${name}`) ?? "").join("");
+  const owners = Array.from(connections.matchAll(row), ([, uid]) => Number(uid));
+  return owners.every((uid) => uid === 0 || uid === process.getuid?.()) ? next() : refuse(c);
+};
 
 /** Hashes have one length, so the comparison's time says nothing about the secret. */
 export function isSecret(given: string, secret: string): boolean {

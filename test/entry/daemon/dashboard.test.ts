@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -51,6 +52,23 @@ test("the browser never gets the token, and each thing that it gets opens only i
     expect((await post(path, { cwd: box.project })).status).toBe(401);
   }
 });
+
+test.runIf(process.platform === "linux" && process.getuid() === 0)(
+  "another account cannot spend the link",
+  async () => {
+    const { box } = await admitted();
+    const link = box.run(["ui"]).trim();
+    const script = "fetch(process.argv[1]).then(({ status }) => console.log(status))";
+    const other = spawnSync(process.execPath, ["-e", script, link], {
+      uid: 65534,
+      cwd: "/",
+      env: {},
+      encoding: "utf8",
+    });
+    expect(Number(other.stdout)).toBe(401);
+    expect((await fetch(link)).status).toBe(200);
+  },
+);
 
 test("looking at a project creates no store, and bad input is named", async () => {
   const { box, ask, post } = await admitted();

@@ -8,7 +8,7 @@ import { paint, print, say } from "../output.ts";
 import { openChosenProject } from "../projects.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
-  darwin: ["open"],
+  darwin: ["osascript"],
   win32: ["rundll32", "url.dll,FileProtocolHandler"],
 };
 
@@ -36,8 +36,14 @@ export const command = defineCommand("ui", {
 
 function openInBrowser(link: string): void {
   const [program, ...args] = OPENERS[process.platform] ?? ["xdg-open"];
+  // Any account on a Mac can read a process's arguments. On Linux, the daemon asks whose connection it is.
+  const isScript = program === "osascript";
   // Not from the project: Windows would look for the program there first, and keep the folder from being deleted.
-  spawn(program, [...args, link], { cwd: homedir(), detached: true, stdio: "ignore" })
-    .on("error", () => say("No browser could be started. Open the link yourself."))
-    .unref();
+  const child = spawn(program, isScript ? [] : [...args, link], {
+    cwd: homedir(),
+    detached: true,
+    stdio: [isScript ? "pipe" : "ignore", "ignore", "ignore"],
+  });
+  child.stdin?.end(`open location ${JSON.stringify(link)}`);
+  child.on("error", () => say("No browser could be started. Open the link yourself.")).unref();
 }
