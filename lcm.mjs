@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The `lcm` command. The launcher is CommonJS because each ES module import costs a hook some milliseconds.
+// Runs lcm from a clone, installing and building it on first use. Installed commands and hooks run `lcm.cjs`.
 import { createRequire } from "node:module";
 
 createRequire(import.meta.url)("./launcher/launch.cjs").launch(process.argv.slice(2));

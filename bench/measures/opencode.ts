@@ -29,7 +29,7 @@ const IMPORT_RUNS = 3;
 export const openCodeCall: Measure = async (size) => {
   const withLcm = seededHome(size);
   const idle = { command: process.execPath, args: [join(REPOSITORY, "bench/rig/idle-server.mjs"), PROBE] };
-  const lcm = { command: process.execPath, args: [join(REPOSITORY, "lcm.mjs"), "mcp", "--agent", "opencode"] };
+  const lcm = { command: process.execPath, args: [join(REPOSITORY, "lcm.cjs"), "mcp", "--agent", "opencode"] };
   const sessions = [await open(withLcm, lcm), await open(new Scratch(withLcm.project), idle)] as const;
   try {
     const files = PATHS.map((path) => join(withLcm.project, path));

@@ -21,7 +21,7 @@ import type { Project } from "../../src/project/project.ts";
 
 /** The benchmark runs from its bundle, in dist/bench/. */
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
-export const LAUNCHER = join(REPOSITORY, "lcm.mjs");
+export const LAUNCHER = join(REPOSITORY, "lcm.cjs");
 
 const homes = new Set<Scratch>();
 

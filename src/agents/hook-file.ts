@@ -4,7 +4,7 @@ import { asArray, asObject, asText, type JsonObject } from "../lib/json.ts";
 import type { Program } from "./program.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
-const LCM_COMMAND = /[\s\\/]lcm\.mjs["']? (hook|mcp)(?:\s|$)/;
+const LCM_COMMAND = /[\s\\/]lcm\.[cm]js["']? (hook|mcp)(?:\s|$)/;
 
 export type HandlerPath = ["hooks", event: string, group: number, "hooks", index: number];
 

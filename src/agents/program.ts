@@ -1,6 +1,6 @@
 // The commands that lcm writes into an agent's settings. They outlive the Node and the folder that wrote them.
 import { existsSync, realpathSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { basename, delimiter, resolve } from "node:path";
 import { launcherPath } from "../lib/installation.ts";
 
 /** With `args`, an executable and its arguments. Without, `command` is a line for a shell. */
@@ -9,7 +9,7 @@ export interface Program {
   args?: string[];
 }
 
-// In these scripts, $0 is Node and $1 is lcm.mjs. Version managers delete old Nodes, and an agent's PATH may have none.
+// In these scripts, $0 is Node and $1 is lcm.cjs. Version managers delete old Nodes, and an agent's PATH may have none.
 const FIND_NODE = 'n=$0; [ -x "$n" ] || n=node';
 const RUN_IF_PRESENT = '[ -f "$1" ] && exec "$n" "$@"';
 
@@ -63,8 +63,8 @@ function findNode(): string {
 function findLauncher(): string {
   const launcher = launcherPath();
   const besideStore = launcher.replace(/(?:node_modules[\\/])?\.pnpm[\\/][^\\/]+[\\/]/, "");
-  const invoked = process.argv.slice(1, 2).filter((path) => path.endsWith("lcm.mjs"));
-  return preferLink(launcher, [...invoked, besideStore]);
+  const besideInvoked = resolve(process.argv[1] ?? "", "..", basename(launcher));
+  return preferLink(launcher, [besideInvoked, besideStore]);
 }
 
 /** A link outlives the version behind it, so a file is better named by one of the `candidates` that leads to it. */

@@ -1,7 +1,7 @@
 import type { Action } from "../domain/activity.ts";
 import { parseShell } from "../lib/shell/parse.ts";
 
-const LAUNCHER = /(^|[\\/])lcm(\.mjs|-memory)?$/;
+const LAUNCHER = /(^|[\\/])lcm(\.[cm]js|-memory)?$/;
 
 /** True for a use of lcm itself. Learning from those would feed its memories back into it. */
 export function isOwnAction(action: Action): boolean {

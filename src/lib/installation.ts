@@ -12,9 +12,9 @@ export const LEARN_TOOL = "lcm_learn";
 /** The MCP server's unlisted tool, which takes a hook's payload. */
 export const HOOK_TOOL = "lcm_hook";
 
-/** The absolute path of `lcm.mjs`. Bundles lie two folders below it, as this file does. */
+/** The absolute path of `lcm.cjs`. Bundles lie two folders below it, as this file does. */
 export function launcherPath(): string {
-  return fileURLToPath(new URL("../../lcm.mjs", import.meta.url));
+  return fileURLToPath(new URL("../../lcm.cjs", import.meta.url));
 }
 
 /** A file of the running build: a worker thread, the tools' listing, or the dashboard's script or styles. */

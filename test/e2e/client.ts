@@ -86,7 +86,7 @@ export async function clientSandbox({ bin = CLIENT, env = {}, box = sandbox() } 
       await claude("plugin", "install", "lcm@lcm");
     },
     /** The lcm processes that run for this sandbox, as `{ pid, command }`. */
-    lcmProcesses: () => processesIn(box.home).filter(({ command }) => command.includes("lcm.mjs")),
+    lcmProcesses: () => processesIn(box.home).filter(({ command }) => command.includes("lcm.cjs")),
   };
 }
 

@@ -64,7 +64,7 @@ test.each(DRIVERS)("in $name, what one session teaches reaches the next, and is 
   expect(client.lastShown().split("Start afresh.").at(-1)).toContain("./seed.sh --create-schema");
   await second.end();
 
-  const leftOver = () => processesIn(box.home).filter(({ command }) => command.includes("lcm.mjs"));
+  const leftOver = () => processesIn(box.home).filter(({ command }) => command.includes("lcm.cjs"));
   await expect.poll(leftOver, { timeout: 30_000 }).toEqual([]);
   const listSources = () => box.memories().map(({ text, sources }) => `${sources.length} ${text}`);
   const learnedLive = listSources().sort();

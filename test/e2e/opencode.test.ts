@@ -39,7 +39,7 @@ test("subagents, commands and forks teach nothing twice or falsely, and a killed
   await server.prompt(fork.id, "Never use enums.");
 
   const listProcesses = () => processesIn(box.home).filter(({ command }) => /lcm\.mjs|opencode serve/.test(command));
-  expect(listProcesses().filter(({ command }) => command.includes("lcm.mjs mcp"))).toHaveLength(1);
+  expect(listProcesses().filter(({ command }) => command.includes("lcm.cjs mcp"))).toHaveLength(1);
   process.kill(listProcesses().find(({ command }) => command.includes("opencode serve")).pid, "SIGKILL");
   await expect.poll(listProcesses, { timeout: 30_000 }).toEqual([]);
   box.run(["import"]);
@@ -57,7 +57,7 @@ test("a headless run makes a candidate, and works on when lcm is gone", async ()
   expect(box.json(["sessions"])).toHaveLength(1);
 
   const plugin = join(box.home, ".config/opencode/plugins/lcm.js");
-  box.write(plugin, readFileSync(plugin, "utf8").replaceAll(LAUNCHER, join(box.home, "gone/lcm.mjs")));
+  box.write(plugin, readFileSync(plugin, "utf8").replaceAll(LAUNCHER, join(box.home, "gone/lcm.cjs")));
   options.api.script(["Still here."]);
   expect(await runClient(options, ["run", "Hello."])).toMatchObject({
     code: 0,

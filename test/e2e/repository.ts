@@ -32,7 +32,7 @@ export function freshClone(box, name = "lcm") {
 export function builtPlugin(box, name = "plugin") {
   const plugin = box.folder(name);
   const packages = ["@photostructure/sqlite", "node-gyp-build"].map((name) => `node_modules/${name}`);
-  for (const path of [".claude-plugin", "commands", "lcm.mjs", "launcher", ...packages]) {
+  for (const path of [".claude-plugin", "commands", "lcm.cjs", "lcm.mjs", "launcher", ...packages]) {
     cpSync(join(REPOSITORY, path), join(plugin, path), { recursive: true });
   }
   // Other tests' processes come and go, and so do their marks in the build.

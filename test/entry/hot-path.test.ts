@@ -12,7 +12,7 @@ const PROBE = fileURLToPath(new URL("../support/load-probe.cjs", import.meta.url
 const COLD_MODULES = /^(entry\/(cli|mcp|daemon|dashboard)|app\/(doctor|demo|exchange|curation)|search|archive)\//;
 const COLD_BUILTINS = ["child_process", "http", "https", "net", "tls", "worker_threads", "zlib"];
 /** All other packages are either in the bundle, or in a file of their own that is loaded on demand. */
-const EXPECTED_FILES = /\/launcher\/[^/]+$|\/@photostructure\/sqlite\//;
+const EXPECTED_FILES = /\/lcm\.cjs$|\/launcher\/[^/]+$|\/@photostructure\/sqlite\//;
 
 const live = session();
 

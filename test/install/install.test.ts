@@ -140,7 +140,7 @@ test("the predecessor's hooks, server and plugin are replaced, and install says 
   const { hooks, ...rest } = box.settings();
   expect(hooks.Notification).toEqual([{ hooks: kept }]);
   expect(rest).toEqual({ enabledPlugins: { "lcm@lossless-claude": false, "other@market": true } });
-  expect(box.state().mcpServers.lcm.args.at(-2)).toMatch(/lcm\.mjs$/);
+  expect(box.state().mcpServers.lcm.args.at(-2)).toMatch(/lcm\.cjs$/);
 });
 
 test("install ends with the past sessions, and how to import them", () => {

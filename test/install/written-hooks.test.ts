@@ -17,14 +17,14 @@ const sessionStart = (box) => ({
 
 /** A built copy of lcm in `folder`. Returns its launcher. */
 function copyLcm(folder) {
-  for (const path of ["lcm.mjs", "launcher"]) cpSync(path, join(folder, path), { recursive: true });
+  for (const path of ["lcm.cjs", "launcher"]) cpSync(path, join(folder, path), { recursive: true });
   // Other tests' processes come and go, and so do their marks in the build.
   cpSync(latestBuild().folder, join(folder, "dist/package"), {
     recursive: true,
     filter: (path) => !path.includes("in-use-by-"),
   });
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
-  return join(folder, "lcm.mjs");
+  return join(folder, "lcm.cjs");
 }
 
 function install(launcher, env, ...options) {
@@ -56,7 +56,8 @@ test("however a client reads a hook, neither the payload nor lcm's path is execu
 
 test("the entries of lcm 0.1.0 fail doctor, and are replaced by install and removed by uninstall", () => {
   const script = '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"';
-  const old = (name) => ({ command: "/bin/sh", args: ["-c", script, process.execPath, LAUNCHER, name] });
+  const launcher = join(LAUNCHER, "../lcm.mjs");
+  const old = (name) => ({ command: "/bin/sh", args: ["-c", script, process.execPath, launcher, name] });
   const groups = [{ hooks: [{ type: "command", ...old("hook") }] }];
   const events = ["SessionStart", "Stop", "Interrupt", "PreCompact", "SessionEnd"];
   const files = {
@@ -100,9 +101,9 @@ test.each([
   const link = join(box.folder(`${globalFolder}/node_modules`), "lcm-memory");
   const launcher = copyLcm(copy("1"));
   symlinkSync(copy("1"), link);
-  install(runsThroughLink ? join(link, "lcm.mjs") : launcher, box.env);
+  install(runsThroughLink ? join(link, "lcm.cjs") : launcher, box.env);
 
-  box.write(join(copy("2"), "lcm.mjs"), 'console.log("new");');
+  box.write(join(copy("2"), "lcm.cjs"), 'console.log("new");');
   unlinkSync(link);
   symlinkSync(copy("2"), link);
   expect(runHandler(box.settings().hooks.Stop[0].hooks[0], {}, box.env).stdout).toBe("new\n");
@@ -117,7 +118,7 @@ test("from, and into a home at, a path with quotes and brackets, every hook runs
   const settings = readJson(join(home, ".claude/settings.json"));
   const prompt = { hook_event_name: "UserPromptSubmit", session_id: "first", cwd: box.project, prompt: `${RULE}.` };
   for (const command of listCommands(settings)) {
-    expect(command).toContain("(work) $x/lcm/lcm.mjs");
+    expect(command).toContain("(work) $x/lcm/lcm.cjs");
     expect(runHandler({ command }, prompt, env)).toMatchObject({ status: 0, stderr: "" });
   }
   expect(runHandler(settings.hooks.SessionStart[0].hooks[0], sessionStart(box), env).stdout).toContain(RULE);

@@ -69,7 +69,7 @@ export function checkout() {
     writeFileSync(resolve(root, path), content, { mode: 0o755 });
   };
   const read = (path) => (existsSync(resolve(root, path)) ? readFileSync(resolve(root, path), "utf8") : "");
-  for (const path of ["lcm.mjs", "launcher", "package.json", "package-lock.json"])
+  for (const path of ["lcm.cjs", "lcm.mjs", "launcher", "package.json", "package-lock.json"])
     cpSync(path, join(root, path), { recursive: true });
   for (const [path, content] of Object.entries(SOURCES)) write(path, content);
   write("../bin/npm", NPM);

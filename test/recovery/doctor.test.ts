@@ -51,7 +51,7 @@ test.each([
   ["runs and learns nothing", "", "not recalled"],
 ])("a hook command that %s is broken", (_, content, cause) => {
   const box = installed();
-  const other = join(box.home, "other", "lcm.mjs");
+  const other = join(box.home, "other", "lcm.cjs");
   if (content !== undefined) box.write(other, content);
   box.editSettings((text) => text.replace(LAUNCHER, other));
   const { status, check } = doctor(box);

@@ -9,7 +9,7 @@ import { expect, inject, onTestFinished } from "vitest";
 import { readFrames } from "../../src/store/archive/backup.ts";
 import { runInHost } from "./host.ts";
 
-export const LAUNCHER = fileURLToPath(new URL("../../lcm.mjs", import.meta.url));
+export const LAUNCHER = fileURLToPath(new URL("../../lcm.cjs", import.meta.url));
 const CLOCK = fileURLToPath(new URL("clock.cjs", import.meta.url));
 /** These commands serve until they are stopped, or start a process that does. */
 const SERVERS = ["mcp", "daemon", "ui"];

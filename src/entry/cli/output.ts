@@ -32,7 +32,8 @@ function terminalWidth(): number {
 
 /** A lead and its text, wrapped to the terminal so that the text forms a column. */
 export function hanging(lead: string, text: string, width = terminalWidth()): string {
-  if (stringWidth(lead + text) <= width) return lead + text;
+  // Measuring compiles Unicode classes, which takes milliseconds that a pipe does not need.
+  if (width === Number.POSITIVE_INFINITY || stringWidth(lead + text) <= width) return lead + text;
   const wrap = (content: string, indent: number): string =>
     wrapAnsi(content, Math.max(1, width - indent), { hard: true }).replaceAll("\n", `\n${" ".repeat(indent)}`);
   if (width - stringWidth(lead) >= MIN_TEXT_WIDTH || !lead) return lead + wrap(text, stringWidth(lead));

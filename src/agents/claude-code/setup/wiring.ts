@@ -106,10 +106,10 @@ export function hookSettings(
 export function pluginWiring(): { hooks: Record<string, HookGroup[]>; mcpServers: Record<string, Program> } {
   // The shell reads the folder from the environment. With braces, the client would paste it into the command line,
   // where a quote or a `$` in it would be read as code.
-  const hook = { command: 'exec node "$CLAUDE_PLUGIN_ROOT/lcm.mjs" hook --plugin' };
+  const hook = { command: 'exec node "$CLAUDE_PLUGIN_ROOT/lcm.cjs" hook --plugin' };
   return {
     hooks: hookSettings(() => hook, PLUGIN_SERVER_NAME, "mcp"),
-    mcpServers: { [SERVER_NAME]: { command: "node", args: [`${PLUGIN_ROOT}/lcm.mjs`, "mcp", "--plugin"] } },
+    mcpServers: { [SERVER_NAME]: { command: "node", args: [`${PLUGIN_ROOT}/lcm.cjs`, "mcp", "--plugin"] } },
   };
 }
 

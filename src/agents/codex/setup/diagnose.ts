@@ -18,7 +18,7 @@ export function diagnose(): SetupReport {
   const hookFile = asObject(parseJson(text));
   const ours = listHandlers(hookFile).filter(({ handler }) => isLcmHandler(handler));
   if (ours.length === 0) {
-    const isBroken = text.includes("lcm.mjs") && parseJson(text) === undefined;
+    const isBroken = text.includes("lcm.cjs") && parseJson(text) === undefined;
     return {
       file,
       problems: isBroken

@@ -46,7 +46,7 @@ export default {
   id: "lcm",
   async server(input) {
     try {
-      const launcher = pathToFileURL(realpathSync(server.args.find((arg) => arg.endsWith("lcm.mjs"))));
+      const launcher = pathToFileURL(realpathSync(server.args.find((arg) => arg.endsWith("lcm.cjs"))));
       const { startPlugin } = await import(new URL("src/agents/opencode/plugin/index.ts", launcher).href);
       return await startPlugin(input, server);
     } catch {
@@ -117,7 +117,7 @@ function diagnose(): SetupReport {
   if (!text) return { file, problems: [] };
   const remedy = `Run \`${INSTALL}\`.`;
   const server = parseJson(SERVER_LINE.exec(text)?.[1] ?? "") as Program | undefined;
-  const launcher = server?.args?.find((arg) => arg.endsWith("lcm.mjs"));
+  const launcher = server?.args?.find((arg) => arg.endsWith("lcm.cjs"));
   const problems: Problem[] = [];
   if (!launcher) problems.push({ message: `${file} has been changed, and no longer names lcm.`, next: remedy });
   else if (!existsSync(launcher)) problems.push({ message: `${file} loads ${launcher}, which is gone.`, next: remedy });
