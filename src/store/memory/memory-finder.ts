@@ -20,6 +20,8 @@ const AS_JSON = `json_object('id', memories.id, 'kind', kind, 'body', json(body)
   'confidence', confidence, 'tags', json(tags), 'origin', origin, 'pinned', pinned, 'firstAt', first_at,
   'lastAt', last_at, 'assertedAt', asserted_at, 'supersededBy', superseded_by)`;
 
+const LATEST_FIRST = "ORDER BY last_at DESC, ref DESC LIMIT ? OFFSET ?";
+
 const HAS_KIND = STATUSES.map((status) => `SELECT 1 FROM memories WHERE status = '${status}' AND kind = ?1`).join(
   " UNION ALL ",
 );
@@ -55,12 +57,43 @@ export class MemoryFinder {
   /** The last confirmed first. */
   all(filter: MemoryFilter = {}): Memory[] {
     const { sql, values } = buildConditions(filter);
-    const order = "ORDER BY last_at DESC, ref DESC LIMIT ? OFFSET ?";
     return this.select(
-      `${chooseTable(filter)} WHERE ${sql} ${order}`,
+      `${chooseTable(filter)} WHERE ${sql} ${LATEST_FIRST}`,
       ...values,
       filter.limit ?? -1,
       filter.offset ?? 0,
+    );
+  }
+
+  /** What `all` would give, from the index alone. Far down a list, that saves reading every memory before it. */
+  listRefs(filter: MemoryFilter & { limit: number; offset: number }): [ref: number, lastAt: number][] {
+    const { sql, values } = buildConditions(filter);
+    const [rows = "[]"] = this.db.column<string>(
+      `SELECT json_group_array(json_array(ref, last_at))
+       FROM (SELECT ref, last_at FROM ${chooseTable(filter)} WHERE ${sql} ${LATEST_FIRST})`,
+      ...[...values, filter.limit, filter.offset],
+    );
+    return JSON.parse(rows);
+  }
+
+  byRef(ref: number): Memory | undefined {
+    return this.select("memories WHERE ref = ?", ref)[0];
+  }
+
+  /**
+   * The active ones of some kinds that a review may ask about, the last confirmed first: those that name a command, a
+   * file or a dependency, and the rules that have a proposed check or that the user has not worded.
+   */
+  questionable(kinds: readonly Kind[]): Memory[] {
+    const { sql, values } = buildConditions({ statuses: ["active"], kinds });
+    return this.select(
+      `memories WHERE ${sql} AND (kind IN ('fix', 'command') OR instr(text, '/')
+         OR coalesce(body -> 'cites', body -> 'files', body -> 'proposedChecks') NOTNULL
+         OR kind = 'rule' AND (origin != 'user' OR NOT EXISTS (
+           SELECT 1 FROM facts WHERE memory = memories.id AND outcome IS NULL
+           AND content ->> 'origin' = 'user' AND content ->> 'isParaphrase' IS NOT 1)))
+       ORDER BY last_at DESC, ref DESC`,
+      ...values,
     );
   }
 
@@ -257,8 +290,8 @@ function parseMemory(json: string): Memory {
 }
 
 /** Only this index holds the origin. With another, SQLite would read every row to find the few of one origin. */
-function chooseTable({ origin, kinds }: MemoryFilter): string {
-  return origin && kinds ? "memories INDEXED BY memories_by_standing" : "memories";
+function chooseTable({ origin }: MemoryFilter): string {
+  return origin ? "memories INDEXED BY memories_by_standing" : "memories";
 }
 
 function buildConditions(filter: MemoryFilter): { sql: string; values: SqlValue[] } {
