@@ -127,7 +127,7 @@ function suggestLifts(readEach: ReadEach): ReviewItem[] {
 function listQuestions(store: Project, history: Project): ReviewItem[] {
   const items = listUnconfirmedShares(store).map(({ memory, reason }) => ask("keep", { memory, store }, reason));
   const findMissing = createStalenessTest(store);
-  for (const memory of store.memories.find.all({ statuses: ["active"], kinds: CITING_KINDS })) {
+  for (const memory of store.memories.find.questionable(CITING_KINDS)) {
     const found = { memory, store };
     const missing = store.path !== GLOBAL && findMissing(memory);
     if (missing) {

@@ -98,10 +98,11 @@ test("pages of memories and of the review queue leave none out", async () => {
   const memories = Array.from({ length: 60 }, (_, index) => ({ text: `Shelf s${index}x`, status: "candidate" }));
   box.run(["import-knowledge", box.write(join(box.home, "knowledge.json"), { version: 2, memories })]);
   const { ask } = await admitted(box);
-  for (const [name, input] of [["memories"], ["memories", { query: "shelf" }], ["review"]]) {
+  const lists = [["memories"], ["memories", {}, "all"], ["memories", { query: "shelf" }], ["review"]];
+  for (const [name, input, project] of lists) {
     const seen = [];
     for (let page = 0, hasMore = true; hasMore; page++) {
-      const answer = await ask(name, { ...input, page });
+      const answer = await ask(name, { ...input, page }, project);
       seen.push(...answer.items.map(({ text }) => text));
       hasMore = answer.hasMore;
     }
@@ -114,9 +115,27 @@ test("pages of memories and of the review queue leave none out", async () => {
 
 test("the health panel gives doctor's checks, also when one fails", async () => {
   const { box, ask } = await admitted();
-  const checks = await ask("health", { isThorough: true });
+  const checks = await ask("health", { depth: "recent" });
   expect(checks.map(({ status }) => status)).toContain("fail");
   expect(checks).toEqual(JSON.parse(box.attempt(["doctor", "--json"]).stdout).checks);
+});
+
+test("the slow checks are run again on request or when the quick ones change, and until what they found is mended", async () => {
+  const { box, ask } = await admitted();
+  box.run(["store", "Always use tabs."]);
+  const check = async (depth) => (await ask("health", { depth })).find(({ name }) => name === "databases");
+  expect((await check("recent")).status).toBe("pass");
+  // Only reading every page finds this.
+  const sound = readFileSync(box.databaseFile());
+  const [{ rootpage }] = query(box.databaseFile(), "SELECT rootpage FROM sqlite_schema WHERE name = 'forks'");
+  const pageSize = sound.readUInt16BE(16);
+  writeFileSync(box.databaseFile(), Buffer.from(sound).fill(7, (rootpage - 1) * pageSize, rootpage * pageSize));
+  expect((await check("recent")).status).toBe("pass");
+  expect(await check("full")).toMatchObject({ status: "fail", details: [`Project: ${box.project}`] });
+  writeFileSync(box.databaseFile(), sound);
+  expect((await check("recent")).status).toBe("pass");
+  writeFileSync(box.databaseFile(), "not a database".repeat(1000));
+  expect((await check("recent")).status).toBe("fail");
 });
 
 test("a new pattern hides stored text from a dashboard and a library that are already open", async () => {
@@ -189,7 +208,9 @@ test("all projects are listed and searched under names that tell them apart, and
     const work = transcript(box.folder("past"), { cwd }).user("Always oil the gears.").assistant("They are oiled.");
     box.run(["import", work.file]);
   }
+  box.run(["store", "A numbered worktree"], { cwd: box.folder("trees/1") });
   const names = (await listProjects()).map(({ name }) => name);
+  expect(names).toContain("trees/1");
   expect(names).toEqual(expect.arrayContaining(["All projects", "acme/cli", "old/zeta/cli", "Global rules"]));
   expect(new Set(names).size).toBe(names.length);
   const countProjects = async (name) => {

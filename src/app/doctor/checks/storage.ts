@@ -13,7 +13,10 @@ const MAX_LISTED = 5;
 const FIX = "Run `lcm doctor --fix`.";
 
 export function storageChecks(home: Home, stores: StoreSurvey[], isQuick: boolean): DoctorCheck[] {
-  const faults = stores.flatMap((store) => store.faults).map(({ message }) => fail(message));
+  // The file's name is a hash, which does not say whose it is.
+  const faults = stores.flatMap(({ faults, path }) =>
+    faults.map(({ message }) => ({ ...fail(message), details: path ? [`Project: ${path}`] : undefined })),
+  );
   return nameChecks("Storage", {
     disk: disk(home),
     databases: faults.length

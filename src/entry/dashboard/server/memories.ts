@@ -20,6 +20,7 @@ import { NO_SESSION } from "../../../domain/fact.ts";
 import { KINDS, renderBody, STATUSES } from "../../../domain/memory.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
+import type { Project } from "../../../project/project.ts";
 import { GLOBAL } from "../../../project/registry.ts";
 import type { Recalled } from "../../../recall/recalled.ts";
 import type { MemoryFilter } from "../../../store/memory/memory-finder.ts";
@@ -106,12 +107,21 @@ export const MEMORY_OPERATIONS = {
 
 /** The latest first or, with a query, each project's best match first. */
 export function findMemories(scope: ProjectSelection, filter: MemoryFilter, range: Range, query = ""): Recalled[] {
-  return mergeLists(scope, range, (store, part) => {
-    const { find } = store.memories;
-    const wanted = { ...filter, ...part };
-    const memories = query ? find.matchingSoFar(queryTerms(query), wanted) : find.all(wanted);
-    return memories.map((memory, index) => ({ memory, store, rank: query ? -index : memory.lastAt }));
-  });
+  if (query) {
+    return mergeLists(scope, range, (store, part) =>
+      store.memories.find
+        .matchingSoFar(queryTerms(query), { ...filter, ...part })
+        .map((memory, index) => ({ memory, store, rank: -index })),
+    );
+  }
+  const refs = mergeLists(scope, range, (store, part) =>
+    store.memories.find.listRefs({ ...filter, ...part }).map(([ref, rank]) => ({ store, ref, rank })),
+  );
+  const read = (store: Project, ref: number): Recalled[] => {
+    const memory = store.memories.find.byRef(ref);
+    return memory ? [{ memory, store }] : [];
+  };
+  return refs.flatMap(({ store, ref }) => scope.readEach(() => read(store, ref), [store]));
 }
 
 function countMemories(scope: ProjectSelection, filter: MemoryFilter): number {

@@ -26,6 +26,10 @@ import { getPageId, type ProjectSelection } from "./projects.ts";
 const SHOWN = { lately: 10, leaders: 5 };
 /** Commits and installs are so many that they would crowd these out. */
 const LESSONS: Kind[] = ["rule", "role", "decision", "plan", "fix", "note", "finding"];
+const DOCTOR_RUN_STANDS_MS = 10 * 60_000;
+
+/** By the project's path. `state` is what the quick checks found at the time. */
+const lastDoctorRuns = new Map<string, { state: string; checks: DoctorCheck[]; until: number }>();
 
 export const OVERVIEW_OPERATIONS = {
   overview: operation({}, (scope) => {
@@ -65,9 +69,19 @@ export const OVERVIEW_OPERATIONS = {
   /** Apart from `setup`, since it opens every project and so fails with any that is damaged. */
   devices: operation({}, ({ home }) => getSyncStatus(home)?.devices ?? []),
 
-  health: operation({ isThorough: z.boolean().optional() }, async (scope, { isThorough }) => {
+  /** The slow checks take seconds on a large store, so a `recent` run of them stands while the quick ones agree. */
+  health: operation({ depth: z.enum(["quick", "recent", "full"]).default("quick") }, async (scope, { depth }) => {
     const here = scope.isAll ? scope.home.root : scope.one.project.path;
-    return isThorough ? runDoctor(scope.home, here) : (await diagnose(scope.home, here, { isQuick: true })).checks;
+    const quick = (await diagnose(scope.home, here, { isQuick: true })).checks;
+    if (depth === "quick") return quick;
+    const state = quick.map(({ name, status }) => name + status).join();
+    const last = lastDoctorRuns.get(here);
+    if (depth === "recent" && last?.state === state && Date.now() < last.until) return last.checks;
+    const checks = await runDoctor(scope.home, here);
+    // A fault that only the slow checks see is looked for again, since the quick ones cannot tell when it is mended.
+    const isReusable = countTroubles(checks) <= countTroubles(quick);
+    lastDoctorRuns.set(here, { state, checks, until: isReusable ? Date.now() + DOCTOR_RUN_STANDS_MS : 0 });
+    return checks;
   }),
 
   nextSession: operation({}, async ({ one: { project, place, folder } }) => {
@@ -96,6 +110,10 @@ function findLeaders(scope: ProjectSelection, outcome: MemoryOutcome) {
     total: boards.reduce((sum, { total }) => sum + total, 0),
     leaders: leaders.sort((a, b) => b.count - a.count || b.lastAt - a.lastAt).slice(0, SHOWN.leaders),
   };
+}
+
+function countTroubles(checks: DoctorCheck[]): number {
+  return checks.filter(({ status }) => status !== "pass").length;
 }
 
 /** Doctor reads every page of every store, so it runs apart and the page's other requests do not wait for it. */

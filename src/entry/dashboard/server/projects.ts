@@ -120,7 +120,9 @@ function findUniqueName(record: ProjectRecord, all: ProjectRecord[]): string {
   let namesakes = all.filter((other) => other !== record).map(split);
   for (let count = 1; count <= folders.length; count++) {
     namesakes = namesakes.filter((other) => other.at(-count) === folders.at(-count));
-    if (namesakes.length === 0) return folders.slice(-count).join("/");
+    const name = folders.slice(-count).join("/");
+    // A worktree is often called 1 or 2, which says nothing.
+    if (namesakes.length === 0 && /\p{L}/u.test(name)) return name;
   }
   return `${record.path} (${getPageId(record)})`;
 }

@@ -14,7 +14,7 @@ import type { ArchivedMessage, ArchivedSession } from "../../../store/archive/ar
 import { hasActivity } from "../../../store/archive/outline.ts";
 import { SummaryStore } from "../../../store/archive/summaries.ts";
 import { marker, markQuote } from "./marked.ts";
-import { mergeLists, operation, pageNumber, paginate, searchWords } from "./operation.ts";
+import { mergeLists, operation, pageNumber, paginate, type Range, searchWords } from "./operation.ts";
 import { getPageId } from "./projects.ts";
 
 const PAGE_SIZE = 30;
@@ -26,12 +26,16 @@ const sessionId = z.string().optional();
 
 export const SESSION_OPERATIONS = {
   sessions: operation({ page: pageNumber }, (scope, { page }) => {
-    const all = scope.readEach((store) =>
-      store.archive.sessions().flatMap((session) => (hasActivity(store.archive, session) ? { store, session } : [])),
-    );
-    all.sort((a, b) => b.session.endedAt - a.session.endedAt);
-    return paginate(scope, page, PAGE_SIZE, ({ offset, limit }) =>
-      all.slice(offset, offset + limit).map(({ store, session }) => showSession(store, session)),
+    const read = (store: Project, { offset, limit }: Range) => {
+      const found = [];
+      for (const session of store.archive.sessions()) {
+        if (found.length === offset + limit) break;
+        if (hasActivity(store.archive, session)) found.push({ store, session, rank: session.endedAt });
+      }
+      return found.slice(offset);
+    };
+    return paginate(scope, page, PAGE_SIZE, (range) =>
+      mergeLists(scope, range, read).map(({ store, session }) => showSession(store, session)),
     );
   }),
 

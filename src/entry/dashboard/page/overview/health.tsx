@@ -14,7 +14,8 @@ const WORDS = { pass: "Fine", warn: "Warning", fail: "Failing" };
 export function Health(): VNode {
   const [round, setRound] = useState(0);
   const quick = useLoaded(() => ask("health", {}), "", round);
-  const full = useLoaded(async () => ({ round, checks: await ask("health", { isThorough: true }) }), "", round);
+  const depth = round ? "full" : "recent";
+  const full = useLoaded(async () => ({ round, checks: await ask("health", { depth }) }), "", round);
   const checks = full.value?.round === round ? full.value.checks : undefined;
   return (
     <section class="panel health" aria-label="Health">
