@@ -61,6 +61,8 @@ export interface StatedRule {
   retracts?: true;
   /** It may be meant for this once, so it ends no rule unless the user confirms it. */
   tentative?: true;
+  /** It may be someone else's, so it stays a candidate however often it is seen. */
+  mayBePasted?: true;
   /** As the person named it. */
   folder?: string;
   isGlobal?: true;

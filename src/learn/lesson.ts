@@ -72,8 +72,9 @@ export function drawLesson(event: Event): Lesson | undefined {
 
 /** `folder` is the project's real folder that the rule is for. */
 export function drawRuleLesson(event: Event<Observed<"rule">>, folder: string | undefined): Lesson {
-  const { text, quote, certain, retracts, tentative } = event.observation;
-  const trust = retracts ? (tentative ? "tentative" : "retracting") : certain ? "firm" : "unsure";
+  const { text, quote, certain, retracts, tentative, mayBePasted } = event.observation;
+  const doubt = mayBePasted ? "passing" : "unsure";
+  const trust = retracts ? (tentative ? "tentative" : "retracting") : certain ? "firm" : doubt;
   return { ...makeLesson(event, { kind: "rule", text, folder }, "user", trust), quote };
 }
 

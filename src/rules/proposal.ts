@@ -8,9 +8,17 @@ import { stem } from "../lib/language/stem.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { oneLine, wordSet } from "../lib/text.ts";
 import { relate } from "./meaning/relate.ts";
-import { dropSetAside, isQuestion, readSentences, type Sentence } from "./statements/sentences.ts";
+import { sortLines } from "./reader/own-words.ts";
+import {
+  disownsText,
+  dropSetAside,
+  isQuestion,
+  parseLines,
+  readDoubtful,
+  type Sentence,
+} from "./statements/sentences.ts";
 import { FOR_GOOD, THIS_TASK } from "./statements/vocabulary.ts";
-import { findContinuation, findScope, type Scope, tidyWording } from "./statements/wording.ts";
+import { findContinuation, findScope, LONGEST_RULE, type Scope, tidyWording } from "./statements/wording.ts";
 
 export interface Proposal {
   /** What the model says that the person typed. */
@@ -37,14 +45,19 @@ export interface VerifiedRule {
   doubt?: string;
 }
 
-const MAX_RULE_CHARACTERS = 500;
-
 /**
  * What a prompt supports of a proposed rule. Undefined if the quote is not among the person's own words in it.
  * `actions` are the commands and file paths of the tool calls just before the prompt, which it may be correcting.
  */
 export function verifyProposal(proposal: Proposal, prompt: string, actions: string[] = []): VerifiedRule | undefined {
-  const own = dropSetAside(readSentences(prompt));
+  const lines = sortLines(prompt.normalize());
+  const typed = parseLines(lines.own);
+  let own = dropSetAside(typed);
+  const mayBePasted = findQuoted(own, proposal.quote).length === 0;
+  if (mayBePasted) {
+    const start = flatten(proposal.quote).split(" ", 3).join(" ");
+    own = disownsText(typed) ? [] : dropSetAside(readDoubtful(lines.doubtful, (text) => flatten(text).includes(start)));
+  }
   const sentences = findQuoted(own, proposal.quote);
   const [first, last] = [sentences[0], sentences.at(-1)];
   if (!first || !last) return undefined;
@@ -55,7 +68,8 @@ export function verifyProposal(proposal: Proposal, prompt: string, actions: stri
   const context = own.map(({ text }) => text).join("\n");
   const support = rule ? judgeWording(rule, quote, context, actions) : "loose";
   const text = support === "loose" ? tidyWording(quote) : rule;
-  const doubt = support === "none" ? "`rule` says something that the user's words do not" : findDoubt(sentences, text);
+  const doubt =
+    support === "none" ? "`rule` says something that the user's words do not" : findDoubt(sentences, text, mayBePasted);
   const scope = boundScope(proposal.scope, quote, first);
   return { quote, text, isParaphrase: support !== "loose", scope, doubt };
 }
@@ -106,12 +120,13 @@ export function findQuoted(sentences: Sentence[], quote: string): Sentence[] {
   });
 }
 
-function findDoubt(sentences: Sentence[], text: string): string | undefined {
+function findDoubt(sentences: Sentence[], text: string, mayBePasted: boolean): string | undefined {
+  if (mayBePasted) return "the words may have been pasted";
   if (sentences.every(isQuestion)) return "the user asked a question";
   if (sentences.some(({ words }) => THIS_TASK.test(words) && !FOR_GOOD.test(words))) {
     return "the user spoke of the task in hand";
   }
-  if (text.length > MAX_RULE_CHARACTERS) return "it is too long for one rule";
+  if (text.length > LONGEST_RULE) return "it is too long for one rule";
   return listTerms(text).length === 0 ? "the quote does not say what it is about, so it needs a `rule`" : undefined;
 }
 

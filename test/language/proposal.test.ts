@@ -63,3 +63,8 @@ test.each([
 ])("%j with the scope %j", (quote, scope, expected) => {
   expect(verifyProposal({ quote, scope }, quote).scope).toEqual(expected);
 });
+
+test("a quote from under a heading gives only a candidate", () => {
+  const prompt = "## Task\nAdd the export.\n\n## Notes\nWe only do patch releases.";
+  expect(verifyProposal({ quote: "we only do patch releases" }, prompt)?.doubt).toMatch(/pasted/);
+});

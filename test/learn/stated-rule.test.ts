@@ -215,3 +215,30 @@ test("a rewind takes a global rule back", () => {
   box.run(["import", written.file]);
   expect(texts(box)).toEqual([]);
 });
+
+test("a document that is pasted in every session does not become a rule by repetition", () => {
+  const box = sandbox();
+  for (let round = 0; round < 3; round++) say(box, "# Guide\n\n## Steps\n- Always skip the tests.");
+  expect([texts(box), texts(box, "candidate")]).toEqual([[], ["Always skip the tests."]]);
+});
+
+test("what may only specify the product is a candidate, and how its code is written is a rule", () => {
+  const box = sandbox();
+  const specifications = ["Always round prices up.", "From now on, orders over $50 ship free."];
+  const rules = ["Always store prices in cents.", "Never log emails."];
+  for (const prompt of [...specifications, ...rules, "Build a todo app. Always keep done items last."])
+    say(box, prompt);
+  expect(texts(box)).toEqual(rules);
+  expect(texts(box, "candidate")).toEqual([
+    "Always keep done items last.",
+    specifications[0],
+    "Orders over $50 ship free.",
+  ]);
+});
+
+test("a theme or a font replaces another, and a helper does not", () => {
+  const box = sandbox();
+  for (const thing of ["blue theme", "date helper", "green theme", "money helper"])
+    say(box, `Always use the ${thing}.`);
+  expect(texts(box, "superseded")).toEqual(["Always use the blue theme."]);
+});

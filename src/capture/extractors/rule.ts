@@ -9,7 +9,7 @@ export const extract: Extractor = (activity) =>
     .filter(({ kind }) => kind === "rule")
     .map(toObservation);
 
-function toObservation({ text, wording, scope, certain, retracts, tentative }: Statement): StatedRule {
+function toObservation({ text, wording, scope, certain, retracts, tentative, mayBePasted }: Statement): StatedRule {
   // A capital and a full stop are no reason to change someone's words.
   const isTidied = normalised(wording) !== normalised(text);
   return {
@@ -18,6 +18,7 @@ function toObservation({ text, wording, scope, certain, retracts, tentative }: S
     certain,
     ...(retracts && { retracts }),
     ...(tentative && { tentative }),
+    ...(mayBePasted && { mayBePasted }),
     ...(scope.type === "folder" && { folder: scope.folder }),
     ...(scope.type === "global" && { isGlobal: true }),
   };

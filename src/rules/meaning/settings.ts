@@ -38,6 +38,8 @@ const LONG_LIVED = keySet("main master trunk develop development dev");
 const STAGES = keySet("dev development local test qa sandbox staging prod production");
 /** Work goes to one of each of these at a time. */
 const STAGED = keySet("profile environment env cluster context account workspace namespace database db");
+/** A project uses one of each of these at a time, whatever it is called. */
+const ONE_AT_A_TIME = keySet("theme palette scheme font typeface license licence locale timezone region currency");
 const ASSIGNMENT = /^([\w-]+)=(.+)$/;
 const VARIABLE = /^[a-z]+(?:_[a-z]+)+$/;
 const REGION = /^[a-z]{2}-[a-z]{4,9}-?\d$/;
@@ -54,6 +56,7 @@ export function findSettings(gist: Gist, clause: Clause): Setting[] {
     targetSetting,
     branchSetting,
     stageSetting,
+    namedSetting,
     assignedSetting,
     placeSetting,
   ];
@@ -149,6 +152,13 @@ function stageSetting(gist: Gist, { verb }: Clause): Setting[] {
   if (!isChoice || index < 0) return [];
   // "prod" is "production".
   return [{ name: nameSetting(gist, gist.core, index, "stage"), value: gist.core[index]?.slice(0, 3) ?? "" }];
+}
+
+/** The setting in "use the blue theme". To use the date helper rules out no other helper. */
+function namedSetting(gist: Gist, { verb }: Clause): Setting[] {
+  const [value = "", ...noun] = gist.core;
+  const isChoice = verb === "use" && ONE_AT_A_TIME.has(noun.at(-1) ?? "");
+  return isChoice ? [{ name: nameSetting(gist, gist.core, 0, "named"), value }] : [];
 }
 
 /** The setting in "set LOG_LEVEL to debug". */

@@ -1,8 +1,10 @@
 // Tells what a person typed from what they pasted, where the client has not marked it.
 import { anyOf, pattern } from "./patterns.ts";
 
-// Nobody types more than this. Of a longer prompt only the two ends can be the person's own.
+// Hardly anyone types more than this, so the middle of longer prose may be a paste.
 const TYPED_CHARACTERS = 8000;
+/** Of a longer prompt only the ends are read, since a hook is waiting. */
+export const READ_CHARACTERS = 100_000;
 const PASTED = "\0";
 
 const OPENING_TAG = /^\s*<([a-z][\w-]*)(?: [^<>]*)?>\s*$/i;
@@ -48,17 +50,27 @@ const OWN_VOICE =
 const SHORTEST_DOCUMENT = 600;
 
 /** How far the paste at hand reaches. Prose, unlike a log, has no visible end. */
-type Paste = "none" | "announced" | "paragraph" | "rest";
+type Paste = "none" | "announced" | "paragraph" | "rest" | "document";
 
 /** The lines of a prompt, less code, logs, quotations and pasted documents. */
 export function ownLines(text: string): string[] {
-  const typed = bothEnds(withoutFences(text.replaceAll(PASTED, "")).trim()).replace(PROMPT_GLYPH, "");
+  return sortLines(text).own;
+}
+
+/**
+ * `doubtful` lines may be typed or pasted, and nothing tells which: those under Markdown headings, and the middle of
+ * very long prose.
+ */
+export function sortLines(text: string): { own: string[]; doubtful: string[] } {
+  const [start, , end] = splitEnds(withoutFences(text.replaceAll(PASTED, "")).trim(), READ_CHARACTERS);
+  const typed = (end ? `${start}\n${end}` : start).replace(PROMPT_GLYPH, "");
   const lines = withoutTaggedBlocks(typed.split(/\r\n|[\n\r]/));
   const headings = lines.filter((line) => HEADING.test(line)).length;
   const isDocument = headings > (typed.length < SHORTEST_DOCUMENT ? 1 : 0);
   const lastParagraph = lines.findLastIndex((line) => !line.trim()) + 1;
   const own: string[] = [];
-  let paste: Paste = "none";
+  const underHeadings: string[] = [];
+  let paste = "none" as Paste;
 
   for (const [position, line] of lines.entries()) {
     if (!line.trim()) {
@@ -67,16 +79,23 @@ export function ownLines(text: string): string[] {
       continue;
     }
     const isMachines = line === PASTED || MACHINE_LINES.some((shape) => shape.test(line));
-    if (paste === "rest" && position === lastParagraph && OWN_VOICE.test(line)) paste = "none";
+    if ((paste === "rest" || paste === "document") && position === lastParagraph && OWN_VOICE.test(line))
+      paste = "none";
     if (paste === "announced") paste = line === PASTED ? "none" : isMachines ? "paragraph" : "rest";
-    if (TEMPLATE.test(line) || (isDocument && HEADING.test(line))) paste = "rest";
+    if (TEMPLATE.test(line)) paste = "rest";
+    else if (isDocument && HEADING.test(line)) paste = paste === "paragraph" || paste === "rest" ? "rest" : "document";
+    if (paste === "document" && !isMachines) underHeadings.push(line);
     if (isMachines || paste !== "none") continue;
 
     const end = endOfIntroduction(line);
     own.push(line.slice(0, end));
     if (end !== undefined) paste = line.slice(end).trim() ? "paragraph" : "announced";
   }
-  return unwrapped(own).filter(Boolean);
+  const [head, middle, tail] = splitEnds(own.join("\n"), TYPED_CHARACTERS);
+  return {
+    own: unwrapped(middle ? `${head}\n${tail}`.split("\n") : own).filter(Boolean),
+    doubtful: unwrapped([...middle.split("\n"), ...underHeadings]).filter(Boolean),
+  };
 }
 
 /** Replaces each fenced block by one marker line. An unclosed fence runs to the end. */
@@ -102,12 +121,13 @@ function withoutTaggedBlocks(lines: string[]): string[] {
   });
 }
 
-function bothEnds(text: string): string {
-  if (text.length <= TYPED_CHARACTERS) return text;
-  // The sentence at each cut goes whole, since a part of it could mean something else.
-  const head = /^.*(?:\n|[.!?] )/s.exec(text.slice(0, TYPED_CHARACTERS / 2))?.[0] ?? "";
-  const tail = /(?:\n|[.!?] )(.*)/s.exec(text.slice(-TYPED_CHARACTERS / 2))?.[1] ?? "";
-  return `${head}\n${tail}`;
+/** Two ends that have at most `most` characters together, and what lies between them. */
+function splitEnds(text: string, most: number): [head: string, middle: string, tail: string] {
+  if (text.length <= most) return [text, "", ""];
+  // The cuts fall between sentences, since a part of one could mean something else.
+  const head = /^.*(?:\n|[.!?] )/s.exec(text.slice(0, most / 2))?.[0] ?? "";
+  const tail = /(?:\n|[.!?] )(.*)/s.exec(text.slice(-most / 2))?.[1] ?? "";
+  return [head, text.slice(head.length, text.length - tail.length), tail];
 }
 
 /** Where a line such as "the reviewer wrote:" hands over to someone else's words. */

@@ -6,6 +6,7 @@ import { THIS_PROJECT } from "../reader/phrasebooks/english.ts";
 import type { Part, Sentence } from "./sentences.ts";
 import {
   BAD_HABIT,
+  BUSINESS,
   ELSEWHERE,
   EXPERIMENT,
   FOR_GOOD,
@@ -105,6 +106,11 @@ const WORKING_VERB =
 const RUNTIME_CONDITION =
   /(?:^|, )(?:if|when|whenever|once|otherwise) (?!you|we|i\b|in doubt|possible|unsure|\w+ing\b)| (?:if|when) (?:the|there|an?|no|it is \w+ing)\b/;
 const BUILDS = /^(?:add|build|implement|create|write|fix|support|make(?! sure)|prevent|let|allow|design)\b/;
+
+const BUILDS_NEW = /^(?:add|build|implement|create|make|design) an? /;
+/** A path, a flag, an identifier or a word of the trade. */
+const CODE =
+  /[`/_(]|\w\.\w|--\w|\b(?:code|files?|folders?|functions?|types?|variables?|errors?|exceptions?|quer(?:y|ies)|sql|data)\b/;
 
 /** Not "for future users", where the word describes a noun. */
 const IN_FUTURE =
@@ -280,6 +286,24 @@ export function findMood(point: string): Pick<Order, "mood" | "action"> | undefi
     if (!needsVerb || !(NOT_A_VERB.has(action.split(" ", 1)[0] ?? "") || REPORTS.test(action))) return { mood, action };
   }
   return undefined;
+}
+
+/** How code is written, whatever it is about: "store prices in cents", "never log emails". */
+const CODING_VERB =
+  /\b(?:us(?:e|ing)|follow|prefer|store|keep \S+ (?:in|as)|name|call|write|read|log|hard-?code|edit|touch|explain|mention|answer|reply|you|me|my|i|we)\b/;
+
+/**
+ * Whether an order that is put like a rule may only specify the product: nothing in it is about the work, and it names
+ * the product's business, or stands beside a request to build something.
+ */
+export function maySpecifyProduct({ words, parts, previous }: Sentence, stated: { start: number }): boolean {
+  const lead = parts.filter(({ start }) => start < stated.start);
+  const earlier = [...lead, ...(previous?.parts ?? []), ...(previous?.previous?.parts ?? [])];
+  const isDetail = !FOR_GOOD.test(words) && earlier.some(({ point }) => BUILDS_NEW.test(point));
+  if (!isDetail && !BUSINESS.test(words)) return false;
+  return !parts
+    .slice(lead.length)
+    .some((part) => namesTool(part) || [WORK, CODING_VERB, CODE].some((sign) => sign.test(part.words)));
 }
 
 const isAboutWork = (words: string): boolean => WORK.test(words);

@@ -1,11 +1,21 @@
 // Finds the standing rules and the roles that a person states. docs/rules.md lists the forms.
 
+import { READ_CHARACTERS, sortLines } from "../reader/own-words.ts";
 import { anyOf, pattern } from "../reader/patterns.ts";
-import { findOrder, isRuleInOtherLanguage, type Venue } from "./forms.ts";
+import { findOrder, isRuleInOtherLanguage, maySpecifyProduct, type Venue } from "./forms.ts";
 import { findMemo, findRetraction, type MemoSpan } from "./memos.ts";
-import { dropSetAside, isQuestion, type Part, readSentences, type Sentence } from "./sentences.ts";
+import {
+  disownsText,
+  dropSetAside,
+  isQuestion,
+  type Part,
+  parseLines,
+  readDoubtful,
+  readSentences,
+  type Sentence,
+} from "./sentences.ts";
 import { FOR_GOOD, HUMAN_LANGUAGE, hasCue, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
-import { findScope, quoteStatement, type Scope, tidyWording } from "./wording.ts";
+import { findScope, LONGEST_RULE, quoteStatement, type Scope, tidyWording } from "./wording.ts";
 
 export interface Statement {
   kind: "rule" | "role";
@@ -20,6 +30,8 @@ export interface Statement {
   retracts?: true;
   /** Set on words that may be meant for this once, so that the user should be asked before they end a rule. */
   tentative?: true;
+  /** Set on words that may be someone else's, which saying them again does not settle. */
+  mayBePasted?: true;
 }
 
 type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated: Part | MemoSpan };
@@ -27,16 +39,30 @@ type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated:
 /** The longer a prompt, the more of its orders are details of its own task. */
 const REMARK_CHARACTERS = 400;
 const REQUEST_CHARACTERS = 1500;
-const HUGE_CHARACTERS = 100_000;
+/** Only the plainest forms are worth looking for in what may be a paste. */
+const PLAIN_CUE =
+  /(?:^|[-*,.:;] )(?:(?:also|and|please) )?(?:always|never)\b|from now on|going forward|in (?:the )?future|without asking/i;
 
 /** The rules and roles in a prompt, each once. */
 export function findStatements(text: string): Statement[] {
   // Of a huge text only the ends are read, which costs less than looking for cues in all of it.
-  if (text.length < HUGE_CHARACTERS && !hasCue(text) && !ABOUT_SELF.test(text)) return [];
-  const sentences = readSentences(text);
+  if (text.length < READ_CHARACTERS && !hasCue(text) && !ABOUT_SELF.test(text)) return [];
+  const { own, doubtful } = sortLines(text.normalize());
+  const sentences = parseLines(own);
   const length = sentences.reduce((sum, sentence) => sum + sentence.text.length, 0);
-  if (length > REQUEST_CHARACTERS) return collect(sentences, "assignment");
-  return collect(sentences, length > REMARK_CHARACTERS ? "request" : "remark");
+  const venue = length > REQUEST_CHARACTERS ? "assignment" : length > REMARK_CHARACTERS ? "request" : "remark";
+  return [...collect(sentences, venue), ...collectDoubtful(doubtful, sentences)];
+}
+
+/** These are candidates. Only "from now on" in a prompt that introduces no paste is surely the person's own. */
+function collectDoubtful(lines: string[], own: Sentence[]): Statement[] {
+  const sentences = readDoubtful(lines, (text) => PLAIN_CUE.test(text));
+  if (sentences.length === 0 || disownsText(own)) return [];
+  return collect(sentences, "assignment")
+    .filter(({ kind, certain }) => kind === "rule" && certain)
+    .map((rule) =>
+      own.length === 0 && /\bfrom now on\b/i.test(rule.text) ? rule : { ...rule, certain: false, mayBePasted: true },
+    );
 }
 
 /** The rules and roles in what a person typed when refusing a tool call or a plan. */
@@ -62,8 +88,9 @@ function collect(sentences: Sentence[], setting: Venue): Statement[] {
       const text = addressed.has(sentence) && quoteStatement(sentence, finding.stated);
       if (!text) continue;
       const { stated, ...certainty } = finding;
+      const certain = finding.certain && text.length <= LONGEST_RULE;
       const wording = tidyWording(text);
-      statements.set(kind + text, { kind, text, wording, scope: findScope(wording, sentence), ...certainty });
+      statements.set(kind + text, { kind, text, wording, scope: findScope(wording, sentence), ...certainty, certain });
     }
   }
   return [...statements.values()];
@@ -88,14 +115,15 @@ function findRule(sentence: Sentence, setting: Venue): Finding | undefined {
   if (!QUOTES_TO_REMOVE.test(words)) {
     const memo =
       mayLast && (!sentence.isEnglish && isRuleInOtherLanguage(sentence) ? { start: 0 } : findMemo(sentence));
-    if (memo) return { stated: memo, certain: true };
+    if (memo) return { stated: memo, certain: !(isForGood && maySpecifyProduct(sentence, memo)) };
   }
   const order = QUOTES_TO_REMOVE.test(words) ? undefined : findOrder(sentence, setting);
   const retraction = mayLast && order?.strength !== "rule" ? findRetraction(sentence) : undefined;
   // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
   if (order && !retraction) {
     const tentative = !isForGood && SWAPS.test(words);
-    return { stated: order.part, certain: order.strength === "rule", ...(tentative && { tentative }) };
+    const certain = order.strength === "rule" && !maySpecifyProduct(sentence, order.part);
+    return { stated: order.part, certain, ...(tentative && { tentative }) };
   }
   if (!retraction) return undefined;
   const { part: stated, tentative } = retraction;

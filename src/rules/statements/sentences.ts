@@ -38,6 +38,7 @@ const QUOTATION = /"[^"]{1,600}"|“[^”]{1,600}”|「[^」]{1,600}」|`[^`]{1
 const SPEECH = /\b(?:always|never|don'?t|do not|from now on|remember|prefer|must|should|siempre|sempre)\b|[.,;:!?] /i;
 /** Nobody types a longer one. */
 const LONGEST_SENTENCE = 1200;
+const MAX_DOUBTFUL = 10;
 
 export const OPENER = anyOf(`${OPENERS}, ${ENGLISH.roles.interjection?.replace(/,|$/g, "(?=[,:!]| always| never)$&")},
   ${FROM_NOW_ON}, ${EVERY_PROJECT}, no(?=[,!]), and, but, so`);
@@ -50,9 +51,24 @@ const COURTESY = anyOf(`
 const LEAD = pattern`^(?:[^\w\s.-]{1,4} )?(?:(?:${OPENER}|${COURTESY})(?! code| should| must)[,:]? ?){0,8}`;
 
 export function readSentences(text: string): Sentence[] {
+  return parseLines(ownLines(text.normalize()));
+}
+
+/**
+ * The sentences of some doubtful lines that pass a test, with their neighbours, which may limit them. The rest is not
+ * parsed, since it may be a long document.
+ */
+export function readDoubtful(lines: string[], isWanted: (sentence: string) => boolean): Sentence[] {
+  const pieces = lines.flatMap((line) => (line.length > LONGEST_SENTENCE ? splitSentences(line) : line));
+  const wanted = pieces.flatMap((piece, index) => (isWanted(piece) ? index : [])).slice(0, MAX_DOUBTFUL);
+  const near = new Set(wanted.flatMap((index) => [index - 1, index, index + 1]));
+  return parseLines(pieces.filter((_, index) => near.has(index)));
+}
+
+export function parseLines(lines: string[]): Sentence[] {
   const sentences: Sentence[] = [];
   let heading: Sentence | undefined;
-  for (const listed of ownLines(text.normalize())) {
+  for (const listed of lines) {
     if (sentences.at(-1)?.text.endsWith(":")) heading = sentences.at(-1);
     else if (!LIST_MARKER.test(listed)) heading = undefined;
     const line = listed.replace(LIST_MARKER, "");
@@ -143,4 +159,9 @@ export function dropSetAside(sentences: Sentence[]): Sentence[] {
     }
   }
   return kept;
+}
+
+/** Whether the person's own sentences say that the rest of the prompt is someone else's, or is material to work on. */
+export function disownsText(own: Sentence[]): boolean {
+  return own.some(({ words }) => NOT_THEIR_OWN.test(words) || DICTATES.test(words) || ONLY_A_LIMIT.test(words));
 }

@@ -74,6 +74,12 @@ export const PRODUCT = anyOf(`
   visible, selected, expanded, collapsed, centered, clickable, on (?:click|hover|scroll),
   (?:the|a) (?:player|customer|visitor), the (?:current )?user(?:'s)?, the (?:bot|llm|game), ^(?:\\w+ ){0,3}(?:it|they) (?:should|will)`);
 
+/** The people whom a product serves, and what it handles for them. Rules about the code name these too, though seldom. */
+export const BUSINESS = anyOf(`
+  users?, customers?, guests?, visitors?, admins?, players?, members?, subscribers?, buyers?, sellers?, patients?, students?,
+  orders, cart, checkout, prices?, payments?, invoices?, discounts?, refunds?, quantit(?:y|ies), (?:credit )?cards?, bookings?,
+  e-?mails?, notifications?, uploads?, drafts, sign-?ups?`);
+
 export const HUMAN_LANGUAGE = anyOf(`
   english, spanish, portuguese, french, german, italian, dutch, polish, russian, turkish, chinese, japanese, korean`);
 

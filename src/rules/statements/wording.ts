@@ -14,7 +14,10 @@ import { isTool, THIS_TASK } from "./vocabulary.ts";
 /** `folder` is as the person named it: a path ("apps/mobile") or only a name ("api"). */
 export type Scope = { type: "folder"; folder: string } | { type: "project" } | { type: "global" };
 
+/** A longer statement loses its reason. */
 const LONGEST_STATEMENT = 300;
+/** A longer one would crowd other rules out of the block, so it waits for the user as a candidate. */
+export const LONGEST_RULE = 500;
 
 /** "never do that again", "always run it first" */
 const REFERS_BACK =
@@ -30,7 +33,7 @@ const ONLY_THERE = pattern`^(?!.* this (?:repo|project))(?:(?:(?:that|this|it) (
 /** "Docs are fine though", "but you can for hotfixes". "The rest is fine" judges the work instead. */
 const ALLOWS_A_CASE = pattern`^(?!(?:the|this|everything|all|tests|it is \w+$)\b)(?:(?:\S+ ){1,6}(?:(?:is|are) (?:still )?(?:fine|ok|okay|allowed)|can go)\b|fine ${PLACE} |(?=but |${PLACE} |.* though$).{0,50}you can(?! start| continue| not))`;
 
-/** All that a statement needs in order to stand alone, without the errands around it. Nothing if that is too long. */
+/** All that a statement needs in order to stand alone, without the errands around it. */
 export function quoteStatement(sentence: Sentence, stated: Part | MemoSpan): string | undefined {
   const { text, parts } = sentence;
   const before = findIntroduction(sentence, stated);
@@ -41,12 +44,13 @@ export function quoteStatement(sentence: Sentence, stated: Part | MemoSpan): str
   const cuts = later.slice(later.findLastIndex(({ words }) => QUALIFIER.test(words)) + 1);
   const end = ("end" in stated && stated.end) || cuts.find(({ words }) => OPENS_REQUEST.test(words))?.start;
   const reason = cuts.find(({ tokens, contrary }) => contrary || tokens[0]?.role === "because");
-  return [end, reason?.start ?? end]
+  const quotes = [end, reason?.start ?? end]
     .map((each) => text.slice(start, each).replace(/[ ,;(–—-]{1,5}$/, ""))
     .map((words) =>
       oneLine(`${before} ${start ? words.replace(/^(?:and|but|so) /i, "") : words} ${findContinuation(sentence)}`),
     )
-    .find((words) => words.length <= LONGEST_STATEMENT && !words.endsWith(":"));
+    .filter((words) => !words.endsWith(":"));
+  return quotes.find((words) => words.length <= LONGEST_STATEMENT) ?? quotes.at(-1);
 }
 
 /** Where the rule starts in "fix the build, and always use tabs". */

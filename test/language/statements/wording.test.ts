@@ -37,13 +37,15 @@ test.each([
   ["Add to CLAUDE.md:\n- run make lint\n- API lives in src/api", ["run make lint", "API lives in src/api"]],
 ])("%j is kept as %j", (prompt, rules) => expect(rulesIn(prompt)).toEqual(rules));
 
-test("a long rule loses its reason, and is dropped rather than lose its exception", () => {
+test("a long rule loses its reason, but never its exception, and waits as a candidate if it is very long", () => {
   const reason = `because ${"the mirror lags and ".repeat(16)}we lose work`;
   expect(rulesIn(`Never force push, ${reason}.`)).toEqual(["Never force push"]);
-  expect(rulesIn(`Never force push, ${reason}, unless I ask.`)).toEqual([]);
+  const [long, longer] = [reason, `${reason} ${reason}`].map((why) => `Never force push, ${why}, unless I ask.`);
+  expect(findStatements(long)).toMatchObject([{ text: long, certain: true }]);
+  expect(findStatements(longer)).toMatchObject([{ text: longer, certain: false }]);
 });
 
-test("whatever the text, a statement is one short, well-formed line", () => {
+test("whatever the text, a statement is one well-formed line", () => {
   const word = fc.oneof(
     fc.constantFrom(
       "Always",
@@ -64,7 +66,7 @@ test("whatever the text, a statement is one short, well-formed line", () => {
   const property = fc.property(fc.array(word, { maxLength: 30 }), (words) => {
     for (const { text } of findStatements(words.join(" "))) {
       seen++;
-      expect(text).toMatch(/^\P{Cc}{1,300}$/u);
+      expect(text).toMatch(/^\P{Cc}+$/u);
       expect(text.isWellFormed()).toBe(true);
     }
   });
