@@ -62,6 +62,7 @@ export class Home {
       pruned: inside(folder, "pruned-until.txt"),
       purgedMessages: inside(folder, "purged-messages.txt"),
       forgottenEvents: inside(folder, "forgotten-events.txt"),
+      exportedLines: inside(folder, "exported-lines.txt"),
       sidecar: inside(this.events, `${sidecarName}.db`),
       spool: inside(this.events, `${sidecarName}.spool`),
       formerDatabase: inside(folder, "db.sqlite"),
@@ -93,6 +94,7 @@ export interface ProjectFiles {
   pruned: string;
   purgedMessages: string;
   forgottenEvents: string;
+  exportedLines: string;
   sidecar: string;
   spool: string;
   /** These two are the predecessor's, and are only read. */

@@ -25,7 +25,7 @@ export function notePruned(file: string, until: number): void {
   writeDurableFile(file, `${Math.max(until, readPruned(file))}\n`);
 }
 
-/** Tombstones are keys that must never count again: of purged messages, or of forgotten memories' events. */
+/** Tombstones are keys that must never count again: of purged messages, forgotten memories' events or exported lines. */
 export function addTombstones(file: string, keys: string[]): void {
   // A line break comes first, in case the last write was cut short.
   if (keys.length) appendFileSync(file, `\n${keys.join("\n")}`, { mode: 0o600, flush: true });

@@ -97,6 +97,7 @@ export function copySettings(source: Project, target: Project): void {
   }
   copyPauses(source.files.pauses, target.files.pauses);
   copyPauses(source.files.disowned, target.files.disowned);
+  addTombstones(target.files.exportedLines, readTombstones(source.files.exportedLines));
   target.refresh();
 }
 

@@ -4,8 +4,9 @@ import writeFileAtomic from "write-file-atomic";
 import { type Memory, renderBody } from "../../domain/memory.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { pathWithin, withAncestors } from "../../lib/paths.ts";
-import { oneLine } from "../../lib/text.ts";
+import { fingerprint, oneLine } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
+import { addTombstones, readTombstones } from "../../project/purges.ts";
 
 export const BEGIN = "<!-- lcm:begin -->";
 const END = "<!-- lcm:end -->";
@@ -35,13 +36,19 @@ export function exportToAgentsMd(store: Project, file: string, worktree: string)
   const toLine = (text: string): string =>
     Buffer.from(`- ${store.redact(oneLine(text)).replaceAll("<!--", "&lt;!--")}`).toString("latin1");
   const current = new Set(sharedRules(store).map(({ text }) => toLine(text)));
+  // A purge leaves no wording to know a line by, so the hash of each line that was written is kept.
+  const exported = new Set(readTombstones(store.files.exportedLines));
+  addTombstones(
+    store.files.exportedLines,
+    [...current].map((line) => fingerprint(line)).filter((hash) => !exported.has(hash)),
+  );
   const ever = new Set(everyWording(store).map(toLine));
   // The user's lines are updated where they stand. A line that this store never held is a teammate's, and stays.
   const written = new Set<string>();
   const lines = linesInSection(section).flatMap((line) => {
     // It may have been written before one of today's redaction patterns existed.
     const own = line.startsWith("- ") ? toLine(Buffer.from(line.slice(2), "latin1").toString()) : line;
-    if (!ever.has(own)) return [line];
+    if (!ever.has(own) && !exported.has(fingerprint(line))) return [line];
     if (!current.has(own) || written.has(own)) return [];
     written.add(own);
     return [own];

@@ -81,7 +81,7 @@ test("the user is told when a CLAUDE.md hides the file from the client", () => {
   expect(warning()).toBe("");
 });
 
-test("a teammate's rules are kept, while the user's own follow edits, forgetting and new patterns", () => {
+test("a teammate's rules are kept, while the user's own follow edits, forgetting, new patterns and purges", () => {
   const [mine, theirs] = [sandbox(), sandbox()];
   const file = join(mine.project, "AGENTS.md");
   const rulesAfter = (box) => {
@@ -104,4 +104,6 @@ test("a teammate's rules are kept, while the user's own follow edits, forgetting
     "- Always greet [REDACTED].",
     "- Never push to trunk.",
   ]);
+  mine.run(["purge", "--yes"]);
+  expect(rulesAfter(mine)).toEqual(["- Always deploy to Zürich."]);
 });
