@@ -7,10 +7,15 @@ export interface Span {
   end: number;
 }
 
-/** Shortens text to `max` UTF-16 units, ending in "…" and never inside a character. */
+/**
+ * Shortens text to `max` UTF-16 units, ending in "…" and never inside a character. Nor does it end inside a word, unless
+ * that is very long: a redaction pattern that is added later would not find half of one.
+ */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text;
-  const kept = text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "");
+  const cut = text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "");
+  const half = /(?<=[^\w-])[\w-]+$/.exec(text.slice(Math.max(0, max - 42), max))?.[0] ?? "";
+  const kept = half.length > 1 ? cut.slice(0, 1 - half.length) : cut;
   return `${kept.trimEnd()}…`;
 }
 

@@ -198,7 +198,7 @@ export class Project extends ProjectSettings {
   }
 
   /** Until upkeep has scrubbed what an earlier release stored, the secrets that it missed are hidden as they are read. */
-  private get mask(): Redact | undefined {
+  get mask(): Redact | undefined {
     const { mask, redact } = (this.reader ?? this).settings;
     this.redactionVersion ??= Number(readText(this.files.redactionVersion));
     if (this.redactionVersion >= REDACTION_VERSION) return mask;

@@ -199,6 +199,18 @@ describe("scrubbing", () => {
     return words.map(({ term }) => term);
   }
 
+  test("leaves no half of a match that was cut short", () => {
+    const lcm = sandbox();
+    const live = session();
+    lcm.run(["store", "The plan was to move Project Her…"]);
+    for (const padding of ["", "to be "]) lcm.hook(live.approved(`# Move ${padding}${"QZXJ-204817 ".repeat(30)}`));
+    lcm.hook(live.end());
+    expect(lcm.filesHolding("QZX")).not.toEqual([]);
+    for (const pattern of ["Project Heron", "[A-Z]{4}-\\d{6}"]) lcm.run(["sensitive", "add", pattern]);
+    lcm.run(["sensitive", "scrub"]);
+    expect(["Project Her…", "QZX"].flatMap(lcm.filesHolding)).toEqual([]);
+  });
+
   test("leaves the text in no byte, beside a running server, and everything else whole", async () => {
     const lcm = sandbox();
     const server = await lcm.mcp();

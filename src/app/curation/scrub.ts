@@ -29,7 +29,7 @@ export function scrub(projects: Iterable<Project>, redact?: Redact): Scrubbed {
     project.refresh();
     for (const step of [scrubQueue, scrubMain]) {
       try {
-        step(project, redact ?? project.redact, result);
+        step(project, redact ?? redactStored(project), result);
       } catch (error) {
         result.failures.push(errorMessage(error));
       }
@@ -37,6 +37,11 @@ export function scrub(projects: Iterable<Project>, redact?: Redact): Scrubbed {
     result.untouched.push(...findForeignFiles(project));
   }
   return { ...result, failures: [...new Set(result.failures)] };
+}
+
+/** The mask also knows what is left of a match in text that was cut short. */
+function redactStored({ redact, mask = String }: Project): Redact {
+  return (text) => redact(mask(text));
 }
 
 // The queue goes first, so that a promotion running meanwhile brings in nothing unscrubbed.

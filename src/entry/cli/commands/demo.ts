@@ -1,6 +1,5 @@
 import { type Played, replayDemo } from "../../../app/demo.ts";
 import { REDACTED } from "../../../lib/privacy/spans.ts";
-import { clip } from "../../../lib/text.ts";
 import { defineCommand } from "../command.ts";
 import { hanging, paint, print } from "../output.ts";
 
@@ -31,7 +30,9 @@ export const command = defineCommand("demo", {
 });
 
 function sceneLine({ who, what }: Played): string {
-  return `  ${paint("dim", who.padEnd(5))}  ${clip(what, SCENE_WIDTH).padEnd(SCENE_WIDTH)}`;
+  // Cut inside a word, so that the start of the invented token shows.
+  const shown = what.length > SCENE_WIDTH ? `${what.slice(0, SCENE_WIDTH - 1)}…` : what;
+  return `  ${paint("dim", who.padEnd(5))}  ${shown.padEnd(SCENE_WIDTH)}`;
 }
 
 function verdictOn({ learned }: Played): string {
