@@ -3,7 +3,7 @@
 
 import { parseChecks } from "../checks/parse.ts";
 import type { Check } from "../domain/check.ts";
-import { splitSearchWords } from "../lib/language/search-terms.ts";
+import { listSearchWords } from "../lib/language/search-terms.ts";
 import { stem } from "../lib/language/stem.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
 import { oneLine, wordSet } from "../lib/text.ts";
@@ -140,8 +140,9 @@ const CONDITION = /\b(?:unless|except|until|only|if|when(?:ever)?|before|after|w
 const LITERAL = /[`$|/\\=@_\d]|\w\.\w|^-+\w/;
 
 function listTerms(text: string): string[] {
-  const words = splitSearchWords(text).map((word) => word.text);
-  return words.filter((word) => !STOP_WORDS.has(word) && !FILLERS.has(word)).map(stem);
+  return listSearchWords(text)
+    .filter((word) => !STOP_WORDS.has(word) && !FILLERS.has(word))
+    .map(stem);
 }
 
 /**

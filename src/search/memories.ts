@@ -1,7 +1,7 @@
 import type { Memory } from "../domain/memory.ts";
 import { rarity } from "../lib/language/bm25.ts";
 import { createMatcher, type MatchRange, type TextMatcher } from "../lib/language/matcher.ts";
-import { lookUpTerm, parsePhrase, parseQuery, termFinder, toFtsExpression } from "../lib/language/query.ts";
+import { createHighlighter, lookUpTerm, parsePhrase, parseQuery, toFtsExpression } from "../lib/language/query.ts";
 import { memoize } from "../lib/memoize.ts";
 import type { MemoryFilter, MemoryFinder } from "../store/memory/memory-finder.ts";
 
@@ -49,11 +49,11 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
   const phrase = parsePhrase(query);
   for (const ref of phrase ? holding(toFtsExpression(phrase)) : []) scores.set(ref, (scores.get(ref) ?? 0) + 1);
 
-  const occurrencesIn = termFinder(terms);
+  const highlight = createHighlighter(terms);
   return find.pickBest(scores, filter.limit).map(({ memory, score }) => ({
     memory,
     score,
-    highlights: occurrencesIn(memory.text).map(({ span }) => span),
+    highlights: highlight(memory.text),
   }));
 }
 

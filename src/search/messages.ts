@@ -12,12 +12,12 @@ import type { Filter, Hit } from "./hit.ts";
 import { type Candidate, loadPassages, loadSummaries } from "./ranking/candidates.ts";
 import { Collection } from "./ranking/collection.ts";
 import { gatherEvidence } from "./ranking/evidence.ts";
-import { createScorer, type Reading } from "./ranking/reading.ts";
+import { createReader, type Reader } from "./ranking/reading.ts";
 import { scoreSessions } from "./ranking/sessions.ts";
 import { estimatePassages, shortlistPassages, shortlistSummaries } from "./ranking/shortlist.ts";
 import { REPEAT_FACTOR, ROLE_FACTOR } from "./ranking/weights.ts";
 
-type Scored = Candidate & Reading;
+type Scored = Candidate & Pick<Reader, "highlight"> & { score: number };
 
 /** How many are read in the first round. Each further round, which only a deep page needs, doubles the total. */
 const FIRST_PASSAGES = 200;
@@ -49,11 +49,12 @@ function* scoreInRounds(
   const sessionScores = scoreSessions(collection, evidence.terms, findPeriodsInText(query, Date.now()));
   const sessions = filter.scope === "summaries" ? [] : estimatePassages(evidence, sessionScores);
   const summaries = filter.scope === "messages" ? [] : shortlistSummaries(collection, evidence);
-  const read = createScorer(query, evidence, collection.characters / collection.passages || 1);
-  const scored = (candidate: Candidate, context: number): Scored => {
-    const { score, spans } = read(candidate.text);
-    return { spans, score: (score + context) * ROLE_FACTOR[candidate.role], ...candidate };
-  };
+  const { score, highlight } = createReader(query, evidence, collection.characters / collection.passages || 1);
+  const scored = (candidate: Candidate, context: number): Scored => ({
+    highlight,
+    score: (score(candidate.text) + context) * ROLE_FACTOR[candidate.role],
+    ...candidate,
+  });
 
   for (let done = 0, next = 1; ; done = next, next *= 2) {
     const shortlist = shortlistPassages(sessions, next * FIRST_PASSAGES).slice(done * FIRST_PASSAGES);
@@ -86,11 +87,11 @@ function spreadOverSessions(hits: Scored[]): Scored[] {
 function withoutCutMatch(archive: Archive, hit: Scored): Scored {
   const [message] = archive.db.currentMask() && hit.role !== "summary" ? archive.messagesWithPrefix(hit.id) : [];
   const text = message && renderMessage(message);
-  return text && !text.includes(hit.text) ? { ...hit, text, spans: [] } : hit;
+  return text && !text.includes(hit.text) ? { ...hit, text } : hit;
 }
 
-function toHit(archive: Archive, { id, session, role, at, isAbandoned, text, spans, score }: Scored): Hit {
+function toHit(archive: Archive, { id, session, role, at, isAbandoned, text, highlight, score }: Scored): Hit {
   const sessionId = archive.findSessionId(session) ?? "";
   const rounded = Number(score.toPrecision(4));
-  return { id, sessionId, role, at: formatIso(at), ...makeSnippet(text, spans), score: rounded, isAbandoned };
+  return { id, sessionId, role, at: formatIso(at), ...makeSnippet(text, highlight(text)), score: rounded, isAbandoned };
 }

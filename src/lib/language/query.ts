@@ -27,7 +27,8 @@ export interface Occurrence {
   term: number;
   /** Which word of the text it starts at. */
   position: number;
-  span: MatchRange;
+  /** The stems of the words that it covers. */
+  keys: string[];
   /** False for another form of the word than the one typed, unless it is only its plural. */
   asTyped: boolean;
 }
@@ -93,37 +94,46 @@ export function lookUpTerm(term: Term, matching: (expression: string) => number[
   return matches.length === 0 && mayBeWordStart ? lookUpTerm({ ...term, open: true }, matching) : { ...term, matches };
 }
 
-/** Makes a function that finds the terms in a text as the index would, in order. */
-export function termFinder(terms: Term[]): (text: string) => Occurrence[] {
+/** Makes a function that finds the terms among a text's words as the index would, in order. */
+export function createTermFinder(terms: Term[]): (words: string[]) => Occurrence[] {
   const patterns = terms.flatMap(({ forms, open }, term) =>
-    forms.map((words) => ({ term, open, keys: words.map(toKey) })),
+    forms.map((words) => ({ term, open, keys: words.map(toKey), typed: singular(forms[0]?.[0] ?? "") })),
   );
   // Stemming is the cost here, and it keeps a word's first letter.
   const initials = new Set(patterns.flatMap(({ keys }) => keys.map((key) => key.charAt(0))));
   const wanted = new Set(patterns.flatMap(({ keys }) => keys));
   const isOpen = patterns.some(({ open }) => open);
   // "" stands for a word that is in no term.
-  const findKey = ({ text }: SearchWord): string => {
-    const key = text < "\x80" && !initials.has(text.charAt(0)) ? "" : memoizedKey(text);
+  const findKey = (word: string): string => {
+    const key = word < "\x80" && !initials.has(word.charAt(0)) ? "" : memoizedKey(word);
     return isOpen || wanted.has(key) ? key : "";
   };
 
-  return (text) => {
-    const words = splitSearchWords(text);
+  return (words) => {
     const found = words.map(findKey);
     const occurrences: Occurrence[] = [];
-    for (let position = 0; position < words.length; position++) {
-      if (found[position] === "") continue;
-      const { start } = words[position] as SearchWord;
-      for (const { term, keys, open } of patterns) {
-        const last = words[position + keys.length - 1];
-        if (!last || !startsAt(found, position, keys, open)) continue;
-        const half = open && isHalfPair(keys.at(-1) ?? "") ? keys.at(-1) : undefined;
-        const asTyped = open || keys.length > 1 || singular(last.text) === singular(terms[term]?.forms[0]?.[0] ?? "");
-        occurrences.push({ term, position, span: [start, half ? last.start + half.length : last.end], asTyped });
+    found.forEach((key, position) => {
+      if (key === "") return;
+      for (const { term, keys, open, typed } of patterns) {
+        if (!startsAt(found, position, keys, open)) continue;
+        const asTyped = open || keys.length > 1 || singular(words[position] ?? "") === typed;
+        occurrences.push({ term, position, keys, asTyped });
       }
-    }
+    });
     return occurrences;
+  };
+}
+
+/** Makes a function that tells where the terms stand in a text, in order. */
+export function createHighlighter(terms: Term[]): (text: string) => MatchRange[] {
+  const find = createTermFinder(terms);
+  return (text) => {
+    const words = splitSearchWords(text);
+    return find(words.map((word) => word.text)).map(({ position, keys }) => {
+      const last = words[position + keys.length - 1] as SearchWord;
+      const lastKey = keys.at(-1) ?? "";
+      return [(words[position] as SearchWord).start, isHalfPair(lastKey) ? last.start + lastKey.length : last.end];
+    });
   };
 }
 

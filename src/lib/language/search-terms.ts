@@ -16,6 +16,7 @@ const ONE_UNSPACED = new RegExp(`^[${UNSPACED}]$`, "u");
 
 // Once symbols and unspaced runs stand apart, whatever is not ASCII belongs to a word.
 const LETTER = "[a-zA-Z0-9\\x80-\\uffff]";
+const INDEXED_WORD = new RegExp(`${LETTER}+`, "g");
 const HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const HAS_HUMP = /[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}/;
 // Anything longer is a hash or encoded data, whose humps mean nothing.
@@ -61,7 +62,12 @@ export function normaliseLetters(text: string): string {
   return NOT_ASCII.test(text) ? text.replace(unicodePatterns().symbol, " ").normalize("NFKC") : text;
 }
 
-/** The words that `searchable` gives the index, in the same order. */
+/** The words that the index is given for a text. Several times quicker than `splitSearchWords`, which also places them. */
+export function listSearchWords(text: string): string[] {
+  return searchable(text).match(INDEXED_WORD) ?? [];
+}
+
+/** The words that `searchable` gives the index, in the same order, each with its place in the text. */
 export function splitSearchWords(text: string): SearchWord[] {
   const words: SearchWord[] = [];
   const add = (word: string, start: number, length = word.length): void => {
@@ -69,8 +75,7 @@ export function splitSearchWords(text: string): SearchWord[] {
   };
   const mayHoldCompound = MAY_HOLD_COMPOUND.test(text);
   const pattern = NOT_ASCII.test(text) ? unicodePatterns().word : ASCII_WORD;
-  // A search reads thousands of words before V8 has optimised anything, and until then `matchAll` is slow.
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+  for (const match of text.matchAll(pattern)) {
     const word = match[0];
     let start = match.index;
     if (match[1]) {

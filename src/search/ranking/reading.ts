@@ -1,13 +1,15 @@
 import { saturated } from "../../lib/language/bm25.ts";
 import { createMatcher, type MatchRange } from "../../lib/language/matcher.ts";
-import { type Occurrence, termFinder } from "../../lib/language/query.ts";
+import { createHighlighter, createTermFinder, type Occurrence } from "../../lib/language/query.ts";
+import { listSearchWords } from "../../lib/language/search-terms.ts";
 import type { Evidence, FoundTerm } from "./evidence.ts";
 import { PASSAGE_BM25, WEIGHT } from "./weights.ts";
 
-export interface Reading {
-  score: number;
-  /** What matched, in order. */
-  spans: MatchRange[];
+export interface Reader {
+  /** Scores a passage by its own text. */
+  score(text: string): number;
+  /** What matches in it, in order. */
+  highlight(text: string): MatchRange[];
 }
 
 /** Terms further apart than this many words earn nothing for proximity. */
@@ -15,13 +17,14 @@ const NEAR = 20;
 /** What another form of a word counts for. A stem also joins unrelated words, such as `publication` and `public`. */
 const OTHER_FORM = 0.3;
 
-/** Makes a function that scores a passage by its own text. */
-export function createScorer(query: string, evidence: Evidence, averageLength: number): (text: string) => Reading {
+export function createReader(query: string, evidence: Evidence, averageLength: number): Reader {
   const { terms, phrase, total } = evidence;
-  const find = termFinder(phrase ? [...terms, phrase] : terms);
+  const sought = phrase ? [...terms, phrase] : terms;
+  const find = createTermFinder(sought);
+  const findSpans = createHighlighter(sought);
   const literal = createMatcher(query.trim());
-  return (text) => {
-    const all = find(text);
+  const score = (text: string): number => {
+    const all = find(listSearchWords(text));
     const occurrences = all.filter(({ term }) => term < terms.length);
     const counts = terms.map(() => 0);
     for (const { term, asTyped } of occurrences) counts[term] = (counts[term] ?? 0) + (asTyped ? 1 : OTHER_FORM);
@@ -30,16 +33,19 @@ export function createScorer(query: string, evidence: Evidence, averageLength: n
       (sum, { weight }, index) => sum + weight * saturated(counts[index] ?? 0, length, PASSAGE_BM25),
       0,
     );
-    const spans = all.map(({ span }) => span);
-    const verbatim = literal.find(text);
-    const exactness = Number(all.length > occurrences.length) + Number(verbatim !== undefined);
+    const exactness = Number(all.length > occurrences.length) + Number(literal.find(text) !== undefined);
     const completeness = Number(counts.every((count) => count > 0));
-    const score =
+    return (
       WEIGHT.passage * frequency +
       WEIGHT.proximity * proximity(occurrences, terms) +
-      (WEIGHT.complete * completeness + WEIGHT.exact * exactness) * total;
-    return { score, spans: verbatim && phrase ? [verbatim, ...spans].sort((a, b) => a[0] - b[0]) : spans };
+      (WEIGHT.complete * completeness + WEIGHT.exact * exactness) * total
+    );
   };
+  const highlight = (text: string): MatchRange[] => {
+    const verbatim = phrase && literal.find(text);
+    return verbatim ? [verbatim, ...findSpans(text)].sort((a, b) => a[0] - b[0]) : findSpans(text);
+  };
+  return { score, highlight };
 }
 
 /** For each pair of terms, the lesser weight over their least distance. */

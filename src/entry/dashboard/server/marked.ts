@@ -1,6 +1,6 @@
 import type { MatchRange } from "../../../lib/language/matcher.ts";
 import { createMatcher } from "../../../lib/language/matcher.ts";
-import { parseQuery, termFinder } from "../../../lib/language/query.ts";
+import { createHighlighter, parseQuery } from "../../../lib/language/query.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
 import { printable } from "../../../lib/text.ts";
 
@@ -15,9 +15,9 @@ export function marker(query: string, { isUnfinished = false } = {}): (text: str
   const terms = parseQuery(query);
   const last = queryTerms(query).slice(-1);
   if (isUnfinished && last.length) terms.push({ forms: [last], open: true, emphasis: 1 });
-  const find = termFinder(terms);
+  const highlight = createHighlighter(terms);
   const findMatches = (text: string): MatchRange[] => {
-    if (terms.length) return find(text).map(({ span }) => span);
+    if (terms.length) return highlight(text);
     // Symbols alone, such as `=>`, are searched for as they are.
     const literal = query && createMatcher(query).find(text);
     return literal ? [literal] : [];
