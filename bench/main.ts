@@ -1,10 +1,12 @@
 import { cpus, loadavg, totalmem } from "node:os";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { FULL, type Measure, type Row, TENTH } from "./measure.ts";
+import { FULL, type Measure, type Row, type Size, TENTH } from "./measure.ts";
 import { capture } from "./measures/capture.ts";
 import { check } from "./measures/check.ts";
 import { client } from "./measures/client.ts";
 import { codexClient, codexImport } from "./measures/codex.ts";
+import { commands } from "./measures/commands.ts";
 import { dashboard } from "./measures/dashboard.ts";
 import { facts } from "./measures/facts.ts";
 import { importing } from "./measures/import.ts";
@@ -36,23 +38,30 @@ const MEASURES: Record<string, Measure> = {
   "opencode-call": openCodeCall,
   "opencode-import": openCodeImport,
   search,
+  commands,
   dashboard,
   server,
   sync,
   size,
 };
 
+const ON_REAL_TRANSCRIPTS = ["tool-hook", "session-start", "import", "search", "commands"];
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { tenth: { type: "boolean" }, full: { type: "boolean" } },
+  options: { tenth: { type: "boolean" }, full: { type: "boolean" }, real: { type: "string" } },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) {
   console.error(`There is no measure "${unknown}". Choose from: ${Object.keys(MEASURES).join(", ")}.`);
   process.exit(2);
 }
-const chosen = Object.entries(MEASURES).filter(([name]) => positionals.length === 0 || positionals.includes(name));
-const sizes = values.tenth ? [TENTH] : values.full ? [FULL] : [TENTH, FULL];
+const names = positionals.length ? positionals : values.real ? ON_REAL_TRANSCRIPTS : Object.keys(MEASURES);
+const chosen = Object.entries(MEASURES).filter(([name]) => names.includes(name));
+const real: Size[] | undefined = values.real
+  ? [{ ...TENTH, name: "real", transcripts: resolve(values.real) }]
+  : undefined;
+const sizes = real ?? (values.tenth ? [TENTH] : values.full ? [FULL] : [TENTH, FULL]);
 
 process.on("exit", removeScratchHomes);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));

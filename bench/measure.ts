@@ -1,7 +1,9 @@
 import { median, percentile } from "./statistics.ts";
 
 export interface Size {
-  name: "full" | "tenth";
+  name: "full" | "tenth" | "real";
+  /** A folder of real transcripts, which then stand in for generated ones. */
+  transcripts?: string;
   /** The share of a full-size count that this size uses. */
   of(full: number): number;
 }

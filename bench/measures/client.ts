@@ -15,6 +15,7 @@ const CLIENT = join(REPOSITORY, "test/e2e/node_modules/.bin/claude");
 const ROUNDS = 60;
 const WARM_UP_ROUNDS = 3;
 const CALLS_A_TURN = 5;
+const LIMIT = 0.22;
 const PROBE = "echo heard";
 
 interface Step {
@@ -23,8 +24,8 @@ interface Step {
 }
 
 const TOOLS = [
-  { tool: "Read", limit: 0.11, inputFor: (file: string) => ({ file_path: file }) },
-  { tool: "Bash", limit: 0.22, inputFor: (file: string) => ({ command: `wc -l ${file}` }) },
+  { tool: "Read", inputFor: (file: string) => ({ file_path: file }) },
+  { tool: "Bash", inputFor: (file: string) => ({ command: `wc -l ${file}` }) },
 ];
 
 /** A session of the real client, with a scripted model of its own. */
@@ -66,7 +67,7 @@ export const client: Measure = async (size) => {
   await assertIdleServerHears(sessions[3] as Session);
   await Promise.all(sessions.map((session) => session.end()));
   withLcm.assertNoFaults();
-  return TOOLS.flatMap(({ tool, limit }, kind) => rowsOf(tool, limit, times[kind] ?? []));
+  return TOOLS.flatMap(({ tool }, kind) => report(tool, times[kind] ?? []));
 };
 
 /** lcm's own tool hooks, answered by a server that does nothing. */
@@ -127,21 +128,22 @@ async function open(scratch: Scratch): Promise<Session> {
   };
 }
 
-function rowsOf(tool: string, limit: number, [bare = [], ...others]: number[][]): Row[] {
-  const [byHook = [], byLcm = [], byIdleServer = []] = others.map((durations) =>
-    durations.map((duration, call) => duration - Number(bare[call])),
-  );
-  const ratioOf = (added: number[]): number => median(added) / median(byHook);
-  const figuresOf = (added: number[]): string => {
+/** Most of a hook's cost is the client's own charge, so the target is for what lcm adds to a server that does nothing. */
+function report(tool: string, [bare = [], byHook = [], byLcm = [], byIdleServer = []]: number[][]): Row[] {
+  const subtract = (times: number[], others: number[]): number[] =>
+    times.map((time, call) => time - Number(others[call]));
+  const emptyHook = median(subtract(byHook, bare));
+  const describe = (added: number[]): string => {
     const spread = [25, 75].map((rank) => ms(percentile(added, rank))).join(" to ");
-    return `${ratioOf(added).toFixed(3)}× of ${ms(median(byHook))}: p50 ${ms(median(added))}, quartiles ${spread}`;
+    return `${(median(added) / emptyHook).toFixed(3)}× of ${ms(emptyHook)}: p50 ${ms(median(added))}, quartiles ${spread}`;
   };
+  const own = subtract(byLcm, byIdleServer);
   return [
     {
-      label: `Added to a ${tool} call`,
-      figures: `${figuresOf(byLcm)}; the call alone ${ms(median(bare))} (n = ${bare.length})`,
-      target: { text: `≤ ${limit}×`, isMet: ratioOf(byLcm) <= limit },
+      label: `Added to a ${tool} call by lcm`,
+      figures: `${describe(own)}; the call alone ${ms(median(bare))} (n = ${bare.length})`,
+      target: { text: `≤ ${LIMIT}×`, isMet: median(own) / emptyHook <= LIMIT },
     },
-    { label: "  by a server that does nothing", figures: figuresOf(byIdleServer) },
+    { label: "  by the client, for any server", figures: describe(subtract(byIdleServer, bare)) },
   ];
 }

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { readEveryProject } from "../../src/app/import/open-project.ts";
+import { Home } from "../../src/lib/home.ts";
 import { type Measure, megabytes, type Row, ratioRow } from "../measure.ts";
 import { LAUNCHER, REPOSITORY, Scratch } from "../rig/scratch.ts";
+import { copyTranscripts } from "../world/copies.ts";
 import { history } from "../world/history.ts";
 import { repository } from "../world/repository.ts";
 
@@ -9,25 +12,36 @@ const RUNS = 3;
 const MAX_MEMORY_BYTES = 200e6;
 const RIG = join(REPOSITORY, "bench", "rig");
 
-export const importing: Measure = async (size) => measureImport(history(size));
+export const importing: Measure = async ({ transcripts, ...size }) => {
+  if (!transcripts) return measureImport(history(size));
+  const folder = new Scratch(repository()).home;
+  return measureImport({ folder, bytes: copyTranscripts(transcripts, folder), messages: 1 }, 3.5);
+};
 
 /** `lcm import` into a new project, against a process that only reads the lines and parses them. */
-export function measureImport({ folder, bytes, messages }: { folder: string; bytes: number; messages: number }): Row[] {
+export function measureImport(
+  { folder, bytes, messages }: { folder: string; bytes: number; messages: number },
+  limit = 4,
+): Row[] {
   const [durations, baseline, peaks]: [number[], number[], number[]] = [[], [], []];
   for (let run = 0; run < RUNS; run++) {
     const scratch = new Scratch(repository());
     baseline.push(scratch.node([join(RIG, "parse-lines.mjs"), folder]).ms);
     const { ms, stdout } = scratch.node(["--require", join(RIG, "report-memory.cjs"), LAUNCHER, "import", folder]);
-    scratch.inProject(({ archive, memories }) => {
-      assert(archive.counts().messages >= messages && memories.find.count({ kinds: ["fix"] }) > 0, stdout);
-    });
+    const stored = readEveryProject(new Home(scratch.data), ({ archive, memories }) => [
+      { messages: archive.counts().messages, fixes: memories.find.count({ kinds: ["fix"] }) },
+    ]);
+    assert(
+      stored.some((each) => each.messages >= messages && each.fixes > 0),
+      stdout,
+    );
     durations.push(ms);
     peaks.push(Number(stdout.trim().split("\n").at(-1)));
     scratch.remove();
   }
   const peak = Math.max(...peaks);
   return [
-    ratioRow(`Importing ${megabytes(bytes)}`, durations, baseline, 4),
+    ratioRow(`Importing ${megabytes(bytes)}`, durations, baseline, limit),
     { label: "  peak memory", figures: megabytes(peak), target: { text: "≤ 200 MB", isMet: peak <= MAX_MEMORY_BYTES } },
   ];
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { latencyRow, type Measure } from "../measure.ts";
 import { Payloads } from "../rig/payloads.ts";
 import { Server } from "../rig/server.ts";
@@ -14,7 +15,7 @@ const PROMPTS_A_SESSION = 20;
 /** UserPromptSubmit in a running server. One prompt in ten asks again what the user once decided. */
 export const recall: Measure = async (size) => {
   const scratch = seededHome(size);
-  scratch.writeInstructions(instructions(new Random(7)));
+  scratch.write(join(scratch.clientFolder, "CLAUDE.md"), instructions(new Random(7)));
   const decisions = scratch.inProject(({ memories }) =>
     memories.find.all({ kinds: ["decision"], statuses: ["active"], limit: PROMPTS }),
   );

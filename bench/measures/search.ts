@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { latencyRow, type Measure } from "../measure.ts";
 import { againstEmptyNode } from "../rig/processes.ts";
+import type { Scratch } from "../rig/scratch.ts";
 import { Server } from "../rig/server.ts";
 import { fill } from "../world/prose.ts";
 import { Random } from "../world/random.ts";
@@ -22,12 +23,14 @@ const QUERIES = [
 export const search: Measure = async (size) => {
   const random = new Random(17);
   const scratch = seededHome(size);
+  const asked = size.transcripts ? listOpenings(scratch) : undefined;
+  const ask = (frame: string): string => (asked ? random.pick(asked) : fill(random, frame));
   const server = await Server.start(scratch);
   await server.call("lcm_search", { query: "starts the worker thread" });
   const [durations, pings]: [number[], number[]] = [[], []];
   let answered = 0;
   while (durations.length < SEARCHES) {
-    const { ms, text } = await server.call("lcm_search", { query: fill(random, random.pick(QUERIES)) });
+    const { ms, text } = await server.call("lcm_search", { query: ask(random.pick(QUERIES)) });
     durations.push(ms);
     if (JSON.parse(text).episodic.length) answered++;
     pings.push(await server.ping());
@@ -35,9 +38,19 @@ export const search: Measure = async (size) => {
   await server.stop();
   assert(answered > SEARCHES * 0.8, `Only ${answered} searches found a message.`);
   const command = againstEmptyNode(scratch, "lcm search", COMMAND_LIMIT, () => {
-    const { ms, stdout } = scratch.lcm(["search", fill(random, "why did we {verb} the {noun} {noun}")]);
+    const { ms, stdout } = scratch.lcm(["search", ask("why did we {verb} the {noun} {noun}")]);
     assert(stdout.includes("Messages and summaries"), `It said only: ${stdout}`);
     return ms;
   });
   return [latencyRow("Warm search", durations, { 95: 100 }), latencyRow("  baseline: ping", pings), command];
 };
+
+/** The first six words of each prompt that opens with plain words. */
+function listOpenings(scratch: Scratch): string[] {
+  return scratch.inProject(({ archive }) =>
+    archive
+      .sessions()
+      .flatMap(({ id }) => [...archive.messages(id)])
+      .flatMap(({ role, text }) => (role === "user" && /^(?:[a-z]+ ){6}/i.exec(text)?.[0]) || []),
+  );
+}

@@ -22,7 +22,7 @@ export const sessionStart: Measure = async (size) => {
     return ms;
   };
   const plain = againstEmptyNode(scratch, "SessionStart", LIMIT, start);
-  scratch.writeInstructions(instructions(random));
+  scratch.write(join(scratch.clientFolder, "CLAUDE.md"), instructions(random));
   const instructed = againstEmptyNode(scratch, "SessionStart with a CLAUDE.md", LIMIT, start);
   scratch.assertNoFaults();
   return [plain, instructed];

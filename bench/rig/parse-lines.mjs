@@ -5,9 +5,13 @@ import { createInterface } from "node:readline";
 
 const folder = process.argv[2];
 let records = 0;
-for (const name of readdirSync(folder)) {
+for (const name of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"))) {
   for await (const line of createInterface({ input: createReadStream(join(folder, name)) })) {
-    if (JSON.parse(line)) records++;
+    try {
+      if (JSON.parse(line)) records++;
+    } catch {
+      // Real transcripts have a torn line here and there.
+    }
   }
 }
 console.log(records);

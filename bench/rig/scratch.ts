@@ -66,7 +66,7 @@ export class Scratch {
 
   /** Times a whole Node process, which must succeed. */
   node(args: string[], input = ""): Run {
-    const options = { cwd: this.project, env: this.env, input, encoding: "utf8", maxBuffer: 2 ** 28 } as const;
+    const options = { cwd: this.project, env: this.env, input, encoding: "utf8", maxBuffer: 2 ** 29 } as const;
     const started = performance.now();
     const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
     const ms = performance.now() - started;
@@ -96,10 +96,9 @@ export class Scratch {
     }
   }
 
-  /** Gives the user a CLAUDE.md. */
-  writeInstructions(text: string): void {
-    mkdirSync(this.clientFolder, { recursive: true });
-    writeFileSync(join(this.clientFolder, "CLAUDE.md"), text);
+  write(file: string, text: string): void {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
   }
 
   /** A hook hides its faults, and a step that fails is quick. */
