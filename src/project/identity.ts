@@ -1,6 +1,7 @@
 // Which store belongs to the project at a path. A path proves little, since folders are moved, deleted and replaced.
 import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { errorCode } from "../lib/errors.ts";
 import { cacheUntilChanged, listFolder, readText, writePrivateFile } from "../lib/files.ts";
 import type { Home, ProjectFiles } from "../lib/home.ts";
 import { memoize } from "../lib/memoize.ts";
@@ -154,10 +155,24 @@ function isRecreated(record: ProjectRecord, path: string, traits: Traits): boole
   if (!traits.folderInode) return true;
   if (!folderInode) return !rootCommit || !traits.gitInode || hasCommit(path, rootCommit) !== false;
   if (!gitInode) return !traits.gitInode;
+  if (isRenamed(record)) return false;
   if (traits.remote) return remote === traits.remote;
   // `rm -rf .git && git init` starts a new history for the same files.
   if (folderInode === traits.folderInode) return true;
   return !remote && rootCommit !== undefined && hasCommit(path, rootCommit) === true;
+}
+
+/** Whether the recorded repository lives on beside its path, as after `mv shop shop-old`. */
+function isRenamed(record: ProjectRecord): boolean {
+  const parent = dirname(record.path);
+  try {
+    return listFolder(parent)
+      .map((name) => join(parent, name))
+      .some((folder) => existsSync(join(folder, ".git", "HEAD")) && isSameOnDisk(record, readTraits(folder)));
+  } catch (error) {
+    if (errorCode(error)) return false;
+    throw error;
+  }
 }
 
 /**

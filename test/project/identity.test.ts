@@ -135,6 +135,15 @@ test("the same repository cloned again at its path keeps its memory, and the use
   expect(box.filesHolding("hunter2")).toEqual([]);
 });
 
+test("a starter cloned where a renamed clone was gets nothing of that one's", () => {
+  const box = sandbox();
+  repository(box, "starter");
+  const [app, renamed] = [clone(box, "app"), join(box.home, "client-a")];
+  teach(box, app);
+  renameSync(app, renamed);
+  expect([knows(box, clone(box, "app")), knows(box, renamed)]).toEqual([false, true]);
+});
+
 test("another clone takes nothing from a repository whose drive is unplugged", () => {
   const box = sandbox();
   repository(box, "starter");
