@@ -79,6 +79,9 @@ test.each(["La clave: usar siempre pnpm", "ключ: значение", "SENHA_M
 test.each([
   ["use password ", "marmalade", ""],
   ["Try the password ", "tangerine", " on staging."],
+  ["it wants a password, so use ", "Tiger-lily9", "."],
+  ["пароль от базы ", "СиняяРека88", ""],
+  ["passphrase for the key: ", "purple tiger eats noodles", ""],
   ["user ana, password ", "walrus", "."],
   ["Set the admin password to ", "porcupine", ", please"],
   ["connect to db1 as user sa using ", "Kiwi-2031", "."],
@@ -93,6 +96,8 @@ test.each([
   "use the password manager for that",
   "sign in with password or passkey",
   "set the password to null",
+  "hash the password with Argon2id",
+  "the password form breaks on Windows11",
   "connect as root with TLSv1.3",
   "export it as CSV using pandas2",
 ])("%s is kept", (text) => {

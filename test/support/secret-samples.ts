@@ -130,6 +130,7 @@ export const SAMPLES: [name: string, sample: string, nearMiss: string][] = [
   ["Label in Russian", "пароль: Берёза{alnum:10}7", "пароль не подходит"],
   ["Label in Spanish", "CONTRASENA={letters:10}", "la contraseña es incorrecta"],
   ["Password after whom to connect as", "ssh in as deploy using {alnum:10}7", "ssh in as deploy using id_ed25519"],
+  ["Password after an account and a slash", "get in with admin / {alnum:10}7", "the roles are admin / editor"],
   ["Markdown column", "| user | password | role |\n|---|---|---|\n| ana | {alnum:10}7 | admin |\n| bo | {alnum:11}! | guest |", "| field | password |\n|---|---|\n| signup | required |"],
   ["CSV column", "user,password\nana,{alnum:10}7\nbo,{alnum:11}7", "user,password_length\nana,length12"],
   ["Aligned column", "USER   PASSWORD      ROLE\nana    {alnum:10}7   admin", "MODEL   TOKENS\nsmall   1200000"],

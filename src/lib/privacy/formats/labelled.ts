@@ -120,10 +120,16 @@ function isHandedOver({ text }: Value, { name }: Label): boolean {
   return /^pass(?:word|phrase|code)$/i.test(name) && !describesCredential(text) && !continuesName(text);
 }
 
+/** A few words from "password", only capitals, small letters and a closing number together mark one. */
+function isUnmistakable(value: Value, label: Label): boolean {
+  const isShaped = /^\p{Lu}\p{Ll}{2,}[\p{L}!@#$%&*_-]*\d{1,4}[!?]?$/u.test(value.text);
+  return isShaped && label.marking === "password" && !/^pass$/i.test(label.name) && isInvented(value, label);
+}
+
 // biome-ignore format: a table, with an example above each row
 const LINKS: Link[] = [
   // password: correct horse battery staple
-  { after: /(?::| is:?) (?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})(?=[.,;\r\n]|$)/y, accepts: isPassphrase },
+  { after: /(?: (?:for|of|to)(?: [\w.-]{1,40}){1,3}(?=:))?(?::| is:?) (?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,23})(?=[.,;\r\n]|$)/y, accepts: isPassphrase },
   // password: two w0rds, as a whole line of a settings file
   { before: /^[\s-]*$/, after: / ?[:=] (?<secret>[^\s"'#]{1,40}(?: [^\s"'#]{1,40}){1,3})(?=[\r\n]|$)/y, accepts: isPasswordWithSpaces },
   // client_secret: |
@@ -150,6 +156,8 @@ const LINKS: Link[] = [
   { after: /`?(?:(?: (?:for|of|on)(?: [\w@.'/-]{1,40}){1,5}?)? (?:to|as|with value))? {1,4}(?!--?[a-z])|(?<=[\u3040-\ud7af])/iy, accepts: isNextWordSecret },
   // use password plum; set the password to plum
   { before: HANDING_OVER, after: / (?:(?<=(?:[Ss]et|[Cc]hange) [\w ]{8,40})to )?(?<secret>\p{L}{4,40})(?=[.,;!?)]?(?:[\r\n]|$)|[.,;!)] | (?:to|for|on|at|when|if|and|then|please)\b)/uy, accepts: isHandedOver },
+  // it wants a password, so use Plum-77
+  { after: /,?(?: [\p{L}'-]{1,20}){1,4}(?<! (?:in|on|at|to|of|for|from|with|via|under|like|and|or)) (?<secret>\S{8,60}?)(?=[.,]?(?:\s|$))/uy, accepts: isUnmistakable },
   // here is my API key, and the value alone on the next line
   { after: /(?:(?: [\w'-]{1,20}){0,5}:?|\.)\*{0,2}[ \t]{0,8}(?:\r?\n){1,2}(?:`{3}\w{0,10}\r?\n)?[ \t]{0,40}(?![A-Za-z_\d]{1,60}:\s|[A-Z_]{2,60}=)(?=\S{6,4000}[ \t]{0,8}(?:[\r\n]|$))/y, accepts: isInvented },
 ];
@@ -230,6 +238,12 @@ export const LABELLED_VALUES: SecretFormat[] = [
       (secret, { input, index }) =>
         CONNECTING.test(lineBefore(input, index)) && looksInvented(secret) && !MEANS.test(secret),
     ),
+  },
+  {
+    name: "Password after an account and a slash",
+    keywords: [" / "],
+    pattern: String.raw`\b(?:admin|root|user(?:name)?:? [\w@.-]{1,60}) / (?<secret>[^\s\x60]{6,200})(?<![.,])`,
+    locate: secretIf(looksInvented),
   },
   {
     name: "Password passed with a user's name",
