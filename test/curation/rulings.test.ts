@@ -198,3 +198,12 @@ test("confirm --all takes candidates and imported rules, and leaves what would e
   expect(box.memories().map(({ text }) => text)).toContain("Always use pnpm, never npm.");
   expect(box.json(["confirm", "--all"])).toEqual([]);
 });
+
+test("forgetting a rule that was lifted and then edited says that its earlier wording still holds", () => {
+  const box = sandbox();
+  const { id } = box.json(["store", "Always indent with 4 spaces."]);
+  box.run(["lift", id]);
+  box.run(["edit", id, "Always indent with 2 spaces."]);
+  const { stdout, stderr } = box.attempt(["forget", id]);
+  expect(stdout + stderr).toContain("The earlier wording still holds in every project");
+});

@@ -1,7 +1,7 @@
 // What the user can rule about one memory. The terminal and the dashboard both come here, and show the words returned.
 
 import { findEnforcement } from "../../checks/enforcement.ts";
-import type { Ruled as RuledFact } from "../../domain/fact.ts";
+import { isSource, type Ruled as RuledFact } from "../../domain/fact.ts";
 import { type Body, getFolder, type Memory, parseBody, shortId } from "../../domain/memory.ts";
 import { compare } from "../../learn/compare.ts";
 import { findRelatives } from "../../learn/deduplicate.ts";
@@ -119,20 +119,25 @@ export function quote({ id, text }: Memory): string {
   return `${shortId(id)}: ${clip(oneLine(text), MAX_QUOTED_LENGTH)}`;
 }
 
-/** The active memories of a store that say the same as a body. */
-function findCopies(store: Project, body: Body): Recalled[] {
-  const duplicates = store.exists ? findRelatives(store.memories, body).duplicates : [];
-  return duplicates.filter(({ status }) => status === "active").map((memory) => ({ memory, store }));
+/** The active memories of a store that say the same as any of some bodies. */
+function findCopies(store: Project, bodies: Body[]): Recalled[] {
+  const duplicates = bodies.flatMap((body) => findRelatives(store.memories, body).duplicates);
+  const distinct = new Map(duplicates.map((memory) => [memory.id, memory]));
+  return [...distinct.values()].filter(({ status }) => status === "active").map((memory) => ({ memory, store }));
 }
 
 /** A lifted rule and its global copy are two memories, and a ruling on one leaves the other as it is. */
 function addCopies(ruled: RulingResult, body: Body, command: "forget" | "edit"): RulingResult {
   const isGlobal = ruled.store.path === GLOBAL;
+  // The copy keeps the wording of its day, whatever edits followed.
+  const facts = ruled.store.memories.facts.about(ruled.memory.id);
+  const edits = facts.flatMap((fact) => (fact.type === "ruled" && fact.content?.body) || []);
+  const earlier = edits.length ? [facts.find(isSource)?.content.body ?? [], edits.slice(0, -1)].flat() : [];
   const copies = readEveryProject(ruled.store.home, (store) =>
-    (store.path === GLOBAL) === isGlobal ? [] : findCopies(store, body),
+    (store.path === GLOBAL) === isGlobal ? [] : findCopies(store, [body, ...earlier]),
   );
   const caveats = copies.map(({ memory, store }) => {
-    const what = command === "edit" ? "The earlier wording" : "The same";
+    const what = command === "edit" || compare(body, memory.body) !== "same" ? "The earlier wording" : "The same";
     const where = isGlobal ? oneLine(store.path) : "every project";
     return `${what} still holds in ${where}. To ${command} that too: \`lcm ${command} ${shortId(memory.id)}\``;
   });
