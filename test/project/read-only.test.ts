@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { session } from "../support/payloads.ts";
 import { contextOf, LAUNCHER, sandbox } from "../support/sandbox.ts";
+import { transcript } from "../support/transcripts.ts";
 
 const READ_ONLY = ["unshare", "-rm", "sh", "-c", 'mount --bind -o ro "$0" "$0" && exec "$@"'];
 const WRAPPERS = {
@@ -11,7 +12,7 @@ const WRAPPERS = {
 const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
 
 test.for(Object.entries(WRAPPERS))(
-  "a %s data folder is still read, and the user is told once",
+  "a %s data folder is still read, the user is told once, and the session is caught up on",
   ([, wrapper], { skip }) => {
     skip(wrapper === READ_ONLY && !canMount);
     const box = sandbox();
@@ -30,7 +31,8 @@ test.for(Object.entries(WRAPPERS))(
       expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
       return stdout;
     }
-    const s = session();
+    const past = transcript(box.folder(".claude/projects/shop"), { cwd: box.project }).user("Always use tabs.");
+    const s = session(past.id, { transcript_path: past.file });
     const start = JSON.parse(run(["hook"], s.start()));
     expect(start.systemMessage).toContain("capture is waiting");
     expect(contextOf(start)).toContain("Never use npm.");
@@ -39,5 +41,6 @@ test.for(Object.entries(WRAPPERS))(
     expect(run(["hook"], s.attempt("Bash", { command: "npm install" }))).toContain("deny");
     expect(run(["hook"], s.attempt("Bash", { command: "git push --force" }), box.folder("new"))).toContain("deny");
     for (const args of [["list"], ["search", "billing"], ["export"]]) expect(run(args)).toContain("4100");
+    expect(contextOf(box.hook(session().start(), { env: { TMPDIR: box.home } }))).toContain("Always use tabs.");
   },
 );

@@ -1,10 +1,11 @@
 // A hook that cannot write to the sidecar leaves a marker file, so that its session's transcript is read later. A full
 // disk usually still takes an empty file, so the marker's name alone must be enough to find the transcript.
-import { rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { getAgent } from "../../agents/index.ts";
 import { errorCode } from "../../lib/errors.ts";
-import { listFolder, readText } from "../../lib/files.ts";
+import { listFolder, makePrivateFolder, readText } from "../../lib/files.ts";
 import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import { locate } from "../../project/locate.ts";
@@ -14,23 +15,37 @@ import type { LiveSession } from "../../store/queue/session-log.ts";
 /** Markers lie in the data folder itself, since there may be no room for another folder. */
 const markerPrefix = (project: Project): string => `missed.${fingerprint(project.path)}.`;
 
+/** For a data folder that is read-only. Other accounts can write in the temporary folder, so its owner is checked. */
+const spareFolder = ({ home }: Project): string => join(tmpdir(), `lcm-missed-${fingerprint(home.root)}`);
+
+function listMarkerFolders(project: Project): string[] {
+  const spare = lstatSync(spareFolder(project), { throwIfNoEntry: false });
+  const isOwn = spare?.isDirectory() && spare.uid === (process.getuid?.() ?? spare.uid);
+  return isOwn ? [project.home.root, spareFolder(project)] : [project.home.root];
+}
+
 export function noteMissedSession(project: Project, session: LiveSession): void {
   if (!session.transcript) return;
-  const marker = join(project.home.root, `${markerPrefix(project)}${session.agent}.${fingerprint(session.id)}`);
+  const name = `${markerPrefix(project)}${session.agent}.${fingerprint(session.id)}`;
+  const marker = join(project.home.root, name);
   try {
     writeFileSync(marker, JSON.stringify(session), { mode: 0o600 });
   } catch (error) {
     if (!errorCode(error)) throw error;
+    if (existsSync(marker)) return;
+    makePrivateFolder(spareFolder(project));
+    for (const spare of listMarkerFolders(project).slice(1)) writeFileSync(join(spare, name), "");
   }
 }
 
 /** Turns a project's markers into sessions of its sidecar, which catching up then reads. */
 export function recoverMissedSessions(project: Project): void {
-  const { home } = project;
   const prefix = markerPrefix(project);
-  for (const name of listFolder(home.root).filter((name) => name.startsWith(prefix))) {
-    const marker = join(home.root, name);
-    const [agent = "", idHash = ""] = name.slice(prefix.length).split(".");
+  const markers = listMarkerFolders(project).flatMap((folder) =>
+    listFolder(folder).flatMap((name) => (name.startsWith(prefix) ? join(folder, name) : [])),
+  );
+  for (const marker of markers) {
+    const [agent = "", idHash = ""] = basename(marker).slice(prefix.length).split(".");
     const noted = asObject(parseJson(readText(marker) ?? ""));
     const session = asText(noted.id) ? (noted as unknown as LiveSession) : findSession(project, agent, idHash);
     const { sessions } = project.sidecar;
