@@ -3,7 +3,10 @@ import { formatIso } from "../lib/clock.ts";
 import type { MatchRange, TextMatcher } from "../lib/language/matcher.ts";
 import { makeSnippet } from "../lib/language/snippet.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
+import { firstPlace, lastPlace, ROLES } from "../store/archive/passages.ts";
 import { type Filter, type Hit, overlaps } from "./hit.ts";
+
+const MAX_JOINED_CHARACTERS = 10_000_000;
 
 interface Entry extends Pick<Hit, "id" | "role" | "isAbandoned"> {
   at: number;
@@ -16,6 +19,7 @@ export function grepArchive(archive: Archive, matcher: TextMatcher, filter: Filt
   const hits: Hit[] = [];
   for (const session of archive.sessions(filter.sessionId)) {
     if (!overlaps(filter, session.startedAt, session.endedAt)) continue;
+    if (matcher.isLiteral && !mayHold(archive, session, matcher)) continue;
     const collect = (entries: Iterable<Entry>): void => {
       for (const { id, role, at, isAbandoned, text, span } of findLastMatches(entries, matcher, limit - hits.length)) {
         hits.push({
@@ -34,6 +38,19 @@ export function grepArchive(archive: Archive, matcher: TextMatcher, filter: Filt
     if (hits.length >= limit) break;
   }
   return hits;
+}
+
+/** Most sessions hold no match, and reading one as a single text is ten times quicker than message by message. */
+function mayHold({ db }: Archive, { ref }: ArchivedSession, matcher: TextMatcher): boolean {
+  // Redaction patterns, and the tool calls of the first format, make the shown text differ from the stored one.
+  if (db.currentMask()) return true;
+  const [text] = db.column<string | null>(
+    `SELECT concat(group_concat(concat_ws(' ', action, text), ''), (SELECT group_concat(text) FROM summaries WHERE session = ?1))
+     FROM passages WHERE place BETWEEN ?2 AND ?3 AND (SELECT characters FROM sessions WHERE ref = ?1) < ${MAX_JOINED_CHARACTERS}
+     HAVING max(role = ${ROLES.indexOf("tool")} AND key NOTNULL AND action ISNULL) = 0`,
+    ...[ref, firstPlace(ref), lastPlace(ref)],
+  );
+  return !text || matcher.find(text) !== undefined;
 }
 
 /** The last `count` entries that match, the last first. */

@@ -70,6 +70,17 @@ test("a detail deep in a huge message gives one hit with a short snippet", () =>
   expect(search("rows copied").map((hit) => hit.id)).toEqual([id]);
 });
 
+test("grep finds text as it is shown: across two passages, with a call's action, and in the first format", () => {
+  const { archive, say } = scratchArchive();
+  say("long", `${"word ".repeat(198)}before the cut, after the cut ${"word ".repeat(100)}`);
+  say("new", "make lint", { role: "tool", action: "command" });
+  say("old", "Bash make test", { role: "tool" });
+  const findSessions = (text) => grepArchive(archive, createMatcher(text), { limit: 5 }).map((hit) => hit.sessionId);
+  expect(findSessions("before the cut, after the cut")).toEqual(["long"]);
+  expect(findSessions("command make").sort()).toEqual(["new", "old"]);
+  expect(findSessions("Bash make")).toEqual([]);
+});
+
 test("a tool call in the first format is read as an action, and can be scrubbed and deleted", () => {
   const { db, archive, say } = scratchArchive();
   const calls = ["Bash make test", "MultiEdit src/a b.ts", "! ls", "AskUserQuestion", "mcp__shop__find", "WebFetch"];

@@ -6,6 +6,8 @@ import { literalPattern } from "../text.ts";
 export type MatchRange = [start: number, end: number];
 
 export interface TextMatcher {
+  /** What matches in a text then matches in any longer text that holds it. */
+  isLiteral?: true;
   /** The first match. */
   find(text: string): MatchRange | undefined;
 }
@@ -18,6 +20,7 @@ export function createMatcher(pattern: string, { regex = false }: { regex?: bool
 function literalMatcher(literal: string): TextMatcher {
   const escaped = new RegExp(literalPattern(literal), "iu");
   return {
+    isLiteral: true,
     find(text) {
       const match = escaped.exec(text);
       return match ? [match.index, match.index + match[0].length] : undefined;
