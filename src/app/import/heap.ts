@@ -9,6 +9,8 @@ export function collectGarbageEarly(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
   // It then stays as it starts. A new thread's 1 MB would be collected so often that an import took a fifth longer.
   setFlagsFromString("--min-semi-space-size=4");
+  // Both cores are busy, so a collection that waits for helper threads takes twice as long.
+  setFlagsFromString("--no-parallel-scavenge");
   // After each full collection, the old generation's limit then follows what is in use.
   setFlagsFromString("--heap-growing-percent=20");
   // Inlining doubles what the compiler takes, of memory and of two busy cores, and never earns that back.

@@ -6,7 +6,7 @@ import { errorCode, errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { locate } from "../../project/locate.ts";
 import { type PlannedTranscript, readGroups } from "./groups.ts";
-import { emptyReport, type ImportReport, projectImports } from "./project-import.ts";
+import { emptyReport, type ImportReport, openProjects, projectImports } from "./project-import.ts";
 
 /** For less, a second thread takes longer to start than it saves. */
 const READ_AHEAD_BYTES = 16_000_000;
@@ -68,6 +68,7 @@ export async function importHistory(
   // Imported so, it is a bundle of its own, and the thread does not load every command.
   const thread = isLarge ? new (await import("./reading-thread.ts")).ReadingThread() : undefined;
   try {
+    if (thread) for (const { project, own } of openProjects(home, transcripts)) thread.queue(project, own);
     for (const current of projectImports(home, transcripts, report)) {
       const { project, transcripts: own } = current;
       for await (const group of thread?.readGroups(project, own) ?? readGroups(project, own)) {

@@ -36,21 +36,31 @@ export function emptyReport(transcripts: PlannedTranscript[]): ImportReport {
   return { files: transcripts.length, projects, ...counts, badLines: [] };
 }
 
-/** Opens each of a report's projects in turn, and finishes it once the caller has stored what it read. */
-export function* projectImports(home: Home, all: PlannedTranscript[], report: ImportReport): Generator<ProjectImport> {
-  for (const path of report.projects) {
-    const transcripts = all.filter(({ project }) => project === path);
-    const folders = [...new Set(transcripts.map(({ folder }) => folder))];
+/** Opens each project of some transcripts in turn, with its own transcripts, and closes it again. */
+export function* openProjects(
+  home: Home,
+  all: PlannedTranscript[],
+): Generator<{ project: Project; own: PlannedTranscript[] }> {
+  for (const path of new Set(all.map(({ project }) => project))) {
+    const own = all.filter(({ project }) => project === path);
+    const folders = [...new Set(own.map(({ folder }) => folder))];
     for (const folder of folders) recordFolder(home, folder, path);
     const { project } = openProject(home, folders[0] ?? path);
     try {
       project.claim();
-      const current = new ProjectImport(project, transcripts, report);
-      yield current;
-      current.finish();
+      yield { project, own };
     } finally {
       project.close();
     }
+  }
+}
+
+/** Finishes each project's import once the caller has stored what it read. */
+export function* projectImports(home: Home, all: PlannedTranscript[], report: ImportReport): Generator<ProjectImport> {
+  for (const { project, own } of openProjects(home, all)) {
+    const current = new ProjectImport(project, own, report);
+    yield current;
+    current.finish();
   }
 }
 

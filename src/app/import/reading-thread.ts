@@ -11,37 +11,44 @@ import { collectGarbageEarly } from "./heap.ts";
 
 const NAME = "reading-thread";
 /** Enough to read on through a promotion, and few enough to bound the memory held. */
-const GROUPS_AHEAD = 2;
+const GROUPS_AHEAD = 6;
 
-/** One asks for a project's transcripts. Each "next" is then answered with a group, or at the end with nothing. */
+/** A project to read, or a request for the next group. Each project's last group is followed by nothing. */
 type Request = { home: string; project: string; transcripts: PlannedTranscript[] } | "next";
 
 export class ReadingThread {
   private readonly worker = new Worker(bundlePath("reader.mjs"), { workerData: NAME });
   private readonly answers = on(this.worker, "message");
-  private hasFailed = false;
+  private readonly queued = new Set<string>();
+
+  constructor() {
+    for (let asked = 0; asked < GROUPS_AHEAD; asked++) this.ask("next");
+  }
+
+  /** Has a project read as soon as those before it have been. Take their groups in the same order. */
+  queue(project: Project, transcripts: PlannedTranscript[]): void {
+    if (!mayReadAhead(project)) return;
+    // The other thread only reads, so the database is created here.
+    void project.cursors;
+    this.ask({ home: project.home.root, project: project.path, transcripts });
+    this.queued.add(project.path);
+  }
 
   /** The same groups as `readGroups` gives. */
   async *readGroups(project: Project, transcripts: PlannedTranscript[]): AsyncGenerator<Group> {
-    if (this.hasFailed || !mayReadAhead(project)) return yield* readGroups(project, transcripts);
-    // The other thread only reads, so the database is created here.
-    void project.cursors;
     try {
-      this.ask({ home: project.home.root, project: project.path, transcripts });
-      for (let asked = 0; asked < GROUPS_AHEAD; asked++) this.ask("next");
-      for (let unanswered = GROUPS_AHEAD; unanswered > 0; unanswered--) {
+      while (this.queued.has(project.path)) {
         const [group]: [Group | undefined] = (await this.answers.next()).value;
-        if (!group) continue;
         this.ask("next");
-        unanswered++;
+        if (!group) return;
         yield group;
       }
     } catch (error) {
-      this.hasFailed = true;
-      safeLogError(error, { home: project.home, project, origin: "import" });
       // An error loses its class between threads. Read on from the cursors, a lasting one is thrown as itself.
-      yield* readGroups(project, transcripts);
+      this.queued.clear();
+      safeLogError(error, { home: project.home, project, origin: "import" });
     }
+    yield* readGroups(project, transcripts);
   }
 
   async stop(): Promise<void> {
@@ -55,10 +62,16 @@ export class ReadingThread {
 
 function serve(port: MessagePort): void {
   collectGarbageEarly();
-  let groups: Iterator<Group> | undefined;
+  const projects: Iterator<Group>[] = [];
+  let unanswered = 0;
   port.on("message", (request: Request) => {
-    if (request === "next") port.postMessage(groups?.next().value);
-    else groups = readGroupsAndClose(new Project(new Home(request.home), request.project), request.transcripts);
+    if (request === "next") unanswered++;
+    else projects.push(readGroupsAndClose(new Project(new Home(request.home), request.project), request.transcripts));
+    for (; unanswered > 0 && projects[0]; unanswered--) {
+      const { value, done } = projects[0].next();
+      if (done) projects.shift();
+      port.postMessage(value);
+    }
   });
 }
 
