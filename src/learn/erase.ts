@@ -103,6 +103,7 @@ export function scrubMemories(
     for (const { id, text } of before) if (find.get(id)?.text !== text) reworded.add(id);
     facts += changed.length;
   }
+  // Also when nothing changed now: an earlier run may have been killed before it got here.
   rewriteSecondCopy(project);
   return { memories: reworded.size, facts };
 }

@@ -1,5 +1,5 @@
 // Keeps the index in line with the facts: after an upgrade that derives more from them, and after a database was lost.
-import { type Deadline, sleepSync, startDeadline } from "../lib/clock.ts";
+import { type Deadline, NO_DEADLINE, sleepSync, startDeadline } from "../lib/clock.ts";
 import type { Project } from "../project/project.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
@@ -14,22 +14,12 @@ const PAUSE_MS = 3;
 /** Derives stale memories again, a batch at a time. Until then, readers see them as they were. True when none is left. */
 export function rebuildIndex(project: Project, expired: Deadline): boolean {
   const { index, copy } = project.memories;
-  while (index.isStale(INDEX_VERSION) || !copy.isInStep()) {
-    writeMemories(project, (writer) => {
-      const isBatchFull = startDeadline(BATCH_MS);
-      for (
-        let id = index.takeStale(INDEX_VERSION);
-        id;
-        id = isBatchFull() ? undefined : index.takeStale(INDEX_VERSION)
-      ) {
-        writer.derive(id, true);
-      }
-    });
-    if (!index.isStale(INDEX_VERSION)) break;
-    if (expired()) return false;
-    sleepSync(PAUSE_MS);
-  }
-  return true;
+  if (!index.isStale(INDEX_VERSION) && copy.isInStep()) return true;
+  return writeUntilDone(project, expired, (writer) => {
+    const id = index.takeStale(INDEX_VERSION);
+    if (id) writer.derive(id, true);
+    return !id;
+  });
 }
 
 /** Writes any number of items, without holding the lock for long. */
@@ -38,11 +28,22 @@ export function writeInBatches<Item>(
   items: Item[],
   write: (writer: MemoryWriter, item: Item) => void,
 ): void {
-  for (let next = 0; next < items.length; sleepSync(PAUSE_MS)) {
+  if (items.length === 0) return;
+  let next = 0;
+  writeUntilDone(project, NO_DEADLINE, (writer) => {
+    write(writer, items[next++] as Item);
+    return next === items.length;
+  });
+}
+
+/** Repeats a step, in short transactions, until it returns true. False if the deadline came first. */
+function writeUntilDone(project: Project, expired: Deadline, step: (writer: MemoryWriter) => boolean): boolean {
+  for (let isDone = false; ; sleepSync(PAUSE_MS)) {
     writeMemories(project, (writer) => {
       const isBatchFull = startDeadline(BATCH_MS);
-      do write(writer, items[next++] as Item);
-      while (next < items.length && !isBatchFull());
+      do isDone = step(writer);
+      while (!isDone && !isBatchFull());
     });
+    if (isDone || expired()) return isDone;
   }
 }

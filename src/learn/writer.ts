@@ -1,10 +1,8 @@
 // The one way to change memories: record facts, and derive again the memories that they are about.
 
-import { type Enforcement, findEnforcement } from "../checks/enforcement.ts";
 import { type Fact, hashCue, isSource, type NewFact, type Ruled, type Said, type Source } from "../domain/fact.ts";
 import { type Memory, renderBody, type Status } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
-import { GLOBAL } from "../project/registry.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { COMPARED_WITH } from "./compare.ts";
 import { findMentionedNames, identityCue, listCues } from "./cues.ts";
@@ -15,9 +13,8 @@ export interface Change {
   memory: Memory;
   /** Missing for a new one. */
   from?: Status;
-  enforcement?: Enforcement;
-  /** It is in the global store. */
-  isGlobal?: boolean;
+  /** The project's own, or the global one. */
+  store: Project;
   /** The rules that this candidate would end, if the user confirmed it. */
   challenges?: Memory[];
 }
@@ -34,9 +31,6 @@ export function writeMemories(project: Project, work: (writer: MemoryWriter) => 
   return db
     .transaction(() => db.unmasked(write))
     .map((change) => ({
-      // A change in the global store has been described by that store, which alone has its facts.
-      isGlobal: project.path === GLOBAL,
-      enforcement: findEnforcement(change.memory, project),
       ...change,
       memory: find.mask(change.memory),
       challenges: change.challenges?.map((memory) => find.mask(memory)),
@@ -82,10 +76,10 @@ export class MemoryWriter {
     this.record({ ...fact, content } as NewFact);
   }
 
-  /** Has a candidate reported with the rules that it would end. */
+  /** Reports a candidate as new, even if it was known, with the rules that confirming it would end. */
   noteChallenge(id: string, challenges: Memory[]): void {
     const memory = this.store.find.get(id);
-    if (memory?.status === "candidate") this.changes.set(memory.id, { memory, from: undefined, challenges });
+    if (memory?.status === "candidate") this.changes.set(memory.id, { memory, from: undefined, store: this.project, challenges });
   }
 
   markOutdated(ids: Iterable<string>): void {
@@ -115,7 +109,7 @@ export class MemoryWriter {
       confidence: deriveConfidence(derived.kind, facts.filter(isSource), countUsers, thresholds),
     };
     index.put(memory, listCues(memory, facts), isRebuild || memory.text !== before?.text);
-    this.changes.set(id, { from: before?.status, ...this.changes.get(id), memory });
+    this.changes.set(id, { from: before?.status, ...this.changes.get(id), memory, store: this.project });
   }
 
   finish(): Change[] {

@@ -1,7 +1,10 @@
+import { findEnforcement } from "../checks/enforcement.ts";
 import { NOTICE_PREFIX } from "../domain/injected.ts";
 import { getFolder, isRetraction, type Memory, shortId } from "../domain/memory.ts";
 import type { Change } from "../learn/writer.ts";
 import { clip, oneLine } from "../lib/text.ts";
+import type { Project } from "../project/project.ts";
+import { GLOBAL } from "../project/registry.ts";
 
 const MAX_NAMED = 3;
 
@@ -14,18 +17,19 @@ export function receipt(changes: Change[]): string | undefined {
     (memory) => memory.status === "active" && (memory.kind === "rule" || replacedBy(memory)?.kind === "rule"),
   );
   if (learned.length === 0) return describeEnded(changes) ?? describeOffer(changes);
-  const findEnforcement = (memory: Memory): string | undefined =>
-    changes.find((change) => change.memory === memory)?.enforcement;
+  const stores = new Map(changes.map(({ memory, store }) => [memory, store]));
+  const describeEnforcement = (memory: Memory): string | undefined =>
+    findEnforcement(memory, stores.get(memory) as Project);
   if (learned.length > MAX_NAMED) {
-    return `${NOTICE_PREFIX}learned ${learned.length} rules, ${learned.filter((memory) => findEnforcement(memory) === "enforced").length} of them enforced. See them with: lcm list. Undo one with: lcm forget ID`;
+    return `${NOTICE_PREFIX}learned ${learned.length} rules, ${learned.filter((memory) => describeEnforcement(memory) === "enforced").length} of them enforced. See them with: lcm list. Undo one with: lcm forget ID`;
   }
 
   const quote = ({ text }: Memory): string => `"${clip(oneLine(text), 120 / learned.length)}"`;
   const items = learned.map((memory) => {
     const former = replacedBy(memory);
-    const enforcement = findEnforcement(memory);
+    const enforcement = describeEnforcement(memory);
     return [
-      quote(memory) + describeScope(memory, changes),
+      quote(memory) + describeScope(memory, stores.get(memory)),
       former && `in place of ${quote(former)}`,
       enforcement && `(${enforcement})`,
     ]
@@ -37,8 +41,8 @@ export function receipt(changes: Change[]): string | undefined {
   return `${NOTICE_PREFIX}learned ${items.join(", ")}. Undo: lcm forget ${ids}${restore}`;
 }
 
-function describeScope(memory: Memory, changes: Change[]): string {
-  if (changes.some((change) => change.memory === memory && change.isGlobal)) return " for every project";
+function describeScope(memory: Memory, store?: Project): string {
+  if (store?.path === GLOBAL) return " for every project";
   const folder = getFolder(memory.body);
   return folder ? ` for ${oneLine(folder)}/` : "";
 }

@@ -3,12 +3,14 @@ import { capture } from "../../capture/capture.ts";
 import type { Activity, Place } from "../../domain/activity.ts";
 import type { Event } from "../../domain/event.ts";
 import type { HookContext } from "../../domain/hook-event.ts";
+import type { Promotion } from "../../learn/promote.ts";
 import { errorMessage } from "../../lib/errors.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
 import type { Project } from "../../project/project.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { noteShown, type Recollection } from "../../recall/recalled.ts";
+import { receipt } from "../../recall/receipt.ts";
 import { explainFault, isFault } from "../../store/database/database-fault.ts";
 import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
 import { drainSpool, spool } from "../../store/queue/spool.ts";
@@ -95,6 +97,11 @@ export class HookCall {
     const recollection = this.step(recall);
     if (recollection) this.step(() => noteShown(this.project, this.context, recollection.shown));
     return recollection?.text;
+  }
+
+  /** What to tell the user of a promotion, if anything. */
+  formatReceipt(promotion: Promotion | undefined): string | undefined {
+    return promotion?.changes.length ? this.step(() => receipt(promotion.changes)) : undefined;
   }
 
   private capture(activity: Activity): Event[] {

@@ -6,7 +6,6 @@ import { hasProvider } from "../../../lib/config.ts";
 import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { startDetached } from "../../../lib/installation.ts";
 import type { Project } from "../../../project/project.ts";
-import { receipt } from "../../../recall/receipt.ts";
 import { scheduleReflection } from "../../../reflect/schedule.ts";
 import { purgeSidecar } from "../../../store/queue/retention.ts";
 import { startSync } from "../../../sync/background.ts";
@@ -42,7 +41,7 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   const promotion = promoteHere();
   if (promotion?.changes.length) hook.step(() => startSync(project));
   // Whatever PreCompact prints becomes an instruction to the summariser.
-  return event.cause === "stop" ? { notice: receipt(promotion?.changes ?? []) } : {};
+  return event.cause === "stop" ? { notice: hook.formatReceipt(promotion) } : {};
 }
 
 /** Without a provider, the agent's mod comes for the turns. */

@@ -2,7 +2,6 @@
 // the user what the tool has stored.
 
 import { listOwnCommands } from "../../../capture/own-actions.ts";
-import { findEnforcement } from "../../../checks/enforcement.ts";
 import type { Prompt } from "../../../domain/activity.ts";
 import type { Attempt, OwnCall, Reply } from "../../../domain/hook-event.ts";
 import { NOTICE_PREFIX } from "../../../domain/injected.ts";
@@ -56,7 +55,7 @@ export function takeReceipts(project: Project, sessionId: string): string[] {
   const changes = ids.flatMap((id) =>
     project.stores.flatMap((store) => {
       const memory = store.memories.find.get(id);
-      return memory ? { memory, isGlobal: store !== project, enforcement: findEnforcement(memory, store) } : [];
+      return memory ? { memory, store } : [];
     }),
   );
   const rules = receipt(changes.filter(({ memory }) => memory.origin !== "model"));

@@ -8,7 +8,6 @@ import { recallForPrompt } from "../../../recall/hints.ts";
 import { insights } from "../../../recall/insights.ts";
 import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
-import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
 import { noteRequestedCommand } from "./own-call.ts";
 
@@ -33,7 +32,7 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
     activity.kind === "prompt" &&
     hook.show(() => recallPastError(project, activity, activity.withPastes ?? activity.text));
   return {
-    notice: receipt(promotion?.changes ?? []),
+    notice: hook.formatReceipt(promotion),
     context: [block, recalled, pastError].filter(Boolean).join("\n") || undefined,
   };
 }

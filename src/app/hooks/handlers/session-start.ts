@@ -6,7 +6,6 @@ import { oneLine } from "../../../lib/text.ts";
 import { recordFolder } from "../../../project/locate.ts";
 import { insights } from "../../../recall/insights.ts";
 import { forgetShown } from "../../../recall/recalled.ts";
-import { receipt } from "../../../recall/receipt.ts";
 import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts";
 import { prune } from "../../../store/queue/retention.ts";
 import { startSync } from "../../../sync/background.ts";
@@ -43,7 +42,7 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
   const { unreadable } = project.settings;
   const warning =
     unreadable && `${NOTICE_PREFIX}capture is waiting, and will catch up once this is mended: ${oneLine(unreadable)}`;
-  return { context, notice: warning ?? receipt(promotion?.changes ?? []) };
+  return { context, notice: warning ?? hook.formatReceipt(promotion) };
 }
 
 /** What the model is told as a session starts. */

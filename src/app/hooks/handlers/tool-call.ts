@@ -6,7 +6,6 @@ import { recallForToolCall } from "../../../recall/hints.ts";
 import { countNeedlessFixes, knownFix } from "../../../recall/known-fix.ts";
 import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
-import { receipt } from "../../../recall/receipt.ts";
 import type { HookCall } from "../hook-call.ts";
 import { noteForChecks } from "./attempt.ts";
 import { takeReceipts } from "./own-call.ts";
@@ -31,5 +30,5 @@ export function onToolFinished(hook: HookCall, event: ToolFinished): Reply {
       recallForToolCall(hook, call, events) ??
       recallPastError(project, call, readErrorOutput(call, events)),
   );
-  return { context, notice: receipt(promotion?.changes ?? []) };
+  return { context, notice: hook.formatReceipt(promotion) };
 }
