@@ -104,6 +104,11 @@ test.each([
   expect(redact(text)).toBe(text);
 });
 
+test("hex that is joined to a prefix is found however its digits fall", () => {
+  const tokens = Array.from({ length: 500 }, (_, seed) => invent("dapi{hex:32}", seed).text);
+  expect(tokens.filter((token) => redact(token) === token)).toEqual([]);
+});
+
 test.each(["alnum", "letters", "capitals", "upper"])(
   "99 in 100 of the shortest random tokens are found (%s)",
   (kind) => {

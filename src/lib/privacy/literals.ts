@@ -69,11 +69,13 @@ export function isScrambled(value: string, margin = 0): boolean {
   const lowered = head.toLowerCase();
   const isCapital = (at: number): boolean => lowered[at] !== head[at];
   let bits = margin;
+  // A number such as 509 speaks for a name, but hex is full of them, so only the first few digits count.
+  let digitsInNumbers = 0;
   for (let at = 1; at < head.length; at++) {
     const odds = followers[lowered.charCodeAt(at - 1) - 97];
     const letter = lowered.charCodeAt(at) - 97;
     const isLetter = letter >= 0 && letter < 26;
-    if (!odds) bits += isDigit(head[at - 1]) ? (isLetter ? -2 : 1) : 0;
+    if (!odds) bits += isDigit(head[at - 1]) ? (isLetter ? -2 : Number(digitsInNumbers++ < 3)) : 0;
     else if (!isLetter) bits -= isDigit(head[at]) ? 2 : 0;
     else if (isCapital(at) && !isCapital(at - 1)) bits -= 2;
     else {

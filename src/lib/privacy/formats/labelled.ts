@@ -198,8 +198,8 @@ function findLabelledValue(match: RegExpExecArray): Span[] {
   return [];
 }
 
-const CONNECTING =
-  /\b(?:(?:log|sign)\w{0,4} ?[io]n(?:to)?|authenticat\w+|connect\w*|ssh|s?ftp|rdp|telnet)(?: \S+){0,5}$/i;
+const CONNECTING_AS =
+  /\b(?:(?:log|sign)\w{0,4} ?[io]n(?:to)?|authenticat\w+|connect\w*|ssh|s?ftp|rdp|telnet)(?: \S+){0,5} (?:as(?: user)? \S+|[\w.-]+@\S+)(?: (?:on|at|to) \S+)?$/i;
 /** A means of logging in, where a password might stand: `id_ed25519`, `TLSv1.3`, `localhost:5432`. */
 const MEANS = /^id_|^[a-z]+v?\d+(?:\.\d+)+$|^[a-z][\w.-]*:\d{2,5}$/i;
 
@@ -233,10 +233,10 @@ export const LABELLED_VALUES: SecretFormat[] = [
   {
     name: "Password after whom to connect as",
     keywords: [" as ", "ssh ", "ftp "],
-    pattern: String.raw` (?:as(?: user)? \x60?[\w@.\\-]{1,60}\x60?|[\w.-]{1,40}@[\w.-]{1,60})(?: (?:on|at|to) \S{1,60})?,? (?:with|using) \x60?(?<secret>[^\s\x60]{5,200})(?<![.,])`,
+    pattern: String.raw` (?:with|using) \x60?(?<secret>(?![a-z]{1,200}\s)[^\s\x60]{5,200})(?<![.,])`,
     locate: secretIf(
       (secret, { input, index }) =>
-        CONNECTING.test(lineBefore(input, index)) && looksInvented(secret) && !MEANS.test(secret),
+        CONNECTING_AS.test(lineBefore(input, index)) && looksInvented(secret) && !MEANS.test(secret),
     ),
   },
   {
