@@ -12,11 +12,18 @@ export function scratchArchive() {
   const archive = new Archive(db);
   let count = 0;
 
-  function say(sessionId, texts, { role = "user", day = "2024-05-20" } = {}) {
+  function say(sessionId, texts, { role = "user", action, day = "2024-05-20" } = {}) {
     db.transaction(() => {
       for (const text of [texts].flat()) {
         count += 1;
-        archive.add({ key: `key-${count}`, sessionId, role, text, at: Date.parse(`${day}T08:00`) + count * 1000 });
+        archive.add({
+          key: `key-${count}`,
+          sessionId,
+          role,
+          action,
+          text,
+          at: Date.parse(`${day}T08:00`) + count * 1000,
+        });
       }
       archive.index();
     });
