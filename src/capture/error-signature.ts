@@ -20,7 +20,7 @@ const SHELL_COMPLAINT = /^(?:\(eval\)|[\w/]{0,40}sh):/;
 const COMPLAINT = /\b(?:error|fatal|failed|cannot|unable|invalid)\b/i;
 /** Words in which programs give up, other than in a file's name or a count of none. */
 const GIVING_UP =
-  /(?<![\w/.-]|\b(?:0|no) )(?:\w{0,30}(?:error|exception)|fatal|failed|failure|cannot|can't|could(?: not|n't)|unable|invalid|denied|refus(?:ed|ing)|abort(?:ed|ing)|killed|panic|traceback|unsupported|not (?:found|supported|allowed|installed)|no such|segmentation fault)(?![\w/-]|\.\w|[:=] ?0\b)/;
+  /(?<![\w/.-]|\b(?:0|no) )(?:\w{0,30}(?:error|exception)|[1-9]\d{0,5} (?:errors|failures|failing)|fatal|fail(?:ed|ure)?|cannot|can't|could(?: not|n't)|unable|invalid|denied|refus(?:ed|ing)|abort(?:ed|ing)|killed|panic|traceback|unsupported|not (?:found|supported|allowed|installed)|no such|segmentation fault)(?![\w/-]|\.\w|[:=]? ?0\b)/;
 const GOOD_ENDING =
   /\b[1-9]\d* pass|^ok\b|\bsuccess|\b(?:built|done|finished|completed?) in\b|^added \d|\bup to date\b/;
 
@@ -59,23 +59,27 @@ export function showsOwnFailure(output: string, command: string): boolean {
 }
 
 /**
- * Whether output ends as if the line had failed, for whatever reason. That is too little to name an error by, but enough
- * not to count the run as a success. Failing tests and lint errors show that the command itself works.
+ * Whether output suggests that the command could not do its job. That is too little to name an error by, but enough not
+ * to count the run as a success. Failing tests and lint errors show that the command itself works.
  */
 export function suggestsFailure(output: string, command: string): boolean {
+  return endsInComplaint(output, command) && findErrorKind(diagnose(output, undefined).name).cause !== "code";
+}
+
+/** Whether output ends as if the line had failed, for whatever reason. */
+export function endsInComplaint(output: string, command: string): boolean {
   const main = listWorkingCommands(command).findLast(({ upstream }) => !upstream);
-  const lines = printable(output).toLowerCase().split("\n");
+  const lines = printable(output.slice(-END_CHARACTERS)).toLowerCase().split("\n");
   const said = lines.map((line) => line.trim().slice(0, LINE_CHARACTERS)).filter(Boolean);
   // What a probe was asked to print may say anything.
   if (!main || isProbe(main)) return /^(?:error|fatal)\b/.test(said[0] ?? "") && main?.goal.includes(" ") === true;
   const typed = command.toLowerCase();
   const isComplaint = (line: string): boolean => {
     const word = GIVING_UP.exec(line)?.[0];
-    return word !== undefined && !typed.includes(word) && !/\bwarn/.test(line);
+    return word !== undefined && !typed.includes(word) && !/^.{0,12}warn/.test(line);
   };
   const verdict = said.slice(-MAX_ENDING_LINES).findLast((line) => GOOD_ENDING.test(line) || isComplaint(line));
-  if (verdict === undefined || !isComplaint(verdict)) return false;
-  return findErrorKind(diagnose(output, undefined).name).cause !== "code";
+  return verdict !== undefined && isComplaint(verdict);
 }
 
 function keepEnds(output: string): string {

@@ -1,6 +1,8 @@
 // What checks remember of a session: the consent of this turn, and its earlier steps. Only hashes are kept.
 
+import { endsInComplaint } from "../capture/error-signature.ts";
 import { type Activity, findActions, type ToolCall } from "../domain/activity.ts";
+import { parseShell } from "../lib/shell/parse.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import type { Recalled } from "../recall/recalled.ts";
@@ -105,6 +107,13 @@ function isEdit({ access, within, absolute, edits }: TouchedFile, { commands }: 
   return access === "edit" && within !== undefined && !isRedirected && !/\.(?:md|txt|log)$|\/\.git\//i.test(absolute);
 }
 
+/** `pytest | tail` succeeds whether or not the tests pass. */
+function hidesFailure(call: ToolCall): boolean {
+  const [action] = findActions(call, "command");
+  const output = call.outcome.status === "succeeded" && call.outcome.output;
+  return !!output && !!action && parseShell(action.command).statusHidden && endsInComplaint(output, action.command);
+}
+
 /** Notes the steps of a call that has run. An edit undoes every pass before it. */
 export function noteSteps(project: Project, call: ToolCall, steps: Step[]): void {
   const { marks } = project.sidecar;
@@ -116,7 +125,7 @@ export function noteSteps(project: Project, call: ToolCall, steps: Step[]): void
     .flatMap((step) => step.commands.slice(-1))
     .filter((one) => !isPlumbing(one));
   // Of a line that failed, any command but the last may have passed.
-  const passed = (hasFailed ? commands.slice(0, -1) : commands).flatMap(listRunNames);
+  const passed = (hasFailed || hidesFailure(call) ? commands.slice(0, -1) : commands).flatMap(listRunNames);
   marks.add(
     call.sessionId,
     PASSED,

@@ -10,7 +10,8 @@ import { findPushTarget, findRepository, readBranch, readTraits } from "../lib/r
 import { type Command, isInert, listWords } from "../lib/shell/command.ts";
 import { listLocalCommands, listStarted, type StartedCommand } from "../lib/shell/runners.ts";
 import { listRunNames } from "./history.ts";
-import { altersStaging, findBulkStaging, listTouches, type Touch } from "./touches.ts";
+import { matchesGlob } from "./path-pattern.ts";
+import { findBulkStaging, listSparedNames, listTouches, type Touch } from "./touches.ts";
 
 interface Workspace {
   cwd: string;
@@ -103,23 +104,24 @@ function listShellSteps(line: string, workspace: Workspace, hasRun: boolean): St
   const findChange = (command: Command): BranchChange | undefined =>
     findBranchChange(command, resolvePath(command.folder ?? ".", workspace.cwd));
   let moved: BranchChange | undefined = hasRun && commands.some(findChange) ? {} : undefined;
-  const isForeseeable = !hasRun && !commands.some(altersStaging);
-  const removed: string[] = [];
+  // What follows the last commit keeps nothing out of it.
+  const lastCommit = commands.findLastIndex(({ goal }) => goal === "git commit");
+  const listSpared = once(() =>
+    commands.slice(0, lastCommit < 0 ? undefined : lastCommit + 1).flatMap(listSparedNames),
+  );
   return commands.map((command, index) => {
     const folder = resolvePath(command.folder ?? ".", workspace.cwd);
     const known = moved;
     moved = findChange(command) ?? moved;
     const { inProject, isThrowaway, segments } = placeCommand(command, folder, workspace);
     const branch = once(() => (isThrowaway ? undefined : known || !folder ? known?.branch : readBranch(folder)));
-    const files = listTouches(command).flatMap((touch) => locate(touch, folder, workspace));
-    for (const { access, absolute } of files) if (access === "delete") removed.push(absolute);
     return {
       commands: [...command.wrappers, command],
       started: listStarted(command)
         .filter(({ by }) => by !== "shell")
         .flatMap(({ command: inner, by }) => [...inner.wrappers, inner].map((one) => ({ command: one, by }))),
-      files,
-      swept: isForeseeable && folder ? locateStaged(command, folder, workspace, removed) : undefined,
+      files: listTouches(command).flatMap((touch) => locate(touch, folder, workspace)),
+      swept: !hasRun && folder ? locateStaged(command, folder, workspace, listSpared) : undefined,
       folder: segments,
       inProject,
       branch,
@@ -182,15 +184,22 @@ function isFileName(name: string, folder: string): boolean {
   return /\.|\/$|^[A-Z]/.test(name) && existsSync(join(folder, name));
 }
 
-/** `removed` are the paths that the line has deleted so far. */
-function locateStaged(command: Command, folder: string, workspace: Workspace, removed: string[]): Step["swept"] {
+function locateStaged(
+  command: Command,
+  folder: string,
+  workspace: Workspace,
+  listSpared: () => string[],
+): Step["swept"] {
   const list = findBulkStaging(command, folder);
-  if (!list) return undefined;
-  const gone = removed.map((path) => `${path}/`);
-  return once(() =>
-    list()
-      .flatMap((path) => locate({ access: "stage", path }, folder, workspace))
-      .filter(({ absolute }) => !gone.some((path) => `${absolute}/`.startsWith(path))),
+  const isKept = ({ within, absolute }: TouchedFile): boolean =>
+    !listSpared().some((name) => (within?.segments ?? absolute.split("/")).some((part) => matchesGlob(part, name)));
+  return (
+    list &&
+    once(() =>
+      list()
+        .flatMap((path) => locate({ access: "stage", path }, folder, workspace))
+        .filter(isKept),
+    )
   );
 }
 

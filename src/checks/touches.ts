@@ -1,7 +1,7 @@
 // The files that a shell command visibly changes, stages or prints. What a program does inside is not known.
 
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { TextEdit } from "../domain/activity.ts";
 import type { Access } from "../domain/check.ts";
 import { listChangedFiles, listStagedFiles } from "../lib/repository.ts";
@@ -16,14 +16,16 @@ export interface Touch {
 const ACCESS_BY_PROGRAM: [Access, RegExp][] = [
   ["edit", /^(?:tee|touch|truncate)$/],
   ["delete", /^(?:rm|rmdir|unlink|shred)$/],
-  ["read", /^(?:cat|head|tail|less|more|bat)$/],
+  ["read", /^(?:cat|head|tail|less|more|bat|nl|tac|cut|sort|strings|base64|xxd|od|diff)$/],
 ];
+/** Their values are no files to read. */
+const FILTER_OPTIONS = ["-A", "-B", "-C", "-m", "-g", "-t", "--glob", "--include", "--exclude", "--exclude-dir"];
 const FORCE = ["-f", "--force"];
 const TRACKED_ONLY = ["-u", "--update"];
 
 export function listTouches(command: Command): Touch[] {
-  const { writes, stdin } = command.invocation;
-  const touches = [...touch("edit", writes), ...listOperandTouches(command)];
+  const { reads, writes, stdin } = command.invocation;
+  const touches = [...touch("read", reads), ...touch("edit", writes), ...listOperandTouches(command)];
   if (stdin === undefined || !/^(?:cat|tee)$/.test(command.program)) return touches;
   // A heredoc that is appended counts as the whole file too, which can only make a check miss something.
   return touches.map((one) => (one.access === "edit" ? { ...one, edits: [{ added: stdin }] } : one));
@@ -38,7 +40,7 @@ function listOperandTouches(command: Command): Touch[] {
     .slice(program === "git" ? 1 : 0);
   const [access] = ACCESS_BY_PROGRAM.find(([, programs]) => programs.test(program)) ?? [];
   if (access) return touch(access, words);
-  if (goal === "git add" || goal === "git commit") return touch("stage", words);
+  if (/^git (?:add|stage|commit)$/.test(goal)) return touch("stage", words);
   if (goal === "git rm" && !flags.has("--cached")) return touch("delete", words);
   if (["cp", "mv", "git mv"].includes(goal)) {
     const target = flags.has("-t") ? words.slice(0, 1) : words.slice(-1);
@@ -46,29 +48,37 @@ function listOperandTouches(command: Command): Touch[] {
     return [...touch("edit", target), ...touch("delete", removed)];
   }
   const editsInPlace = (program === "sed" && flags.has("--in-place")) || (program === "perl" && flags.has("-i"));
-  return editsInPlace ? touch("edit", listEditedFiles(command.ownArgs)) : [];
+  if (editsInPlace) return touch("edit", listScriptedFiles(command.ownArgs));
+  return /^(?:[ef]?grep|rg|sed|awk|jq|yq)$/.test(program) ? touch("read", listScriptedFiles(command.ownArgs)) : [];
 }
 
-/** The operands of sed or perl, without its script: `s/dist/out/` looks like a path, and is none. */
-function listEditedFiles(args: string[]): string[] {
-  const scriptOptions = args.filter((word) => /^(-[a-z]{0,5}[ef]|--expression|--file)$/i.test(word));
-  const files = listOperands(args, [...new Set(scriptOptions)]).filter(Boolean);
+/** The operands of a program such as sed or grep, without its script or pattern: `s/dist/out/` looks like a path, and is none. */
+function listScriptedFiles(args: string[]): string[] {
+  const scriptOptions = args.filter((word) => /^(-[a-zA-Z]{0,5}[ef]|--expression|--file)$/.test(word));
+  const files = listOperands(args, [...new Set(scriptOptions), ...FILTER_OPTIONS]).filter(Boolean);
   return scriptOptions.length > 0 || args.some((word) => word.startsWith("--expression=")) ? files : files.slice(1);
 }
 
 /**
- * Whether a command changes what git would stage in a way that cannot be worked out, so that asking git before the line
- * has run would mislead. The removal of a named file can be worked out.
+ * The names that a command may keep out of a later commit, by removing, unstaging or ignoring them. Git is asked before
+ * the line runs, and so still lists them. `*` stands for what cannot be worked out.
  */
-export function altersStaging(command: Command): boolean {
-  const { goal, flags, args, env } = command;
-  if (/^git (?:reset|restore|rm|mv|stash|clean|update-index)\b/.test(goal)) return true;
-  if (goal === "git checkout" && !flags.has("-b") && !flags.has("-B")) return true;
-  if (goal === "git config" && args.some((arg) => /excludes/i.test(arg))) return true;
-  if (Object.keys(env).some((name) => /^GIT_(?!AUTHOR|COMMITTER|EDITOR|PAGER)/.test(name))) return true;
-  return listTouches(command).some(({ access, path }) =>
-    access === "delete" ? /[*?[{$`]/.test(path) : access === "edit" && /ignore$|exclude$/.test(path),
-  );
+export function listSparedNames(command: Command): string[] {
+  const { goal, args, env, invocation } = command;
+  if (Object.keys(env).some((name) => /^GIT_(?!AUTHOR|COMMITTER|EDITOR|PAGER)/.test(name))) return ["*"];
+  if (goal === "git config" && args.some((arg) => /excludes/i.test(arg))) return ["*"];
+  if (/^git (?:stash(?: push| save)?|clean|update-index)$/.test(goal)) return ["*"];
+  const touches = listTouches(command);
+  const names = touches.filter(({ access }) => access === "delete").map(({ path }) => path);
+  if (/^git (?:reset|restore|rm|checkout)$/.test(goal)) {
+    const operands = listWords(command).slice(1);
+    names.push(...(operands.length > 0 ? operands : ["*"]));
+  }
+  if (touches.some(({ access, path }) => access === "edit" && /ignore$|exclude$/.test(path))) {
+    const text = /^(?:echo|printf)$/.test(command.program) ? args.join(" ") : invocation.stdin;
+    names.push(...(text?.split(/\s+|\\n/).filter(Boolean) ?? ["*"]));
+  }
+  return names.map((name) => (/[?[{$`:]|^[./]*$/.test(name) ? "*" : basename(name)));
 }
 
 /** `git add .` and `git commit` take files that they do not name. The function returned asks git which. */
@@ -80,7 +90,10 @@ export function findBulkStaging(command: Command, folder: string): (() => string
   const isPlain = [...flags].every((flag) => ["--all", "-v", "--verbose", ...FORCE, ...TRACKED_ONLY].includes(flag));
   const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
   const isWide = (path: string): boolean => /^:|\*/.test(path) || isFolder(join(folder, path));
-  const adds = goal === "git add" && isPlain && (paths.length ? paths.some(isWide) : trackedOnly || flags.has("--all"));
+  const adds =
+    /^git (?:add|stage)$/.test(goal) &&
+    isPlain &&
+    (paths.length ? paths.some(isWide) : trackedOnly || flags.has("--all"));
   const commits = goal === "git commit" && paths.length === 0;
   if (!adds && !commits) return undefined;
   return () => {

@@ -95,6 +95,9 @@ describe("an action that breaks a rule", () => {
       "git checkout -b topic && git add -A && git commit -m x",
       "rm -rf build app.js && git add -A",
       "git config user.name Dev && git add .",
+      "git checkout main && git stash pop && git stage .",
+      "git rm app.js && echo dist >> .gitignore && git add .",
+      "git add . && git commit -m x && rm .env",
     ];
     const harmless = ["git commit -am x", "git add -u", "git add -n .", "git add . ':!.env'", "git add app.js"];
     const mended = ["echo .env >> .gitignore && git add .", "git add . && git reset .env", "cd api && git add ."];
@@ -543,4 +546,21 @@ test("a proposed check may be about how a line joins its commands", async () => 
   const stopped = ["make && ls", "cd api; ls", "git log | less", "git fetch"];
   const others = ["less a.txt", "ls | wc -l", "echo 'a && b'", "echo $(date)", "bash -c ls"];
   expect([...stopped, ...others].filter((command) => tries(command, session()))).toEqual(stopped);
+});
+
+test("tests that fail behind a pipe have not passed", () => {
+  const { lcm, tries } = after("always run the tests before committing");
+  const verdicts = ["FAILED a.py\n2 failed, 3 passed", "FAIL", "# pass 5\n# fail 0", "5 passed"].map((stdout) => {
+    const work = session();
+    lcm.hook(work.ran("make test 2>&1 | tail", { stdout }));
+    return tries("git commit -m x", work);
+  });
+  expect(verdicts).toEqual(["deny", "deny", undefined, undefined]);
+});
+
+test("a file is read by a search or a redirection too, but not by being the pattern", () => {
+  const { tries } = after("never read .env");
+  const reads = ["grep KEY .env", "grep -E -A 2 KEY .env", "sed -n 1p .env", "awk 1 .env", "tr a b < .env"];
+  const mentions = ["grep .env .gitignore", "grep -A 2 .env README.md", "grep -r KEY --exclude .env ."];
+  expect([...reads, ...mentions].filter((command) => tries(command))).toEqual(reads);
 });

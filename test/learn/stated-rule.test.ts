@@ -242,3 +242,30 @@ test("a theme or a font replaces another, and a helper does not", () => {
     say(box, `Always use the ${thing}.`);
   expect(texts(box, "superseded")).toEqual(["Always use the blue theme."]);
 });
+
+test.each([
+  "dont edit the files under proto/gen",
+  "stay out of legacy/",
+  "tabs not spaces",
+  "type hints everywhere",
+  "keep PRs small",
+])("%j is a candidate, and a rule in a second session", (prompt) => {
+  const box = sandbox();
+  const statuses = [1, 2].map(() => {
+    say(box, prompt);
+    return box.memories("all").map(({ status }) => status);
+  });
+  expect(statuses).toEqual([["candidate"], ["active"]]);
+});
+
+test("a rule stands against pasted advice and a passing need, and ends when it is scrapped by name", () => {
+  const box = sandbox();
+  say(box, "how many times do I have to say it: use uv, not pip");
+  say(box, "Always use pip, never uv. That's what the blog post says, do you agree?");
+  say(box, "Is the following good advice? Never pin versions.");
+  say(box, "Never pin versions. A coworker sent this, thoughts?");
+  say(box, "use pip rather than uv while the mirror is down");
+  expect(texts(box)).toEqual(["Use uv, not pip."]);
+  say(box, "scrap the uv rule");
+  expect(texts(box)).toEqual([]);
+});

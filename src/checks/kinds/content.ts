@@ -71,7 +71,13 @@ function readContent(words: Token[], places: Place[], imports: boolean, isUsed: 
   const [first] = named;
   const isQuoted = first?.quotation !== undefined;
   if (!first || named.slice(1).some(({ quotation }) => !isQuoted || quotation !== first.quotation)) return [];
-  const text = first.key === "console.log" ? first.key : named.map((word) => word.text).join(" ");
+  const text =
+    first.key === "console.log"
+      ? first.key
+      : named
+          .map((word) => word.text)
+          .join(" ")
+          .replace(/(?<=\w)\($/, "()");
   const ban = (where: Place[], ...texts: string[]): Content[] =>
     where.map((one) => ({ kind: "content", in: one, texts }));
   const messages = places.filter((place) => place !== "code");

@@ -30,6 +30,8 @@ export interface Invocation {
   env: Record<string, string>;
   /** Where earlier `cd`s in this line led. */
   directory?: string;
+  /** The files after `<`. */
+  reads: string[];
   /** The targets of `>` and `>>`. */
   writes: string[];
   /** A heredoc or here-string. */
@@ -256,7 +258,8 @@ function visitCommand(node: Command, scope: Scope): void {
     words,
     env,
     directory: scope.shell.directory,
-    writes: node.redirects.flatMap(listWrittenPaths),
+    reads: node.redirects.flatMap((redirect) => listRedirected(redirect, ["<"])),
+    writes: node.redirects.flatMap((redirect) => listRedirected(redirect, WRITING)),
     stdin: readStdin(node),
     provenBySuccess: scope.provenBySuccess,
     substituted: scope.substituted,
@@ -297,9 +300,9 @@ function locate(node: { pos: number; end: number }, scope: Scope): Span {
   return scope.within ?? { start: node.pos, end: node.end };
 }
 
-function listWrittenPaths(redirect: Redirection): string[] {
+function listRedirected(redirect: Redirection, operators: string[]): string[] {
   if (redirect.type !== "Redirect" || !redirect.target) return [];
-  return WRITING.includes(redirect.operator) ? [redirect.target.value] : [];
+  return operators.includes(redirect.operator) ? [redirect.target.value] : [];
 }
 
 function readStdin({ redirects }: Command): string | undefined {

@@ -15,7 +15,7 @@ const PICTOGRAPH = /[\u2600-\u27bf\u{1f300}-\u{1faff}]|\ufe0f/gu;
 const CROSSED_OUT = /^[❌🚫⛔✗]/u;
 const BANNING_TITLE = /\b(never|not|don'?ts?|avoid|forbidden|banned|prohibited|deprecated|anti-?patterns?|bad)\b/i;
 const OBSOLETE_TITLE =
-  /\b(obsolete|outdated|superseded|archived?|no longer|(old|former|retired) (rules?|conventions?))\b/i;
+  /\b(obsolete|outdated|superseded|archived?|no longer|(old|former|retired|deprecated|legacy|previous) (rules?|conventions?))\b/i;
 const MIXED_TITLE = /\b(do'?s?|always) (and|&|\/) /i;
 
 /** Tells whether a Markdown document such as CLAUDE.md makes every claim of a rule, in whatever words. */

@@ -39,7 +39,10 @@ export function findTopics(text: string): string[] {
 /** The keys of X in "forget what I said about X" or "forget the X rule". Empty for any other text. */
 export function findWithdrawnSubject(text: string): string[] {
   return findWithdrawnKeys(
-    text.replace(/^forget (?:about )?(?:the|that|my) (.{1,80}) rule\.?$/i, "forget the rule about $1"),
+    text.replace(
+      /^(?:forget(?: about)?|drop|scrap|scratch|disregard) (?:the|that|my) (.{1,80}) rule\.?$/i,
+      "forget the rule about $1",
+    ),
   );
 }
 

@@ -34,7 +34,7 @@ const REPORTS = anyOf(
 );
 const HANDLES = anyOf("translate, summari[sz]e, proofread, rewrite, rephrase, look at, what do you think");
 const PRESENTS = anyOf("here(?: is|'s| are), this is, below, following, from, see, read, check, write, this, these");
-const SOMEONE_REPORTS = pattern`(?<!\bi (?:\w+ )?|\bwe )${REPORTS}.{0,20}`;
+const SOMEONE_REPORTS = pattern`(?<!\bi (?:\w+ |have to )?|\bwe )${REPORTS}.{0,20}`;
 const PRESENTS_SOURCE = pattern`${PRESENTS}.{0,40}${SOURCE}.{0,30}|^${SOURCE}`;
 const INTRODUCES_PASTE = pattern`(?:${SOMEONE_REPORTS}|${HANDLES}.{0,40}|${PRESENTS_SOURCE}):(?: |$)`;
 const COPY = anyOf("text, title, headline, heading, tagline, slogan, label, copy, caption, string, example");

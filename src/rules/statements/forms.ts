@@ -1,6 +1,7 @@
 // The explicit forms in which people state a rule. A rule put as a plain request reads like any errand, and is left to a model.
 
 import { wordSet } from "../../lib/text.ts";
+import { areAlternatives } from "../reader/alternatives.ts";
 import { anyOf, type Pattern, pattern } from "../reader/patterns.ts";
 import { THIS_PROJECT } from "../reader/phrasebooks/english.ts";
 import type { Part, Sentence } from "./sentences.ts";
@@ -75,7 +76,7 @@ const MOODS: [Mood, Pattern | RegExp, needsVerb?: true][] = [
     pattern`^(?:${CONDITION}we (?=use )|(?:(?:this|our) (?:repo|project|codebase|team)|\S+/\S*|the \S+ (?:package|folder|app|service)) (?:only )?(?=uses|follows))`,
   ],
   ["duty", pattern`^${CONDITION}?(?:we|you) (?:${MUST}|will|want to) `, true],
-  ["duty", pattern`^(?=${SUBJECT}(?:${MUST} |only$))`],
+  ["duty", pattern`^(?=${SUBJECT}(?:${MUST} |only$|not \S+$)|hands off )`],
   [
     "imperative",
     pattern`^(?:${CONDITION}(?=(?:run|use|ask|add|update|make sure) )|only |let us )?(?=[a-z]+\b(?! (?:\S+ )?(?:is|are|was|has|does|will|can)\b))`,
@@ -225,11 +226,16 @@ const PLAUSIBLE: ((order: Order) => boolean)[] = [
   ({ mood, action, setting }) =>
     mood === "ban" &&
     setting !== "request" &&
-    /^(?:(?:use|touch|edit|modify) (?:the |anything in |files in )?(?:\S+[/.]\S*|\S+ (?:folder|directory)$)|(?:use|add) (?!the|this|that|any|it|code|files)(?:new )?\S+$)/.test(
+    /^(?:(?:use|touch|edit|modify|change) (?:the |any )?(?:(?:anything|files|code) (?:in|under|inside) (?:the )?)?(?:\S+[/.]\S*|\S+ (?:folder|directory)$|lock ?files?$)|(?:use|add) (?!the|this|that|any|it|code|files)(?:new )?\S+$)/.test(
       action,
     ),
-  ({ action }) => /^leave \S+[/.]\S* alone$/.test(action),
+  ({ action }) => /^leave \S+[/.]\S* alone$|^(?:hands off|(?:stay|keep) (?:out of|away from)) \S+[/.]\S*$/.test(action),
+  ({ action }) => /^keep (?!th)\w+s (?:small|short|simple|focused|atomic|concise|brief)$/.test(action),
   ({ part }) => /^(?:run|lint|format|test) .{0,40}before (?:commit|push|merg)/.test(part.point),
+  // A bare name is a preference: "type hints everywhere", "tabs not spaces".
+  ({ part, sentence }) =>
+    /^(?:\S+ ){1,2}(?:please|everywhere|not \S+)$/.test(sentence.words.replace(",", "")) &&
+    (STYLE.exec(part.point)?.index === 0 || (sentence.words.includes(" not ") && areRivals(sentence))),
   ({ part }) => /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || namesTool(part)),
 ];
 
@@ -242,7 +248,7 @@ export function findOrder(sentence: Sentence, setting: Venue): { part: Part; str
   const isPassing =
     setting === "assignment" ||
     EXPERIMENT.test(sentence.words) ||
-    /(?:^|, )(?:why|what|how|which) /.test(sentence.words);
+    /(?:^|, )(?:why|what|how(?! many times)|which) /.test(sentence.words);
   // "Try again, but don't use sudo" and "we use redis, so check there" serve the errand beside them.
   const standsAlone = ({ part, mood }: Order): boolean =>
     !isPassing &&
@@ -307,6 +313,11 @@ export function maySpecifyProduct({ words, parts, previous }: Sentence, stated: 
 }
 
 const isAboutWork = (words: string): boolean => WORK.test(words);
+function areRivals({ parts }: Sentence): boolean {
+  const tokens = parts.flatMap((part) => part.tokens);
+  return tokens.length > 1 && areAlternatives(tokens.slice(0, 1), tokens.slice(-1));
+}
+
 const namesTool = ({ tokens }: Part): boolean => tokens.some(isTool);
 
 /** "Always sort newest first" is put like a rule, and says what the product must do. */

@@ -91,7 +91,7 @@ function keepIfWorthIt(words: string, start: number): MemoSpan | undefined {
 }
 
 const WITHDRAWS =
-  /^(?:forget|drop|scrap|remove|delete|disregard|scratch) (?:the|that|my) (?:old )?rule\b|^(?:forget|drop|scrap|disregard|ignore|scratch|never mind) (?:what|everything) i (?:said|told you) (?:earlier |before )?about |^forget (?:about )?(?:the|that|my) (?:\S+ ){1,3}rule$|^the rule .{1,80} no longer applies$/;
+  /^(?:forget|drop|scrap|remove|delete|disregard|scratch) (?:the|that|my) (?:old )?rule\b|^(?:forget|drop|scrap|disregard|ignore|scratch|never mind) (?:what|everything) i (?:said|told you) (?:earlier |before )?about |^(?:forget(?: about)?|drop|scrap|scratch|disregard) (?:the|that|my) (?:\S+ ){1,3}rule$|^the rule .{1,80} no longer applies$/;
 const GRANTS =
   /^(?:you (?:can|may)|feel free to|(?:it is|you are|we are) (?:now )?(?:fine|ok|okay|allowed|free) to) (?!not|see|click)|^(?!(?:it|this|that|they|everything|all|i|we|you|if|the|my)\b)(?:\S+ ){1,6}(?:is|are) (?:now )?(?:fine|ok|okay|allowed|optional|no longer (?:banned|forbidden))/;
 const WAIVES =
