@@ -50,7 +50,7 @@ export function cleanNote(project: Project, text: string): string {
 
 /** What a text that is meant as a memory reads as. */
 export function guessKind(text: string): Kind {
-  const statements = findStatements(text);
+  const statements = findStatements(text).filter(({ mayBePasted }) => !mayBePasted);
   if (statements.some(({ kind }) => kind === "rule") || parseChecks(text).length) return "rule";
   return statements.length ? "role" : "note";
 }
