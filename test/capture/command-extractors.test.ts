@@ -52,6 +52,13 @@ describe("environment", () => {
     expect(environment(ran(command), place)).toEqual([{ type: "env", manager, packages }]);
   });
 
+  test("of a removal and an install in one line, the last counts", () => {
+    expect(environment(ran("npm rm zod dayjs && npm i zod@4"), place)).toEqual([
+      { type: "env", manager: "npm", packages: ["dayjs"], removed: true },
+      { type: "env", manager: "npm", packages: ["zod"] },
+    ]);
+  });
+
   test.each([
     "pip install git+https://me:pw@host.test/a.git",
     "npm i token@host.test:a/b.git",

@@ -265,7 +265,14 @@ test("a rule stands against pasted advice and a passing need, and ends when it i
   say(box, "Is the following good advice? Never pin versions.");
   say(box, "Never pin versions. A coworker sent this, thoughts?");
   say(box, "use pip rather than uv while the mirror is down");
+  say(box, "use pip instead of uv until the mirror is back");
+  say(box, "use pip not uv for the repro");
+  say(box, "Check this for typos. Always use the side entrance.");
+  say(box, "what does this mean? Never pin versions.");
+  expect(say(box, "don't use uv, it's hanging. use pip")).toMatch(/kept "Use uv, not pip."/);
   expect(texts(box)).toEqual(["Use uv, not pip."]);
   say(box, "scrap the uv rule");
+  say(box, "ugh stop using any.");
+  say(box, "forget what i said about any");
   expect(texts(box)).toEqual([]);
 });

@@ -14,17 +14,23 @@ const LOCAL_FILE = /\.(?:tgz|gz|whl|zip|deb|rpm|txt|toml)$/;
 export const extract: Extractor = (activity) => {
   const [action] = findActions(activity, "command");
   if (!action || !hasSucceeded(activity)) return [];
-  return listLocalCommands(action.command).flatMap((command): Observation[] => {
-    const removal = readRemoval(command);
-    const install = removal ?? readInstall(command);
-    const { provenBySuccess, pipedTo } = command.invocation;
-    // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
-    if (!install || !(provenBySuccess || pipedTo)) return [];
-    const names = install.packages.flatMap(readPackageName);
-    if (names.length === 0 && (removal || install.packages.length > 0)) return [];
-    const packages = [...new Set(names)].slice(0, MAX_PACKAGES);
-    return [{ type: "env", manager: install.manager, packages, ...(removal && { removed: true }) }];
-  });
+  // Read from the end, since in `npm rm zod && npm i zod` only the last word on a package is true.
+  const seen = new Set<string>();
+  const changes = listLocalCommands(action.command)
+    .toReversed()
+    .flatMap((command): Observation[] => {
+      const removal = readRemoval(command);
+      const install = removal ?? readInstall(command);
+      const { provenBySuccess, pipedTo } = command.invocation;
+      // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
+      if (!install || !(provenBySuccess || pipedTo)) return [];
+      const names = install.packages.flatMap(readPackageName).filter((name) => !seen.has(name));
+      for (const name of names) seen.add(name);
+      if (names.length === 0 && (removal || install.packages.length > 0)) return [];
+      const packages = [...new Set(names)].slice(0, MAX_PACKAGES);
+      return [{ type: "env", manager: install.manager, packages, ...(removal && { removed: true }) }];
+    });
+  return changes.reverse();
 };
 
 function readPackageName(written: string): string[] {

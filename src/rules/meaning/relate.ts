@@ -1,7 +1,7 @@
 // Whether two rules repeat or contradict each other, judged by the claims that they make.
 
 import { fingerprint } from "../../lib/text.ts";
-import { type Clause, oncePerRule, type Stance, splitList } from "../reader/clauses.ts";
+import { type Clause, oncePerRule, readClauses, type Stance, splitList } from "../reader/clauses.ts";
 import { isTerm, tokenise } from "../reader/tokens.ts";
 import { findGist, formatSubject } from "./gist.ts";
 import { findSettings, type Setting } from "./settings.ts";
@@ -38,12 +38,11 @@ export function findTopics(text: string): string[] {
 
 /** The keys of X in "forget what I said about X" or "forget the X rule". Empty for any other text. */
 export function findWithdrawnSubject(text: string): string[] {
-  return findWithdrawnKeys(
-    text.replace(
-      /^(?:forget(?: about)?|drop|scrap|scratch|disregard) (?:the|that|my) (.{1,80}) rule\.?$/i,
-      "forget the rule about $1",
-    ),
+  const plain = text.replace(
+    /^(?:forget(?: about)?|drop|scrap|scratch|disregard) (?:the|that|my) (.{1,80}) rule\.?$/i,
+    "forget the rule about $1",
   );
+  return findWithdrawnKeys(plain);
 }
 
 const findWithdrawnKeys = oncePerRule((clauses) =>
@@ -55,7 +54,9 @@ const findWithdrawnKeys = oncePerRule((clauses) =>
 );
 
 export function isAboutSubject(rule: string, subject: string[]): boolean {
-  const keys = tokenise(rule).tokens.flatMap(({ key }) => [key, ...key.split(/[ -]/)]);
+  // Only its clause shows that "any" is TypeScript's type, and no article.
+  const tokens = [...tokenise(rule).tokens, ...readClauses(rule).flatMap(({ core }) => core)];
+  const keys = tokens.flatMap(({ key }) => [key, ...key.split(/[ -]/)]);
   return subject.every((key) => keys.includes(key));
 }
 

@@ -133,7 +133,10 @@ function readClause(tokens: Token[], verbLast: boolean): Clause {
       takeStance(clause, token);
       continue;
     }
-    if ((role === "withdraw" && clause.explicit) || (!hasCore && clause.verb && namesAny(tokens, index))) {
+    if (
+      (role === "withdraw" && clause.explicit) ||
+      (!hasCore && (clause.verb || clause.withdrawn) && namesAny(tokens, index))
+    ) {
       (open?.words ?? clause.core).push({ ...token, role: "term", key: toKey(token.text) });
       continue;
     }

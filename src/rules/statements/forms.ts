@@ -234,7 +234,7 @@ const PLAUSIBLE: ((order: Order) => boolean)[] = [
   ({ part }) => /^(?:run|lint|format|test) .{0,40}before (?:commit|push|merg)/.test(part.point),
   // A bare name is a preference: "type hints everywhere", "tabs not spaces".
   ({ part, sentence }) =>
-    /^(?:\S+ ){1,2}(?:please|everywhere|not \S+)$/.test(sentence.words.replace(",", "")) &&
+    /^(?:\S+ ){1,2}(?:everywhere|not \S+)$/.test(sentence.words.replace(",", "")) &&
     (STYLE.exec(part.point)?.index === 0 || (sentence.words.includes(" not ") && areRivals(sentence))),
   ({ part }) => /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || namesTool(part)),
 ];

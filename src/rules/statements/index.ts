@@ -100,8 +100,9 @@ function collect(sentences: Sentence[], setting: Venue): Statement[] {
 const QUOTES_TO_REMOVE =
   /\b(?:remove|delete|drop|forget|ignore|scrap)\b.{0,40}(?:\b(?:rule|instruction|memory)|\.md)\b[^,]*:/;
 
-/** "Use npm instead of pnpm" may last, but is too little to end a rule with. */
-const SWAPS = /^(?!.*\b(?:always|never|we|prefer)\b).*\buse .{1,40} (?:instead of|rather than) /;
+/** "Use npm instead of pnpm" and "don't use pnpm, it's hanging" may last, but are too little to end a rule with. */
+const MAY_PASS = /\b(?:use .{1,40} (?:instead of|rather than) |(?:is|are|keeps) (?:\w+ing|broken|down|stuck|slow)\b)/;
+const LASTS = /\b(?:always|never|we|prefer|stop)\b/;
 
 function findRule(sentence: Sentence, setting: Venue): Finding | undefined {
   const { words, heading, previous, next } = sentence;
@@ -121,7 +122,8 @@ function findRule(sentence: Sentence, setting: Venue): Finding | undefined {
   const retraction = mayLast && order?.strength !== "rule" ? findRetraction(sentence) : undefined;
   // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
   if (order && !retraction) {
-    const tentative = !isForGood && SWAPS.test(words);
+    const tentative =
+      !isForGood && !LASTS.test(words) && [sentence, previous, next].some((each) => each && MAY_PASS.test(each.words));
     const certain = order.strength === "rule" && !maySpecifyProduct(sentence, order.part);
     return { stated: order.part, certain, ...(tentative && { tentative }) };
   }

@@ -122,7 +122,9 @@ const NOT_THEIR_OWN = anyOf(`
   ^<-+, ^\\^+, (?:found|saw|read|got|copied|pasted) (?:this|that|these|it) (?:on|in|from|online), (?:this|that) (?:is|was|came) from (?:an?|some|reddit),
   ^(?:please |can you |could you )?(?:proofread|translate|summari[sz]e|rephrase|reword|shorten|spell-?check|(?:fix|check|correct) the (?:grammar|spelling|typos)(?: in| of)?)(?: (?:this|that|these|the following|the above|my)(?! (?:file|function|page|pr|code|repo))|$),
   (?<!\\b(?:i|we|you) (?:\\w+ )?)(?:(?:told|sent|gave|showed) (?:me|us)|sent|shared|posted|forwarded|suggested|recommend(?:s|ed)|wrote|says|said) (?:this|that|these)(?=[,;]|$),
-  (?:this|that) is what (?!i |we |you )(?:\\S+ ){1,4}(?:says?|said|recommends?|suggests?|wrote), ^make (?:this|that) sound,
+  (?:this|that) is what (?!i |we |you )(?:\\S+ ){1,4}(?:says?|said|recommends?|suggests?|wrote),
+  ^make (?:this|that) sound, ^rewrite (?:this|that) (?:more |to sound)\\w*, (?:this|that) for (?:typos|grammar|spelling),
+  ^what does (?:this|that) mean$, (?:found|saw|read|heard) (?:this|that|it) somewhere,
   (?:is|are) (?:this|that|these|the following|the above) (?:advice \\w+|(?:an? )?(?:good|bad|sensible|reasonable) (?:advice|rules?|practices?)|legit|a scam)`);
 const DOCUMENT = anyOf(`
   readme(?:\\.md)?, (?!claude|agents)[\\w/-]+\\.(?:md|txt|rst|html), docs, documentation, wiki, guide, changelog, template, comment, e-?mail`);

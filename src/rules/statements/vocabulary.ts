@@ -16,7 +16,7 @@ const CUES =
   allowed optional anymore longer english spanish portuguese french german italian dutch polish russian turkish chinese
   japanese korean siempre sempre nunca jamais toujours immer stets nie niemals`);
 const CUE_PHRASE =
-  /\b(?:do|should|said|are) (?:not|about)\b|(?:^|[,.:;!\n] ?|also |please |and )no [\w@`]|from (?:now|here|this|today)|(?:any|next) ?time|when (?:you|\w+ing)|this (?:repo|project|code)|\b(?:can|may|fine|ok|okay|free|port|need)\b.{0,80}\b(?:now|again|days|more)\b|\bnow (?:fine|ok)|back (?:on|to)|scratch |that back|what i (?:said|told)|leave \S+ alone|hands off|(?:stay|keep) (?:out|away)|^keep \w+s \w+\W?$|^(?:\S+ ){1,2}(?:please|everywhere|not \S+)\W?$/i;
+  /\b(?:do|should|said|are) (?:not|about)\b|(?:^|[,.:;!\n] ?|also |please |and )no [\w@`]|from (?:now|here|this|today)|(?:any|next) ?time|when (?:you|\w+ing)|this (?:repo|project|code)|\b(?:can|may|fine|ok|okay|free|port|need)\b.{0,80}\b(?:now|again|days|more)\b|\bnow (?:fine|ok)|back (?:on|to)|scratch |that back|what i (?:said|told)|leave \S+ alone|hands off|(?:stay|keep) (?:out|away)|^keep \w+s \w+\W?$|^(?:\S+ ){1,2}(?:everywhere|not \S+)\W?$/i;
 const FOREIGN_CUE = /[\u3040-\u9fff]|a[hg]ora|daqui|jamás|sormais|navant|ab (?:jetzt|sofort)|nun an/i;
 
 /** False only for text that states no rule. Compiling the forms costs a new process more than all else that a hook does. */
@@ -92,12 +92,12 @@ export const THIS_TASK = anyOf(`
   (?:in|for|during|on|of|to) (?:this|that|the current) (?:task|pr|session|chat|conversation|change|commit|branch|step|phase),
   (?:in|for|during|of) (?:this|that) (?:fix|feature|test|run|plan|ticket|issue|refactor|migration|demo|experiment|review),
   (?:in|for) (?:this|that) (?:file|function|method|class|component|script|page|section|part), this (?:week|sprint),
-  for a (?:bit|while|sec|second|minute|moment), for (?:the|this|my) (?:\\w+ )?demo, for the next (?:\\w+ )?(?:hour|day)s?, while (?:we|i) (?:are |am )?(?:debug|test|fix)\\w*`);
+  for a (?:bit|while|sec|second|minute|moment), for (?:the|this|my) (?:\\w+ )?(?:demo|repro|reproduction|experiment|spike), for the next (?:\\w+ )?(?:hour|day)s?, while (?:we|i) (?:are |am )?(?:debug|test|fix)\\w*`);
 
 /** Gives an order a passing purpose: "… and see if it still fails", "… so I can test on the plane". */
 export const EXPERIMENT = anyOf(`
   (?:and|to|then|let us) (?:see|check|find out) (?:if|whether|what|how), to (?:check|test|verify|see|debug|confirm|reproduce|compare|rule out),
-  so (?:that )?(?:i|we) (?:can|could), as an? (?:test|experiment|workaround), (?<!i )try(?! to), while i am, while (?:the|my|our) (?:\\S+ ){1,3}(?:is|are), because i am`);
+  so (?:that )?(?:i|we) (?:can|could), as an? (?:test|experiment|workaround), (?<!i )try(?! to), (?<!never .{1,80})until (?:the|it|they), while i am, while (?:the|my|our) (?:\\S+ ){1,3}(?:is|are), because i am`);
 
 /** The speaker waves the matter away, or is only thinking aloud. */
 export const UNSURE = anyOf(`
