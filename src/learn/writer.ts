@@ -79,7 +79,8 @@ export class MemoryWriter {
   /** Reports a candidate as new, even if it was known, with the rules that confirming it would end. */
   noteChallenge(id: string, challenges: Memory[]): void {
     const memory = this.store.find.get(id);
-    if (memory?.status === "candidate") this.changes.set(memory.id, { memory, from: undefined, store: this.project, challenges });
+    if (memory?.status === "candidate")
+      this.changes.set(memory.id, { memory, from: undefined, store: this.project, challenges });
   }
 
   markOutdated(ids: Iterable<string>): void {
