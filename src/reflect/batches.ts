@@ -15,6 +15,7 @@ import { addCharge, readSpending } from "./spending.ts";
 import { type ReflectionTurn, readTurns, renderTurn } from "./turns.ts";
 
 const FULL_BATCH = { turns: 12, characters: 16_000 };
+const MAX_SAMPLED_BATCHES = 100;
 const KNOWN = { perTurn: 3, inAll: 12 };
 /** Longer than any request may take. It doubles with each attempt. */
 const RETRY_MS = 10 * 60_000;
@@ -95,7 +96,14 @@ export function splitBatches(turns: ReflectionTurn[]): ReflectionTurn[][] {
   return batches;
 }
 
-/** Changes nothing, so it also serves to show what would be sent. */
+/** Building a request searches the memories for each turn, so a long history is estimated from an even sample. */
+export function estimateTotalTokens(project: Project, batches: TurnBatch[]): number {
+  const step = Math.ceil(batches.length / MAX_SAMPLED_BATCHES);
+  const sample = batches.filter((_, index) => index % step === 0);
+  const sampled = sample.reduce((sum, batch) => sum + estimateTokens(buildRequest(project, batch).prompt), 0);
+  return Math.round((sampled * batches.length) / sample.length);
+}
+
 export function buildRequest(project: Project, { session, turns }: TurnBatch): ReflectionRequest {
   const known = findKnown(project, turns);
   // The user may have added a pattern since these were stored. It is applied before anything is shortened.

@@ -17,8 +17,8 @@ import { Home } from "../../../lib/home.ts";
 import { describeModel } from "../../../lib/llm.ts";
 import { grouped, oneLine, pluralize } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
-import { buildRequest } from "../../../reflect/batches.ts";
-import { estimateTokens, MAX_ANSWER_TOKENS } from "../../../reflect/request.ts";
+import { estimateTotalTokens } from "../../../reflect/batches.ts";
+import { MAX_ANSWER_TOKENS } from "../../../reflect/request.ts";
 import { readSpending } from "../../../reflect/spending.ts";
 import { defineCommand, projectOption } from "../command.ts";
 import { confirmed, isInteractive } from "../keyboard.ts";
@@ -68,7 +68,7 @@ async function reflectOnHistory(project: Project, dryRun: boolean, yes: boolean)
   if (batches.length === 0) return say("No turn is left to reflect on. `lcm import` reads past sessions.");
   const turns = pluralize(batches.flatMap((batch) => batch.turns).length, "turn");
   const sessions = pluralize(new Set(batches.map(({ session }) => session.id)).size, "session");
-  const tokens = batches.reduce((sum, batch) => sum + estimateTokens(buildRequest(project, batch).prompt), 0);
+  const tokens = estimateTotalTokens(project, batches);
   const left = Math.max(0, reflection.dailyTokens - readSpending(project.home).tokens);
   say(
     `This would send ${turns} of ${sessions} to ${hasProvider(llm) ? oneLine(describeModel(llm)) : "llm.provider"}: your prompts and the agent's replies, redacted, with the memories nearest to them.`,
