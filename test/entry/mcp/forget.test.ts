@@ -93,6 +93,12 @@ test("changing memories from the agent's shell is put to the user, unless their 
   const changing = ["lcm forget 3f2a", "cd x && npx lcm-memory purge --yes", 'node "/a b/lcm.mjs" store "Use npm"'];
   expect(changing.map(judge)).toEqual(["ask", "ask", "ask"]);
   expect(["lcm list", "lcm forget --help", "echo lcm forget"].map(judge)).toEqual([undefined, undefined, undefined]);
+  const others =
+    "pin 3f2a, share 3f2a, sensitive remove x, projects merge a b, sync key, doctor --fix, export --agents-md";
+  const guarded = [...others.split(", "), "added-next-year", "store -- --help", "store 'Use npm --help'"];
+  expect(guarded.filter((line) => judge(`lcm ${line}`) !== "ask")).toEqual([]);
+  const free = ["", "--version", "why 3f2a", "doctor", "export", "projects --json", "sync status", "team invite -h"];
+  expect(free.filter((line) => judge(`lcm ${line}`))).toEqual([]);
   box.hook(s.prompt("/lcm:forget 3f2a"));
   expect(changing.map(judge)).toEqual([undefined, "ask", "ask"]);
   box.hook(s.prompt("now the tests"));

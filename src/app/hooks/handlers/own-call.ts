@@ -15,8 +15,13 @@ import { receipt } from "../../../recall/receipt.ts";
 const OWED = "receipt";
 const MAX_QUOTED = 120;
 const REQUESTED = "requested-command";
-/** The commands that speak in the user's name about their memories, or take their data away. */
-const USERS_COMMAND = /^(?:forget|edit|confirm|store|unpin|lift|purge|prune|restore|pause|import-knowledge)$/;
+/** The command lines that only read. Any other is the user's to run, so a new command is guarded until it is listed. */
+const ONLY_READS = [
+  /^(?:check|completions|demo|describe|expand|grep|list|search|sessions|stats|why)(?: |$)/,
+  /^(?:projects list|sensitive (?:list|test)|(?:daemon|sync|team) status)(?: |$)/,
+  /^(?:doctor|export)(?: |$)(?!.*--(?:fix|agents-md))/s,
+  /^(?:|-V|--version|projects|(?:projects|review) --json)$/,
+];
 
 /** lcm's tools only read, or make a change that gets a receipt, so the user is not asked about them. */
 export function onOwnCall({ tool, subagentId }: OwnCall): Reply {
@@ -31,19 +36,25 @@ export function noteRequestedCommand({ sidecar }: Project, { sessionId, command 
   if (command?.startsWith("lcm:")) sidecar.marks.add(sessionId, REQUESTED, [command.slice("lcm:".length)]);
 }
 
-/** In the shell, a model could do without the user's word what lcm's tools refuse to. */
+/** lcm's tools need the user's word for a change. This keeps a model from getting round that through the shell. */
 export function objectToOwnCommand(project: Project, attempt: Attempt, canAsk: boolean): Reply["objection"] {
-  const [name] = attempt.actions.flatMap(listOwnCommands).flatMap(([name = "", ...args]) => {
-    if (!USERS_COMMAND.test(name) || args.includes("--help")) return [];
+  const [name] = attempt.actions.flatMap(listOwnCommands).flatMap((args) => {
+    if (asksForHelp(args) || ONLY_READS.some((line) => line.test(args.join(" ")))) return [];
+    const [name = ""] = args;
     return project.exists && project.sidecar.marks.has(attempt.sessionId, REQUESTED, name) ? [] : name;
   });
   if (!name) return undefined;
-  const cause = `${NOTICE_PREFIX}\`lcm ${name}\` changes what lcm remembers, which is for the user to decide.`;
+  const cause = `${NOTICE_PREFIX}\`lcm ${name}\` can change what lcm remembers or shares, which is for the user to decide.`;
   if (canAsk) return { verdict: "ask", reason: cause };
   return { verdict: "deny", reason: `${cause} Use lcm_forget or lcm_learn with their words, or ask them to run it.` };
 }
 
-/** Has the session's next hook tell the user of these changes. */
+/** After another option, `--help` may be that option's value. */
+function asksForHelp(args: string[]): boolean {
+  return /^(?:-h|--help)$/.test(args.find((arg) => arg.startsWith("-")) ?? "");
+}
+
+/** Queues these changes, so that the session's next hook tells the user of them. */
 export function oweReceipt(project: Project, sessionId: string, changes: Pick<Change, "memory">[]): void {
   const ids = changes.map(({ memory }) => memory.id);
   project.sidecar.marks.add(sessionId, OWED, ids);
