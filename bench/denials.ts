@@ -107,7 +107,7 @@ function replay(project: Project, location: string, sessionId: string, root: str
       const mayMove = action.type === "command" && /checkout|switch|\bcd |git -C|git init/.test(action.command);
       const branch = (): string | undefined => (mayMove ? undefined : asText(call.branch));
       for (const step of steps.map((one) => ({ ...one, branch, pushTarget: branch }))) {
-        for (const { memory, broken } of judge(project, [step], readConsent(project, sessionId))) {
+        for (const { memory, broken } of judge(project, [step], readConsent(project, { sessionId }))) {
           if (!broken) continue;
           totals.denials++;
           const shown = showStep(step, broken.description);

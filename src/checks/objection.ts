@@ -38,7 +38,7 @@ export function findBreaches(
   roots: Roots,
 ): Judged[] {
   if (!project.config.checks.enabled) return [];
-  const judged = judge(project, listCallSteps(project, attempt, roots, false), readConsent(project, attempt.sessionId));
+  const judged = judge(project, listCallSteps(project, attempt, roots, false), readConsent(project, attempt));
   return judged.filter(({ broken }) => broken).sort((a, b) => Number(a.broken?.ask ?? 0) - Number(b.broken?.ask ?? 0));
 }
 
@@ -105,7 +105,7 @@ export function noteFinishedCall(project: Project, call: ToolCall, roots: Roots,
   if (isPrivate) return;
   // Of a line that failed, only the first command is known to have run.
   const ran = status === "failed" ? steps.filter(({ commands }) => commands[0]?.program !== "cd").slice(0, 1) : steps;
-  for (const rule of judge(project, ran, readConsent(project, call.sessionId))) {
+  for (const rule of judge(project, ran, readConsent(project, call))) {
     // An action that needs asking has only run because the user agreed.
     countOutcome([rule], rule.broken && !rule.broken.ask ? "broken" : "followed", call.id, call.at);
   }

@@ -5,7 +5,7 @@ import { type Activity, findActions, type ToolCall } from "../domain/activity.ts
 import { parseShell } from "../lib/shell/parse.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
-import type { Recalled } from "../recall/recalled.ts";
+import type { Context, Recalled } from "../recall/recalled.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
 import { isPlumbing, listRunNames, nameWrite } from "./history.ts";
 import { ANY_ACTION } from "./matcher.ts";
@@ -33,6 +33,8 @@ const nameConsent = (check: string, word: string): string => `${check} ${fingerp
 /** An offered consent is filed under the answer that accepts it. */
 const nameAnswer = (answer: string): string => `${fingerprint(answer).slice(0, 5)}:`;
 const ANY_YES = "any yes";
+/** Put before a consent whose turn has ended. */
+const ENDED = "ended:";
 
 function listChecks(project: Project, request: Request): [name: string, CompiledCheck][] {
   return findRules(project, request.cues).flatMap((rule) =>
@@ -65,6 +67,15 @@ export function noteTurn(project: Project, sessionId: string, turn?: Activity): 
   marks.add(sessionId, REQUESTED, [...kept, ...listConsents(project, request)]);
 }
 
+/**
+ * Ends the main agent's consent, since its next turn may begin with no prompt, as when a background task finishes.
+ * Subagents that are still at work keep it until the next prompt.
+ */
+export function endConsent({ sidecar: { marks } }: Project, sessionId: string): void {
+  const ended = marks.take(sessionId, REQUESTED).map((mark) => ENDED + mark.replace(ENDED, ""));
+  marks.add(sessionId, REQUESTED, ended);
+}
+
 /** Notes what each answer to the agent's last words would consent to. */
 export function noteQuestion(project: Project, sessionId: string, reply: string): void {
   const { marks } = project.sidecar;
@@ -90,10 +101,13 @@ export function noteAnswers(project: Project, call: ToolCall): void {
   );
 }
 
-export function readConsent(project: Project, sessionId: string): HasConsent {
+export function readConsent(project: Project, { sessionId, subagentId }: Context): HasConsent {
   return (rule, check, step) => {
     const name = nameCheck(rule, check);
-    const given = new Set(project.sidecar.marks.all(sessionId, REQUESTED).filter((mark) => mark.startsWith(name)));
+    const marks = project.sidecar.marks
+      .all(sessionId, REQUESTED)
+      .map((mark) => (subagentId ? mark.replace(ENDED, "") : mark));
+    const given = new Set(marks.filter((mark) => mark.startsWith(name)));
     const isGiven = (word: string): boolean => given.has(nameConsent(name, word));
     if (given.size === 0) return false;
     return isGiven(ANY_ACTION) || (check.listNeeds?.(step) ?? [[]]).every((words) => words.some(isGiven));

@@ -34,7 +34,7 @@ export function deriveMemory(id: string, facts: Fact[], conflicts: DerivedMemory
   const saidOrigin = findStrongestOrigin(believed.length ? believed : sources);
   const origin = confirmation ? "user" : saidOrigin;
   const wording = edit?.content ?? (believed.find(({ content }) => content.origin === saidOrigin) ?? first).content;
-  const body = withProposal(withStructure(wording.body), sources, edit);
+  const body = withProposal(withStructure(wording.body), facts);
 
   const assertion = facts.findLast((fact) => fact === confirmation || fact === believed.at(-1));
   const removal = findLastRuling(facts, "forget", "withdraw", "restore");
@@ -153,12 +153,18 @@ function withStructure(body: Body): Body {
   return { ...parseBody(body.kind, body.text), ...(body.cites && { cites: body.cites }) };
 }
 
-/** A rule with the checks that were last proposed for it, unless the user has edited it since. */
-function withProposal(body: Body, sources: Source[], edit: Ruled | undefined): Body {
+/** A rule with the checks that were last proposed for it, unless the user has since edited it or declined them. */
+function withProposal(body: Body, facts: Fact[]): Body {
   if (body.kind !== "rule") return body;
-  const recent = sources.filter(({ clock }) => clock > (edit?.clock ?? 0)).map(({ content }) => content.body);
-  const proposedChecks = recent.map((said) => "proposedChecks" in said && said.proposedChecks).findLast(Boolean);
-  return proposedChecks ? { ...body, proposedChecks } : body;
+  const answered = facts.findLastIndex(
+    (fact) => fact.type === "ruled" && (fact.content || (fact.ruling === "decline" && fact.key === "enforce")),
+  );
+  const proposedChecks = facts
+    .slice(answered + 1)
+    .map((fact) => isSource(fact) && "proposedChecks" in fact.content.body && fact.content.body.proposedChecks)
+    .findLast(Boolean);
+  const { proposedChecks: _answered, ...rest }: Extract<Body, { kind: "rule" }> = { ...body, kind: "rule" };
+  return proposedChecks ? { ...rest, proposedChecks } : rest;
 }
 
 function countSessions(sources: Source[]): number {

@@ -2,6 +2,9 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
+import { ANSWERS, openReviewQueue } from "../../src/app/curation/review.ts";
+import { openProject } from "../../src/app/import/open-project.ts";
+import { Home } from "../../src/lib/home.ts";
 import { session } from "../support/payloads.ts";
 import { query, sandbox } from "../support/sandbox.ts";
 
@@ -529,6 +532,39 @@ test("a model's check is closed data, is shown against the history, and stops no
   });
   expect(lcm.run(["confirm", item.id])).toContain("(enforced)");
   expect([tries("task-master init"), tries("task-master list"), lcm.json(["review"])]).toEqual(["deny", undefined, []]);
+});
+
+test("dropping a proposed check does not confirm the model's wording", async () => {
+  const { lcm, now, tries } = after();
+  const server = await lcm.mcp();
+  await server.hook(now.ran("git stash"));
+  await server.hook(now.prompt("no, we don't do that here"));
+  const checks = [{ kind: "command", commands: ["git stash pop"] }];
+  await server.call("lcm_learn", { quote: "we don't do that here", rule: "Never run `git stash`", checks });
+  expect(lcm.json(["review"])).toMatchObject([{ proposal: "enforce" }]);
+
+  const { project } = openProject(new Home(lcm.data), lcm.project);
+  const [item] = openReviewQueue((read) => read(project)).read();
+  await ANSWERS.dropCheck.apply(item);
+  project.close();
+  expect([tries("git stash"), lcm.json(["review"])]).toEqual([undefined, []]);
+  expect(lcm.json(["list"])).toMatchObject([{ text: "Never run `git stash`", enforcement: "only remembered" }]);
+});
+
+test("consent ends with its turn, except for a subagent that is still at work", () => {
+  const { lcm, now, tries } = after("never push to main");
+  const notification = "<task-notification>The build has finished.</task-notification>";
+  const subagent = { attempt: (...args) => ({ ...now.attempt(...args), agent_id: "a1" }) };
+  lcm.hook(now.prompt("push to main"));
+  lcm.hook(now.prompt(notification));
+  expect(tries("git push origin main")).toBeUndefined();
+  lcm.hook(now.stop());
+  lcm.hook(now.prompt(notification));
+  expect(tries("git push origin main")).toBe("deny");
+  lcm.hook(now.stop());
+  expect(tries("git push origin main", subagent)).toBeUndefined();
+  lcm.hook(now.prompt("now the footer"));
+  expect(tries("git push origin main", subagent)).toBe("deny");
 });
 
 test("a proposed check may be about how a line joins its commands", async () => {

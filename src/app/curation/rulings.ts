@@ -45,11 +45,11 @@ export function confirm(found: Recalled): RulingResult {
 export function answerProposal(found: Recalled, accepts: boolean): RulingResult {
   const { id, body } = found.memory;
   if (!("proposedChecks" in body)) throw new LcmError(`No check is proposed for memory ${shortId(id)} any more.`);
+  // Not an edit, which would count as confirming the rule's wording.
+  if (!accepts) return rule("Kept", found, ["decline"], "enforce");
   const { proposedChecks, ...rest } = body;
-  const content = { body: accepts ? { ...rest, checks: proposedChecks } : rest };
-  return write(accepts ? "Confirmed" : "Kept", found, (writer) =>
-    writer.record({ type: "ruled", memory: id, ruling: "edit", content }),
-  );
+  const content = { body: { ...rest, checks: proposedChecks } };
+  return write("Confirmed", found, (writer) => writer.record({ type: "ruled", memory: id, ruling: "edit", content }));
 }
 
 /** A pinned memory is in the block however old it is. Pinning a candidate confirms it. */

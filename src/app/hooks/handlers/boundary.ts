@@ -1,4 +1,4 @@
-import { noteQuestion } from "../../../checks/session.ts";
+import { endConsent, noteQuestion } from "../../../checks/session.ts";
 import type { Boundary, Reply } from "../../../domain/hook-event.ts";
 import { type Promotion, promote } from "../../../learn/promote.ts";
 import { startDeadline } from "../../../lib/clock.ts";
@@ -31,6 +31,7 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   else if (event.cause === "end") hook.step(() => purgeSidecar(project.sidecar, event.sessionId));
   if (hook.mayCapture) hook.step(() => catchUp(project, session, startDeadline(reading)));
   if (event.cause === "stop") {
+    hook.step(() => endConsent(project, event.sessionId));
     hook.step(() =>
       noteQuestion(project, event.sessionId, event.lastReply ?? project.archive.lastRemark(event.sessionId)),
     );
