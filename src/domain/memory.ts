@@ -78,6 +78,11 @@ export function getFolder(body: Body): string | undefined {
   return "folder" in body ? body.folder : undefined;
 }
 
+/** A rule's text with the folder that it is limited to, which its wording may leave out. */
+export function withFolder(text: string, { kind, folder }: { kind: Kind; folder?: string }): string {
+  return kind === "rule" && folder && !text.includes(folder) ? `In ${folder}/: ${text}` : text;
+}
+
 export function renderBody(body: Body): string {
   if ("text" in body) return body.text;
   switch (body.kind) {

@@ -1,7 +1,7 @@
 import type { Event } from "../domain/event.ts";
 import type { MemoryOutcome } from "../domain/fact.ts";
 import type { HookContext } from "../domain/hook-event.ts";
-import type { Memory } from "../domain/memory.ts";
+import { type Memory, withFolder } from "../domain/memory.ts";
 import { mayOverrule } from "../learn/compare.ts";
 import { findRelatives } from "../learn/deduplicate.ts";
 import { type Change, writeMemories } from "../learn/writer.ts";
@@ -58,10 +58,9 @@ export function noteReminded(project: Project, context: Context, memory: Pick<Me
 
 /** A memory as the model reads it, with the folder that a rule is limited to. */
 export function formatMemory({ body, text, kind, origin, pinned }: Memory): string {
-  const folder = body.kind === "rule" && "folder" in body && body.folder;
-  if (folder && !text.includes(folder)) return `In ${folder}/: ${text}`;
+  const line = withFolder(text, body);
   // Other lines stand under a heading or label that says whose they are.
-  return pinned && (kind === "finding" || origin === "model") ? `(An agent's, not the user's word) ${text}` : text;
+  return pinned && (kind === "finding" || origin === "model") ? `(An agent's, not the user's word) ${line}` : line;
 }
 
 /** Compaction drops what the model was shown, so it may be shown again. */

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Memory, renderBody } from "../../domain/memory.ts";
+import { type Memory, renderBody, withFolder } from "../../domain/memory.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { pathWithin, withAncestors } from "../../lib/paths.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
@@ -35,7 +35,7 @@ export function exportToAgentsMd(store: Project, file: string, worktree: string)
 
   const toLine = (text: string): string =>
     Buffer.from(`- ${store.redact(oneLine(text)).replaceAll("<!--", "&lt;!--")}`).toString("latin1");
-  const current = new Set(sharedRules(store).map(({ text }) => toLine(text)));
+  const current = new Set(sharedRules(store).map(({ text, body }) => toLine(withFolder(text, body))));
   // A purge leaves no wording to know a line by, so the hash of each line that was written is kept.
   const exported = new Set(readTombstones(store.files.exportedLines));
   addTombstones(
@@ -91,7 +91,8 @@ function everyWording(store: Project): string[] {
   return find
     .all({ statuses: ["active", "superseded", "forgotten"] })
     .flatMap(({ id }) => facts.about(id))
-    .flatMap((fact) => ("content" in fact && fact.content ? renderBody(fact.content.body) : []));
+    .flatMap((fact) => ("content" in fact && fact.content ? fact.content.body : []))
+    .flatMap((body) => [renderBody(body), withFolder(renderBody(body), body)]);
 }
 
 /** What a team can share: not the user's role, the model's notes or a teammate's unconfirmed words. The oldest first, for a quiet diff. */

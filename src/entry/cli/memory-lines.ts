@@ -4,7 +4,7 @@ import { getAgentName } from "../../agents/index.ts";
 import type { RulingResult } from "../../app/curation/rulings.ts";
 import type { Provenance, RuleReport } from "../../app/curation/why.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
-import { shortId } from "../../domain/memory.ts";
+import { shortId, withFolder } from "../../domain/memory.ts";
 import { formatDay } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { GLOBAL } from "../../project/registry.ts";
@@ -38,12 +38,12 @@ export function memoryRow(
 }
 
 /** A memory after some words of introduction: "Stopped by rule 1a2b3c4d: …". */
-export function doneLine(verb: string, memory: Pick<RuleReport, "id" | "text" | "enforcement">): string {
-  return hanging(`${verb} ${shortId(memory.id)}: `, formatText(memory));
+export function doneLine(verb: string, { id, text }: Pick<RuleReport, "id" | "text">): string {
+  return hanging(`${verb} ${shortId(id)}: `, clip(oneLine(text), MAX_LISTED_LENGTH));
 }
 
-function formatText({ text, enforcement }: Pick<RuleReport, "text" | "enforcement">): string {
-  return clip(oneLine(text), MAX_LISTED_LENGTH) + (enforcement ? ` (${enforcement})` : "");
+function formatText({ text, enforcement, ...scope }: RuleReport): string {
+  return clip(oneLine(withFolder(text, scope)), MAX_LISTED_LENGTH) + (enforcement ? ` (${enforcement})` : "");
 }
 
 /** Prints what a ruling did. With `json`, only its caveats, which go to stderr. */
@@ -72,7 +72,7 @@ export function provenanceLines(memory: Provenance): string[] {
       ),
   );
   return [
-    hanging("", paint("bold", oneLine(memory.text))),
+    hanging("", paint("bold", oneLine(withFolder(memory.text, memory)))),
     "",
     field(kind, id),
     field("status", state),

@@ -1,6 +1,7 @@
 import { appendFileSync, lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { session } from "../../support/payloads.ts";
 import { sandbox } from "../../support/sandbox.ts";
 
 test.each([
@@ -106,4 +107,18 @@ test("a teammate's rules are kept, while the user's own follow edits, forgetting
   ]);
   mine.run(["purge", "--yes"]);
   expect(rulesAfter(mine)).toEqual(["- Always deploy to Zürich."]);
+});
+
+test("a rule for one folder names it in AGENTS.md, in the list and in `why`", () => {
+  const box = sandbox();
+  box.folder("shop/apps/mobile");
+  const file = box.write(
+    join(box.project, "AGENTS.md"),
+    "<!-- lcm:begin -->\n- In the mobile app we use yarn.\n<!-- lcm:end -->\n",
+  );
+  box.hook(session().prompt("In the mobile app we use yarn."));
+  box.run(["export", "--agents-md"]);
+  expect(readFileSync(file, "utf8").match(/^- .*/gm)).toEqual(["- In apps/mobile/: In the mobile app we use yarn."]);
+  for (const command of [["list"], ["why", box.memories()[0].id]])
+    expect(box.run(command)).toContain("In apps/mobile/: In the mobile app we use yarn.");
 });
