@@ -16,6 +16,8 @@ export class Home {
   readonly projects: string;
   readonly folders: string;
   readonly scratch: string;
+  /** The sync key, and the passwords of databases. */
+  readonly sync: string;
   /** For each session, hashes of the values that were redacted in it. */
   readonly redacted: string;
   /** When everything was purged, as far as the predecessor's data goes. */
@@ -37,6 +39,7 @@ export class Home {
     this.projects = inside(root, "projects");
     this.folders = inside(root, "folders");
     this.redacted = inside(root, "redacted");
+    this.sync = inside(root, "sync");
     this.scratch = inside(root, "tmp");
     this.reflection = inside(root, "reflection");
     this.disowned = inside(root, "disowned.json");

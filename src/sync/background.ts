@@ -7,12 +7,12 @@ import type { Project } from "../project/project.ts";
 
 /** Where sync's own files lie. `credentials` holds the key, and by that name is a sensitive path. */
 export function getSyncFile(home: Home, name: "credentials" | "last-sync" | "lock"): string {
-  return join(home.root, "sync", name === "lock" ? name : `${name}.json`);
+  return join(home.sync, name === "lock" ? name : `${name}.json`);
 }
 
 /** It holds the password for the project's team. */
 export function getTeamFile({ home, id }: Project): string {
-  return join(home.root, "sync", `team-${id}.credentials.json`);
+  return join(home.sync, `team-${id}.credentials.json`);
 }
 
 export function isSyncing(project: Project): boolean {

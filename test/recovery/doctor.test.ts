@@ -120,6 +120,18 @@ test("wrong modes are named, and mended only with --fix", () => {
   expect(doctor(box, "--fix").check("file-modes").status).toBe("pass");
 });
 
+test.each(["sync/setup.json", "redacted/key", "disowned.json", "reflection", "tmp"])(
+  "the mode of %s is checked",
+  (name) => {
+    const box = sandbox();
+    box.hook(session().prompt("Always use tabs."));
+    const path = join(box.data, name);
+    box.write(/[./]/.test(name) ? path : join(path, "file"), "{}");
+    chmodSync(path, 0o755);
+    expect(doctor(box).check("file-modes").details.join()).toContain(`${path} has mode 0755`);
+  },
+);
+
 test("a lock and a full disk are named", () => {
   const box = sandbox();
   box.hook(session().prompt("Always use tabs."));

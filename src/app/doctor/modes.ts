@@ -13,9 +13,10 @@ interface WrongMode {
 /** lcm's own files and folders that are not private, a folder before its contents. Other files are ignored. */
 export function* wrongModes(home: Home): Generator<WrongMode> {
   if (process.platform === "win32") return;
-  yield* wrongModesAt(home.root, false);
-  const files = [home.config, home.daemonToken, home.daemonState, home.installRecord, home.pauses];
-  const folders = [home.events, home.projects, home.folders, dirname(home.fallbackLog)];
+  // Other programs write in these too, so only the folder's own mode is lcm's to keep.
+  for (const folder of [home.root, home.reflection, home.scratch]) yield* wrongModesAt(folder, false);
+  const files = [home.config, home.daemonToken, home.daemonState, home.installRecord, home.pauses, home.disowned];
+  const folders = [home.events, home.projects, home.folders, home.sync, home.redacted, dirname(home.fallbackLog)];
   for (const path of [...files, ...folders]) yield* wrongModesAt(path, true);
 }
 
