@@ -302,3 +302,10 @@ describe("installing", () => {
     expect(box.run(["install"])).not.toContain("--agent codex");
   });
 });
+
+test("a compressed rollout is reported by its name", () => {
+  const box = sandbox();
+  const file = box.write(join(box.home, DAY, "rollout-1.jsonl.zst"), "");
+  const { stdout, stderr } = box.attempt(["import", "--all"]);
+  expect(stdout + stderr).toContain(`${file}: it is compressed`);
+});

@@ -66,7 +66,7 @@ function nothingFound({ transcripts }: ImportPlan, only: string | undefined): st
 
 function faults({ empty, unreadable }: ImportPlan, { badLines }: ImportReport, only: string | undefined): string[] {
   const named = [
-    ...unreadable.map(({ reason }) => reason),
+    ...unreadable.map(({ file, reason }) => (reason.includes(file) ? reason : `${file}: ${reason}`)),
     ...badLines.map(({ file, offset, fault }) => `${file}, at byte ${offset}: ${fault}`),
   ];
   const skipped = [
