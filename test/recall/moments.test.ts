@@ -218,4 +218,10 @@ test("MEMORY.md tells only the main agent, and CLAUDE.md does not tell Explore",
   expect(block()).toBe("");
   expect(told("general-purpose")).toEqual(["- Always use tabs."]);
   expect(told("Explore")).toHaveLength(2);
+
+  const moved = join(box.home, "notes");
+  box.write(join(box.env.CLAUDE_CONFIG_DIR, "settings.json"), JSON.stringify({ autoMemoryDirectory: moved }));
+  expect(block()).toContain("Always use tabs.");
+  box.write(join(moved, "MEMORY.md"), "- Always use tabs.");
+  expect(block()).toBe("");
 });

@@ -2,12 +2,13 @@
 // costs a line, while leaving one out loses it.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { readJsonObject, readText } from "../../lib/files.ts";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { listFolder, readJsonObject, readText } from "../../lib/files.ts";
 import { asArray, asText, type JsonObject } from "../../lib/json.ts";
 import { slashed, withAncestors } from "../../lib/paths.ts";
 import { literalPattern } from "../../lib/text.ts";
 import { configFolder } from "./client.ts";
+import { isFiledUnder, MAX_NAME_LENGTH } from "./relocation.ts";
 
 const CLAUDE_FILES = ["CLAUDE.md", "CLAUDE.local.md", join(".claude", "CLAUDE.md")];
 /** These built-in subagents start without any instruction file. */
@@ -31,7 +32,7 @@ export function readInstructions(folders: string[], subagentType?: string): stri
     ...distinct.flatMap((folder) =>
       ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
     ),
-  ].flatMap((file) => (isReadable(file) ? [readJsonObject(file)] : []));
+  ].map((file) => (isReadable(file) ? readJsonObject(file) : {}));
   const excludes = settings.flatMap(({ claudeMdExcludes }) =>
     asArray(claudeMdExcludes).flatMap((glob) => asText(glob) ?? []),
   );
@@ -78,11 +79,21 @@ function listRuleFiles(parent: string): string[] {
 function readMemoryIndex(folders: string[], settings: JsonObject[]): string {
   const isEnabled = settings.findLast((each) => "autoMemoryEnabled" in each)?.autoMemoryEnabled !== false;
   if (!isEnabled || /^(?:1|true)$/i.test(process.env.CLAUDE_CODE_DISABLE_AUTO_MEMORY ?? "")) return "";
-  const file = folders
-    .map((folder) => join(configFolder(), "projects", folder.replace(/[^a-zA-Z0-9]/g, "-"), "memory", "MEMORY.md"))
-    .find(isReadable);
+  const [userSettings = {}] = settings;
+  const file = folders.map((folder) => join(findNotesFolder(folder, userSettings), "MEMORY.md")).find(isReadable);
   const lines = ((file && readText(file)) || "").slice(0, MEMORY_INDEX.characters).split("\n", MEMORY_INDEX.lines);
   return lines.join("\n").replace(/\[([^\][\n]{1,200})\]\([^)\n]{1,200}\)(?: [—–-] )?/g, "$1\n- ");
+}
+
+/** Only the user's settings may move the folder. A repository's could point lcm at any files. */
+export function findNotesFolder(project: string, userSettings: JsonObject): string {
+  const chosen = asText(userSettings.autoMemoryDirectory)?.replace(/^~(?=\/)/, () => homedir());
+  if (chosen && isAbsolute(chosen)) return chosen;
+  const projects = join(configFolder(), "projects");
+  // The client shortens a long name and adds a hash, so that folder has to be searched for, and several may fit.
+  const names = project.length > MAX_NAME_LENGTH ? listFolder(projects) : [];
+  const [only, another] = names.filter((name) => isFiledUnder(join(name, "memory"), project));
+  return join(projects, only && !another ? only : project.replace(/[^a-zA-Z0-9]/g, "-").slice(0, 255), "memory");
 }
 
 function matchesGlob(glob: string, file: string): boolean {

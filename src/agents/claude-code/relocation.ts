@@ -7,7 +7,7 @@ import { fileIncludes, streamLines } from "../../lib/lines.ts";
 import { withAncestors } from "../../lib/paths.ts";
 
 /** The client cuts a longer directory name here, and adds a hash. */
-const MAX_NAME_LENGTH = 200;
+export const MAX_NAME_LENGTH = 200;
 const MAX_RECORD_BYTES = 8192;
 const RELOCATION_KEY = '"relocatedCwd"';
 
