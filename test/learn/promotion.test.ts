@@ -240,4 +240,9 @@ test("a package that was removed is no longer listed as installed, until it is i
     "Removed dayjs with brew",
     "Removed zod with npm",
   ]);
+  expect(after("go get x.io/a@none x.io/b@latest", "apt install jq-").filter((text) => /go$|apt$/.test(text))).toEqual([
+    "Installed x.io/b with go",
+    "Removed jq with apt",
+    "Removed x.io/a with go",
+  ]);
 });

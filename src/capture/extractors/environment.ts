@@ -18,17 +18,16 @@ export const extract: Extractor = (activity) => {
   const seen = new Set<string>();
   const changes = listLocalCommands(action.command)
     .toReversed()
-    .flatMap((command): Observation[] => {
-      const removal = readRemoval(command);
-      const install = removal ?? readInstall(command);
-      const { provenBySuccess, pipedTo } = command.invocation;
-      // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
-      if (!install || !(provenBySuccess || pipedTo)) return [];
-      const names = install.packages.flatMap(readPackageName).filter((name) => !seen.has(name));
+    // `npm i x | tail` hides its status, but is how agents usually install. After `||` it may not have run at all.
+    .filter(({ invocation }) => invocation.provenBySuccess || invocation.pipedTo)
+    .flatMap((command) => [{ change: readInstall(command) }, { change: readRemoval(command), removed: true }])
+    .flatMap(({ change, removed }): Observation[] => {
+      if (!change) return [];
+      const names = change.packages.flatMap(readPackageName).filter((name) => !seen.has(name));
       for (const name of names) seen.add(name);
-      if (names.length === 0 && (removal || install.packages.length > 0)) return [];
+      if (names.length === 0 && (removed || change.packages.length > 0)) return [];
       const packages = [...new Set(names)].slice(0, MAX_PACKAGES);
-      return [{ type: "env", manager: install.manager, packages, ...(removal && { removed: true }) }];
+      return [{ type: "env", manager: change.manager, packages, ...(removed && { removed }) }];
     });
   return changes.reverse();
 };

@@ -61,16 +61,31 @@ const REMOVERS = [
   "global remove",
   "pub remove",
 ];
+/** Suffixes that make an installing command remove a package: `go get x@none`, `apt install x-`. */
+const REMOVAL_SUFFIXES = new Map([
+  ["go", "@none"],
+  ["apt", "-"],
+  ["apt-get", "-"],
+]);
 const PYTHON_MANAGERS = wordList("pip pipenv uv poetry pdm");
 
 export function readInstall(command: Command): Install | undefined {
   const { tool: manager, invocation } = command;
   if (manager === "yarn" && invocation.args.length === 0) return { manager, packages: [] };
-  return readPackages(command, INSTALLERS.get(manager));
+  const install = readPackages(command, INSTALLERS.get(manager));
+  const suffix = REMOVAL_SUFFIXES.get(manager);
+  if (!suffix || !install?.packages.length) return install;
+  const packages = install.packages.filter((name) => !name.endsWith(suffix));
+  return packages.length ? { manager, packages } : undefined;
 }
 
 export function readRemoval(command: Command): Install | undefined {
-  return INSTALLERS.has(command.tool) ? readPackages(command, ["remove package", ...REMOVERS]) : undefined;
+  const { tool: manager } = command;
+  const suffix = REMOVAL_SUFFIXES.get(manager);
+  const named = (suffix && readPackages(command, INSTALLERS.get(manager))?.packages) || [];
+  const packages = named.flatMap((name) => (suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : []));
+  if (packages.length) return { manager, packages };
+  return INSTALLERS.has(manager) ? readPackages(command, ["remove package", ...REMOVERS]) : undefined;
 }
 
 /** Equal for managers of which one can remove what another installed. */
