@@ -276,3 +276,20 @@ test("a rule stands against pasted advice and a passing need, and ends when it i
   say(box, "forget what i said about any");
   expect(texts(box)).toEqual([]);
 });
+
+test.each(["server components only", "absolute imports please"])("%j is a rule once two sessions said it", (text) => {
+  const box = sandbox();
+  const counts = [session(), session()].map((each) => {
+    box.hook(each.prompt(text));
+    box.hook(each.stop());
+    return box.memories().length;
+  });
+  expect(counts).toEqual([0, 1]);
+});
+
+test("a permission that names what a rule forbids is offered as a change, and the rule stands", () => {
+  const box = sandbox();
+  box.hook(session().prompt("never commit to master"));
+  expect(box.hook(session().prompt("you can commit to master now"))?.systemMessage).toContain("lcm confirm");
+  expect(box.memories()).toMatchObject([{ text: "never commit to master" }]);
+});

@@ -1,9 +1,10 @@
 // The explicit forms in which people state a rule. A rule put as a plain request reads like any errand, and is left to a model.
 
+import { isKnownProgram } from "../../lib/shell/programs.ts";
 import { wordSet } from "../../lib/text.ts";
-import { areAlternatives } from "../reader/alternatives.ts";
+import { areAlternatives, findAlternatives } from "../reader/alternatives.ts";
 import { anyOf, type Pattern, pattern } from "../reader/patterns.ts";
-import { THIS_PROJECT } from "../reader/phrasebooks/english.ts";
+import { EVERY_PROJECT, THIS_PROJECT } from "../reader/phrasebooks/english.ts";
 import type { Part, Sentence } from "./sentences.ts";
 import {
   BAD_HABIT,
@@ -12,6 +13,7 @@ import {
   EXPERIMENT,
   FOR_GOOD,
   HUMAN_LANGUAGE,
+  IDIOM,
   isTool,
   PRODUCT,
   STYLE,
@@ -126,7 +128,9 @@ const CONSENT = anyOf(`
   unless (?:i|explicitly|asked|told|specifically), i did not ask for`);
 const ASKS_FIRST =
   /^only .{1,40}(?:when|if|after) i (?:explicitly )?(?:ask|tell you|say|approve)|^ask (?:me )?(?:first )?before \w+ing/;
-const EVERYWHERE = anyOf(`${THIS_PROJECT}, (?:as much as|whe(?:re|n)(?:ever|ver)?) possible, anywhere`);
+const EVERYWHERE = anyOf(
+  `${THIS_PROJECT}, ${EVERY_PROJECT}, (?:as much as|whe(?:re|n)(?:ever|ver)?) possible, anywhere`,
+);
 const SETS_LANGUAGE = pattern`^(?:answer|respond|reply|speak|talk|write (?:\w+ )?(?:comments|docs|commit messages))\b(?! th| it).{0,20} in ${HUMAN_LANGUAGE}`;
 const REMINDER =
   /^remember to \w+ |^(?:remember|(?:keep|bear) in mind)(?: that|,)? (?:(?:we|i) (?:only |always |never |do not )?(?:use|are using|prefer|deploy|follow)|.{1,30}(?:must|has to|needs to) (?:work|run) on )/;
@@ -236,7 +240,14 @@ const PLAUSIBLE: ((order: Order) => boolean)[] = [
   ({ part, sentence }) =>
     /^(?:\S+ ){1,2}(?:everywhere|not \S+)$/.test(sentence.words.replace(",", "")) &&
     (STYLE.exec(part.point)?.index === 0 || (sentence.words.includes(" not ") && areRivals(sentence))),
-  ({ part }) => /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || namesTool(part)),
+  ({ part }) =>
+    /^(?:\S+ ){1,2}only$/.test(part.point) && (STYLE.test(part.point) || IDIOM.test(part.point) || namesTool(part)),
+  // "Absolute imports please" picks a style, while "pytest please" asks for a run.
+  ({ part: { tokens }, sentence: { words } }) =>
+    /^(?:\S+ ){1,2}please$/.test(words) &&
+    (IDIOM.exec(words)?.index === 0 ||
+      (tokens.length === 1 &&
+        tokens.every(({ key, plain }) => findAlternatives(key).length && !isKnownProgram(plain)))),
 ];
 
 /** The first part of a sentence that states a rule, or failing that a candidate. */

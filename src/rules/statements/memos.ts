@@ -102,10 +102,13 @@ const MOVES_PORT = /^the (?:\w+ ){1,3}(?:runs on port|port is) \d+ now$/;
 const HAS_ENDED = anyOf(
   "any ?more, no longer, these days, i take (?:that|it) back, scratch that, changed my mind, forget that rule",
 );
-/** "You can push now" and "looks good, it's fine to merge now" only say that the moment has come. */
+/**
+ * "You can push now" and "looks good, it's fine to merge now" only say that the moment has come. "You can push to main
+ * now" names a place, which a rule may have forbidden.
+ */
 const GO_AHEAD = anyOf(`
   go ahead, looks? (?:good|great|fine), lgtm, (?:is|are) green, (?:it|them) (?:now|to|again),
-  (?:you can|you may|feel free to) (?:now )?(?:force )?(?:push|commit|merge|rebase|deploy|publish|release|run|install|delete)(?!.* without)`);
+  (?:you can|you may|feel free to) (?:now )?(?:force )?(?:push|commit|merge|rebase|deploy|publish|release|run|install|delete)(?!.* without| (?:directly |straight )?(?:to|on|into) )`);
 
 /**
  * The part of a sentence that takes a rule back. It is `tentative` when no word says that the change lasts:

@@ -41,7 +41,7 @@ const LONGEST_SENTENCE = 1200;
 const MAX_DOUBTFUL = 10;
 
 export const OPENER = anyOf(`${OPENERS}, ${ENGLISH.roles.interjection?.replace(/,|$/g, "(?=[,:!]| always| never)$&")},
-  ${FROM_NOW_ON}, ${EVERY_PROJECT}, no(?=[,!]), and, but, so`);
+  ${FROM_NOW_ON}, ${EVERY_PROJECT}, (?:everywhere|globally)(?=[:,]), no(?=[,!]), and, but, so`);
 const COURTESY = anyOf(`
   ${THIS_PROJECT}, then, i think(?: that)?, (?:can|could|would|will) you, can we(?= please), be careful to, try to,
   (?:make|be) sure(?: to| that you| you| that(?= we)|(?= we)), ensure(?: that)?(?: you|(?= we)), let us(?= always| never),

@@ -16,7 +16,7 @@ const CUES =
   allowed optional anymore longer english spanish portuguese french german italian dutch polish russian turkish chinese
   japanese korean siempre sempre nunca jamais toujours immer stets nie niemals`);
 const CUE_PHRASE =
-  /\b(?:do|should|said|are) (?:not|about)\b|(?:^|[,.:;!\n] ?|also |please |and )no [\w@`]|from (?:now|here|this|today)|(?:any|next) ?time|when (?:you|\w+ing)|this (?:repo|project|code)|\b(?:can|may|fine|ok|okay|free|port|need)\b.{0,80}\b(?:now|again|days|more)\b|\bnow (?:fine|ok)|back (?:on|to)|scratch |that back|what i (?:said|told)|leave \S+ alone|hands off|(?:stay|keep) (?:out|away)|^keep \w+s \w+\W?$|^(?:\S+ ){1,2}(?:everywhere|not \S+)\W?$/i;
+  /\b(?:do|should|said|are) (?:not|about)\b|(?:^|[,.:;!\n] ?|also |please |and )no [\w@`]|from (?:now|here|this|today)|(?:any|next) ?time|when (?:you|\w+ing)|this (?:repo|project|code)|\b(?:can|may|fine|ok|okay|free|port|need)\b.{0,80}\b(?:now|again|days|more)\b|\bnow (?:fine|ok)|back (?:on|to)|scratch |that back|what i (?:said|told)|leave \S+ alone|hands off|(?:stay|keep) (?:out|away)|^keep \w+s \w+\W?$|^(?:\S+ ){1,2}(?:everywhere|please|not \S+)\W?$/i;
 const FOREIGN_CUE = /[\u3040-\u9fff]|a[hg]ora|daqui|jamás|sormais|navant|ab (?:jetzt|sofort)|nun an/i;
 
 /** False only for text that states no rule. Compiling the forms costs a new process more than all else that a hook does. */
@@ -46,6 +46,11 @@ export const STYLE = anyOf(String.raw`
   semicolons, (?:single|double) quotes, trailing commas, indent\w*, line length, docstrings, type (?:hints|annotations),
   (?:camel|snake|kebab|pascal)[ _-]?case, (?:american|british|us|uk) (?:english|spelling), conventional commits?, tdd,
   commit messages, in (?:the )?commit message, (?:named|default) exports, (?:relative|absolute) imports, early returns`);
+
+/** Ways to write code. One task may call for one, so only a bare "… only" or "… please" suggests a preference. */
+export const IDIOM = anyOf(`
+  (?:server|client|function|functional|class|arrow|pure|async|named|type|static|immutable|prepared|parameteri[sz]ed) (?:components|functions|imports|exports|types|data|queries|statements),
+  async[ /-]await, (?:es ?6?|css) modules, f-strings, template literals, guard clauses, strict (?:mode|types)`);
 
 /** What a person forbids for good, though they may ask for it only once: "no emojis" lasts, "use emojis" may not. */
 export const BAD_HABIT = anyOf(String.raw`

@@ -2,7 +2,7 @@
 
 import { oneLine } from "../../lib/text.ts";
 import { anyOf, Pattern, pattern } from "../reader/patterns.ts";
-import { EVERY_PROJECT } from "../reader/phrasebooks/english.ts";
+import { EVERY_PROJECT, FROM_NOW_ON } from "../reader/phrasebooks/english.ts";
 import { joinPlain } from "../reader/segments.ts";
 import { tokenise } from "../reader/tokens.ts";
 import { correctTypo } from "../reader/words.ts";
@@ -120,8 +120,10 @@ export function tidyWording(text: string): string {
   return /[\w`"')/]$/.test(opening) ? `${opening}.` : opening || text;
 }
 
+/** "Everywhere" means every project only as a label. In "use tabs everywhere" it means all of this one. */
 const GLOBAL = anyOf(
-  `${EVERY_PROJECT}, (?:no matter|regardless of) (?:the|which|what) (?:repo|project), ^globally, global (?:rule|memory|claude.md)`,
+  `${EVERY_PROJECT}, (?:no matter|regardless of) (?:the|which|what) (?:repo|project), global (?:rule|memory|claude.md),
+  ^(?:(?:${FROM_NOW_ON})\\W? )?(?:globally|everywhere(?=[:,]))`,
 );
 const FOLDER_PATH = /(?:\.\/)?((?:[\w@-]+\/)+[\w-]*)(?![\w./*-])/;
 const FOLDER = pattern`(?:the )?(?:${FOLDER_PATH}|(?!this |that |the |an? |same |every |each |any |new |\w+ own )([\w@/-]+) (?:package|folder|directory|dir|workspace|app|service|crate|module)\b)`;

@@ -12,6 +12,8 @@ test.each(
   pairs(`
     Never push to main. // You can push to main from now on.
     Never push to main. // It's fine to push to main now.
+    Never push to main. // You can push to main now.
+    Never push to main. // You can now push to main.
     Never push to main. // I changed my mind, you can push to main now.
     Always ask before committing. // You can commit without asking now.
     Never use lodash. // You can use lodash now.
@@ -66,8 +68,6 @@ test.each(
     Never push to main. // Go ahead and push to main now.
     Never push to main. // You can push to main.
     Never push to main. // You can push to main for now.
-    Never push to main. // You can push to main now.
-    Never push to main. // You can now push to main.
     Never force push. // Feel free to force push now.
     Never run \`make deploy\`. // ok, you can run \`make deploy\` now
     Never push to main. // It's fine to push to main today.

@@ -38,6 +38,11 @@ test("a word that can be an interjection is otherwise part of the rule", () => {
 test.each([
   ["from now on, in all repos, never force push", { type: "global" }],
   ["never add emojis in any of my projects", { type: "global" }],
+  ["in all my codebases use tabs", { type: "global" }],
+  ["use vitest in every project", { type: "global" }],
+  ["going forward, everywhere: never force push", { type: "global" }],
+  ["from now on, globally, never force push", { type: "global" }],
+  ["from now on use tabs everywhere", { type: "project" }],
   ["in the api package we use vitest", { type: "folder", folder: "api" }],
   ["apps/mobile uses npm, its not part of the workspace", { type: "folder", folder: "apps/mobile" }],
   ["In services/Billing/ always use yarn", { type: "folder", folder: "services/Billing" }],
@@ -86,11 +91,31 @@ test("a permission is tentative unless it says that it lasts", () => {
   expect(findStatements("You can push to main these days")[0].tentative).toBeUndefined();
 });
 
-test.each(["dont touch packages/sdk/src/generated", "named exports only"])("%j is a candidate", (text) => {
+test.each([
+  "dont touch packages/sdk/src/generated",
+  "named exports only",
+  "server components only",
+  "async/await only",
+  "prepared statements only",
+  "absolute imports please",
+  "typescript, please",
+  "arrow functions please",
+])("%j is a candidate", (text) => {
   expect(findStatements(text)).toMatchObject([{ text, certain: false }]);
 });
 
-test.each(["continue", "commit and push", "run the tests"])("%j is not even a candidate", (text) => {
+test.each([
+  "continue",
+  "commit and push",
+  "run the tests",
+  "continue please",
+  "fix imports please",
+  "pytest please",
+  "failing tests only",
+  "these components only",
+  "update the licence in all my repos",
+  "you can commit now",
+])("%j is not even a candidate", (text) => {
   expect(findStatements(text)).toEqual([]);
 });
 

@@ -23,8 +23,8 @@ export const FROM_NOW_ON = `from now on, from now onwards, from here on out, fro
 export const THIS_PROJECT = `in this project, in this repo, in this repository, in this codebase, in this code base,
   in our project, in our repo, in our codebase, on this project, on this repo, for this project, for this repo,
   for this repository, for this codebase, across the project`;
-export const EVERY_PROJECT = `${combine("in, for, across, on", "all, all my, all of my, all our, any of my", "repos, projects, repositories")},
-  ${combine("in, for, on", "every, any", "repo, project, repository")}`;
+export const EVERY_PROJECT = `${combine("in, for, across, on", "all, all my, all of my, all our, any of my", "repos, projects, repositories, codebases")},
+  ${combine("in, for, on", "every, any", "repo, project, repository, codebase")}`;
 const WITHDRAWALS = `${combine("forget, drop, scrap, scratch, disregard, remove, delete, ignore", "the, that, my, the old", "rule", "about, against, on, that, to, :")},
   ${combine("forget, ignore, disregard, scratch, never mind", "what, everything", "i said, i told you", "about, earlier about, before about")},
   ${combine("i changed, i have changed", "my mind about")}`;
