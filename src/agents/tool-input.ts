@@ -5,6 +5,8 @@ import { isSensitivePath } from "../lib/privacy/sensitive-paths.ts";
 
 /** The exit codes after SIGINT, SIGKILL and SIGTERM, which say nothing about the command. */
 export const SIGNALLED = [130, 137, 143];
+/** How git reports a commit: `[main 59b2176] Add tax`. */
+const COMMIT_LINE = /^\[([^\s\]]{1,200}) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 /** Starts a file in the `*** Begin Patch` format, in which OpenAI's models edit files. */
 const PATCH_HEADER = /^\s{0,8}\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/;
 
@@ -41,4 +43,8 @@ export function parseOptions(question: unknown): NonNullable<Answer["options"]> 
   return asArray(asObject(question).options)
     .map(asObject)
     .map(({ label, description }) => ({ label: asText(label) ?? "", description: asText(description) }));
+}
+
+export function findCommittedBranch(output = ""): string | undefined {
+  return COMMIT_LINE.exec(output)?.[1];
 }

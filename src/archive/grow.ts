@@ -3,7 +3,7 @@
 import { renderMessage } from "../domain/message.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Archive, ArchivedMessage, ArchivedSession } from "../store/archive/archive.ts";
-import { LOCAL, type Summary, SummaryStore } from "../store/archive/summaries.ts";
+import { LOCAL, type Summary, type SummaryStore } from "../store/archive/summaries.ts";
 import { summariseMessages, summariseSpan } from "./local.ts";
 
 const FAN_OUT = 8;
@@ -16,7 +16,7 @@ type Run = [ArchivedMessage, ...ArchivedMessage[]];
 
 /** Brings a session's summaries up to date with its messages, locally. */
 export function growSummaries(archive: Archive, session: ArchivedSession, leafTokens: number): void {
-  const store = new SummaryStore(archive);
+  const store = archive.summaries;
   archive.db.transaction(() => {
     const open = store.latest(session.ref, 0);
     for (const run of splitRuns(archive.messages(session.id, open && open.first - 1), leafTokens)) {

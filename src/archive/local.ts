@@ -2,7 +2,7 @@
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
 import { type Places, readOutline } from "../store/archive/outline.ts";
-import { type Summary, SummaryStore } from "../store/archive/summaries.ts";
+import type { Summary } from "../store/archive/summaries.ts";
 import { groupTurns, type TurnMessage } from "../store/archive/turns.ts";
 import { digestTurns } from "./digest.ts";
 import { writeDigest } from "./digest-text.ts";
@@ -27,7 +27,7 @@ export function summariseSpan(archive: Archive, { worktree }: ArchivedSession, s
 /** A summary made again from its messages. Redacting the stored one would miss a secret that it quotes in part. */
 export function summariseAfresh(archive: Archive, session: ArchivedSession, summary: Summary, redact: Redact): string {
   if (summary.depth > 0) return summariseSpan(archive, session, summary, redact);
-  const messages = [...new SummaryStore(archive).sources(summary, session.id)].filter((source) => "role" in source);
+  const messages = [...archive.summaries.sources(summary, session.id)].filter((source) => "role" in source);
   return summariseMessages(
     messages.map((message) => ({ ...message, text: redact(message.text) })),
     session.worktree,

@@ -9,7 +9,7 @@ import { Backup, type Frame, readFrames } from "../store/archive/backup.ts";
 import { Inherited } from "../store/archive/inherited.ts";
 import type { Places } from "../store/archive/outline.ts";
 import { sessionAt } from "../store/archive/passages.ts";
-import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
+import { LOCAL } from "../store/archive/summaries.ts";
 import { growSummaries } from "./grow.ts";
 import { summariseAfresh } from "./local.ts";
 
@@ -85,7 +85,7 @@ export function scrubArchive(project: Project, redact: Redact): { messages: numb
       messages += changed.length;
     });
   }
-  return { messages, summaries: new SummaryStore(archive).redactAll(redact) };
+  return { messages, summaries: archive.summaries.redactAll(redact) };
 }
 
 /** Erases a session's messages up to the one with a key. Returns what it erased. */
@@ -126,12 +126,11 @@ export function reviseSession(project: Project, sessionId: string, changed: Plac
   for (const frame of readFrames(archive.backupFile(sessionId))) restoreFrame(project, frame);
   new Backup(archive).rewrite(sessionId);
   const session = archive.session(sessionId);
-  const store = new SummaryStore(archive);
-  const root = session && store.root(session.ref);
+  const root = session && archive.summaries.root(session.ref);
   for (let depth = 0; root && depth <= root.depth; depth++) {
-    for (const summary of store.level(session.ref, depth, 0)) {
+    for (const summary of archive.summaries.level(session.ref, depth, 0)) {
       if (!changed.some(({ first, last }) => last >= summary.first && first <= summary.last)) continue;
-      store.save({ ...summary, author: LOCAL, text: summariseAfresh(archive, session, summary, redact) });
+      archive.summaries.save({ ...summary, author: LOCAL, text: summariseAfresh(archive, session, summary, redact) });
     }
   }
 }

@@ -6,7 +6,7 @@ import { clip, oneLine, pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import type { Archive, ArchivedMessage } from "../store/archive/archive.ts";
 import { sessionAt } from "../store/archive/passages.ts";
-import { PREDECESSOR, type Summary, SummaryStore } from "../store/archive/summaries.ts";
+import { PREDECESSOR, type Summary } from "../store/archive/summaries.ts";
 
 interface MessageNode {
   id: string;
@@ -50,15 +50,11 @@ export function findNode(project: Project, id: string): Vertex {
 
 /** A message or summary, and the ways up and down from it. */
 export class Vertex {
-  private readonly store: SummaryStore;
-
   private constructor(
     private readonly archive: Archive,
     private readonly sessionId: string,
     private readonly row: Summary | ArchivedMessage,
-  ) {
-    this.store = new SummaryStore(archive);
-  }
+  ) {}
 
   /** Takes the id of a summary, a message or a session, or the start of one. A session stands for its top summary. */
   static find(archive: Archive | undefined, given: string): Vertex {
@@ -85,7 +81,8 @@ export class Vertex {
   }
 
   describe(): Description {
-    const { row, node, store } = this;
+    const { row, node } = this;
+    const store = this.archive.summaries;
     const parents =
       "kind" in row
         ? store.over(row.session, row.depth + 1, row.first).filter((parent) => isInherited(parent) === isInherited(row))
@@ -116,7 +113,7 @@ export class Vertex {
   private *sources(): Generator<Vertex> {
     const { archive, sessionId, row } = this;
     if (!("kind" in row)) return;
-    for (const source of this.store.sources(row, sessionId)) yield new Vertex(archive, sessionId, source);
+    for (const source of archive.summaries.sources(row, sessionId)) yield new Vertex(archive, sessionId, source);
   }
 }
 
@@ -125,13 +122,12 @@ function isInherited({ author }: Summary): boolean {
 }
 
 function findRows(archive: Archive, given: string): (Summary | ArchivedMessage)[] {
-  const store = new SummaryStore(archive);
   const id = given.toLowerCase();
-  if (/^sum_[0-9a-f]{1,16}$/.test(id)) return store.withPrefix(id);
+  if (/^sum_[0-9a-f]{1,16}$/.test(id)) return archive.summaries.withPrefix(id);
   if (id.startsWith("msg_")) return archive.messagesWithPrefix(id);
   const sessions = given ? archive.sessions(given) : [];
   const exact = sessions.filter((session) => session.id === given);
-  return (exact.length ? exact : sessions.slice(0, 2)).flatMap(({ ref }) => store.root(ref) ?? []);
+  return (exact.length ? exact : sessions.slice(0, 2)).flatMap(({ ref }) => archive.summaries.root(ref) ?? []);
 }
 
 export function renderHeading(node: ArchiveNode): string {

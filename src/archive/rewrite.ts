@@ -1,9 +1,9 @@
 import { renderMessage } from "../domain/message.ts";
 import { type Model, RequestRejected } from "../lib/llm.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
-import { clip, printable } from "../lib/text.ts";
+import { keepEnds, printable } from "../lib/text.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
-import { LOCAL, type Summary, SummaryStore } from "../store/archive/summaries.ts";
+import { LOCAL, type Summary } from "../store/archive/summaries.ts";
 import { summariseAfresh } from "./local.ts";
 
 const INSTRUCTIONS = `You summarise part of a session between a user and a coding agent, for whoever takes up the work later.
@@ -36,14 +36,13 @@ export async function rewrite(
   summary: Summary,
   session: ArchivedSession,
 ): Promise<Rewriting> {
-  const store = new SummaryStore(archive);
   // The user may have added a pattern since these were stored.
-  const sources = [...store.sources(summary, session.id)].flatMap((source) => {
+  const sources = [...archive.summaries.sources(summary, session.id)].flatMap((source) => {
     if ("role" in source) {
       if (source.isAbandoned) return [];
       return {
         speaker: `${source.role}${source.subagentId ? ", subagent" : ""}`,
-        text: bothEnds(redact(renderMessage(source))),
+        text: keepEnds(redact(renderMessage(source)), SENT_PER_MESSAGE),
       };
     }
     const text = source.author === LOCAL ? summariseAfresh(archive, session, source, redact) : source.text;
@@ -53,19 +52,14 @@ export async function rewrite(
 
   const record = sources.map(({ speaker, text }) => `[${speaker}]\n${text}`).join("\n\n");
   const answer = await model.complete(INSTRUCTIONS, record, MAX_TOKENS).catch((error) => {
-    if (error instanceof RequestRejected) store.decline(summary);
+    if (error instanceof RequestRejected) archive.summaries.decline(summary);
     throw error;
   });
   const sourceLength = sources.reduce((sum, { text }) => sum + text.length, 0);
   const text = printable(answer.text ?? "").trim();
   if (!/\p{L}/u.test(text) || text.length >= Math.min(sourceLength, LONGEST_SUMMARY)) {
-    store.decline(summary);
+    archive.summaries.decline(summary);
     return "declined";
   }
-  return store.reword(summary, model.name, redact(text)) ? "rewritten" : "outdated";
-}
-
-function bothEnds(text: string): string {
-  if (text.length <= SENT_PER_MESSAGE) return text;
-  return `${clip(text, SENT_PER_MESSAGE / 2)}\n${text.slice(-SENT_PER_MESSAGE / 2).toWellFormed()}`;
+  return archive.summaries.reword(summary, model.name, redact(text)) ? "rewritten" : "outdated";
 }

@@ -1,7 +1,7 @@
 // From a rule to the matchers that judge actions.
 
 import type { Check } from "../domain/check.ts";
-import { type Body, renderBody } from "../domain/memory.ts";
+import { type Body, getFolder, renderBody } from "../domain/memory.ts";
 import { memoize } from "../lib/memoize.ts";
 import { compileBranch } from "./kinds/branch.ts";
 import { compileCommand } from "./kinds/command.ts";
@@ -27,7 +27,7 @@ export function compileRule(body: Body): CompiledCheck[] {
 
 /** Compiles some checks of a rule, for the folder in which that rule holds. */
 export function compileChecks(checks: Check[], body: Body): CompiledCheck[] {
-  const folder = "folder" in body ? body.folder : undefined;
+  const folder = getFolder(body);
   return checks.flatMap((check) => compileCheck(folder ? { folder, ...check } : check) ?? []);
 }
 

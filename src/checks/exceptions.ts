@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Body, renderBody } from "../domain/memory.ts";
+import { type Body, getFolder, renderBody } from "../domain/memory.ts";
 import { findGist } from "../rules/meaning/gist.ts";
 import { type Clause, oncePerRule, readClauses } from "../rules/reader/clauses.ts";
 import { isTerm } from "../rules/reader/tokens.ts";
@@ -34,7 +34,7 @@ export function callsFor(rule: Body, check: CompiledCheck, step: Step, root: str
   return findWishes(text).some((wish) => {
     if (!isAbout(wish, check) || !compileOpposites(wish).some((opposite) => opposite.judge(step) === "breaks"))
       return false;
-    const folder = findFolder(wish) ?? ("folder" in rule ? rule.folder : undefined) ?? guessFolder(wish, root);
+    const folder = findFolder(wish) ?? getFolder(rule) ?? guessFolder(wish, root);
     const depth = (folder?.length ?? 0) - (check.folder?.length ?? 0);
     if (folder && !isAimedAt(step, folder)) return false;
     if (depth !== 0) return depth > 0;

@@ -120,3 +120,8 @@ export function findActions<Type extends Action["type"]>(
 export function hasSucceeded(activity: Activity): boolean {
   return activity.kind === "tool" && activity.outcome.status === "succeeded";
 }
+
+/** Takes a file operation, or an archived call's action. */
+export function changesFile(operation: string | undefined): boolean {
+  return operation === "edit" || operation === "write";
+}

@@ -107,7 +107,7 @@ export const PRIORITY: Record<Observation["type"], 1 | 2 | 3> = {
   turn: 1,
 };
 
-/** Tier 3 teaches nothing by itself: at most it marks what a session used, and marking that twice changes nothing. */
+/** Priority 3 teaches nothing by itself: at most it marks what a session used, and marking that twice changes nothing. */
 export function isRoutine({ observation }: Event): boolean {
   return PRIORITY[observation.type] === 3;
 }

@@ -109,7 +109,7 @@ export const OUTCOMES = ["shown", "checked", "followed", "broken", "worked", "fa
 export type MemoryOutcome = (typeof OUTCOMES)[number];
 
 /** A memory had an outcome. It counts once for each `key`, such as a tool call's id. */
-export interface Counted extends Stamp {
+interface Counted extends Stamp {
   type: "counted";
   outcome: MemoryOutcome;
   key: string;

@@ -1,8 +1,9 @@
 // The files, scripts and dependencies that a memory names. Those that exist when it is learned are noted in its body, so
 // that one which has gone can later be told from one that never existed, such as a file that a rule says to create.
+
 import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { type Body, type Kind, renderBody } from "../domain/memory.ts";
+import { type Body, getFolder, type Kind, renderBody } from "../domain/memory.ts";
 import { listFolder, readText } from "../lib/files.ts";
 import { asObject, parseJson } from "../lib/json.ts";
 import { STOP_WORDS } from "../lib/language/stop-words.ts";
@@ -59,7 +60,7 @@ export function listNamedPaths(body: Body): string[] {
 
 /** The folder whose manifests declare the scripts and dependencies that a memory names. */
 export function getHomeFolder(body: Body): string {
-  return ("folder" in body && body.folder) || ".";
+  return getFolder(body) || ".";
 }
 
 /** Tells whether something is in any of a project's working trees. It reads each folder's manifests once. */

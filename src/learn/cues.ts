@@ -78,7 +78,7 @@ export function findUsedNames(seen: Observation): string[] {
   }
 }
 
-/** Tier 3: using a file, tool or skill reinforces the memories that name it. Both sides are reduced to the same cues. */
+/** Priority 3: using a file, tool or skill reinforces the memories that name it. Both sides are reduced to the same cues. */
 export function findMentionedNames({ kind, text }: Pick<Memory, "kind" | "text">): string[] {
   if (kind === "git" || kind === "env" || kind === "command") return [];
   const tokens = (text.match(TOKEN) ?? []).map((token) => token.replace(/[.:]{1,3}$/, ""));

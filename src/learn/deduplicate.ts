@@ -14,6 +14,8 @@ import type { MemoryWriter } from "./writer.ts";
 
 const MAX_NEIGHBOURS = 20;
 
+type Relatives = Record<"duplicates" | "conflicts", Memory[]>;
+
 /**
  * Records a lesson, and returns its memory's id. A duplicate becomes another source of the memory that it repeats.
  * Anything else is a new memory. Either way, it is linked to what it contradicts.
@@ -22,21 +24,28 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
   const { store } = writer;
   const { key, sessionId: session, agent, at, headless, identity, ...content } = lesson;
   const cue = identityCue(content.body, identity);
-  const [identical] = store.find.byCue(cue, 1);
-  const { duplicates, conflicts } = identical
-    ? { duplicates: [identical], conflicts: [] }
-    : findRelatives(store, content.body);
+  const { isIdentical, duplicates, conflicts } = findMatches(store, content.body, cue);
 
   const memory = duplicates[0]?.id ?? newId();
   const scripted = (headless && store.ledger.isScript(session)) || undefined;
   const cues = identity ? [hashCue(cue), ...(content.cues ?? [])] : content.cues;
-  if (!identical) content.body = addCitations(content.body, writer.project.path);
+  if (!isIdentical) content.body = addCitations(content.body, writer.project.path);
   writer.record({ type: "said", memory, agent, at, key, session, content: { ...content, scripted, cues } });
   for (const { id } of conflicts) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
   // The next lesson may repeat this one, and must find it.
-  if (!identical) writer.derive(memory);
+  if (!isIdentical) writer.derive(memory);
   for (const undone of conflicts) keepRest(writer, undone, lesson);
   return memory;
+}
+
+/** Like `findRelatives`, but a memory that is filed under the same identity cue settles it without a search. */
+export function findMatches(
+  store: MemoryStore,
+  body: Body,
+  cue = identityCue(body),
+): Relatives & { isIdentical?: true } {
+  const duplicates = store.find.byCue(cue, 1);
+  return duplicates.length ? { isIdentical: true, duplicates, conflicts: [] } : findRelatives(store, body);
 }
 
 /** Removing one package supersedes the whole install, so the others are recorded again as of that install. */
@@ -61,7 +70,7 @@ function keepRest(writer: MemoryWriter, { id, body, status }: Memory, later: Les
  * The memories that say the same as a body in other words, and those that contradict it, found by BM25 and by topic.
  * Forgotten ones count: an old statement that is imported late must join the forgotten memory, not revive it as a new one.
  */
-export function findRelatives({ find }: MemoryStore, body: Body): { duplicates: Memory[]; conflicts: Memory[] } {
+export function findRelatives({ find }: MemoryStore, body: Body): Relatives {
   if ("packages" in body) return { duplicates: [], conflicts: findReversals(find, body) };
   const kinds = COMPARED_WITH[body.kind];
   if (!kinds) return { duplicates: [], conflicts: [] };

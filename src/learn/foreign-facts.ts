@@ -1,8 +1,7 @@
 // Takes in facts that were recorded in another store, which knew nothing of this one's memories.
 import { type Fact, isSource, type Source } from "../domain/fact.ts";
 import type { Project } from "../project/project.ts";
-import { identityCue } from "./cues.ts";
-import { findRelatives } from "./deduplicate.ts";
+import { findMatches } from "./deduplicate.ts";
 import { writeInBatches } from "./rebuild.ts";
 import type { MemoryWriter } from "./writer.ts";
 
@@ -25,11 +24,7 @@ export function addForeignFacts(project: Project, facts: Fact[], { compare = tru
 
 /** `judged` has the pairs of ids that the other store has linked already. */
 function linkToRelatives(writer: MemoryWriter, { memory, at, content }: Source, judged: Set<string>): void {
-  const { store } = writer;
-  const [identical] = store.find.byCue(identityCue(content.body), 1);
-  const { duplicates, conflicts } = identical
-    ? { duplicates: [identical], conflicts: [] }
-    : findRelatives(store, content.body);
+  const { duplicates, conflicts } = findMatches(writer.store, content.body);
   for (const { id } of conflicts) {
     if (!judged.has(memory + id)) writer.record({ type: "linked", memory, at, target: id, relation: "conflict" });
   }

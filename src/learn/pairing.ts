@@ -76,7 +76,7 @@ export function judgeFailures(calls: Event[], keys: Set<string>): FailureVerdict
 }
 
 export function isNew({ ledger }: MemoryStore, { failure, digest }: FailureVerdict): boolean {
-  return ledger.verdict(failure.key) !== digest;
+  return ledger.getValue(failure.key) !== digest;
 }
 
 /** Records what a verdict says, in place of what an earlier one on that failure said. */
@@ -87,7 +87,7 @@ export function applyVerdict(writer: MemoryWriter, { failure, fix, setbacks, dig
     const firstAt = outcome === "worked" ? find.get(memory)?.firstAt : facts.firstSaidAt(memory, key);
     if (firstAt !== undefined && firstAt < at) writer.record({ type: "counted", memory, outcome, key, at, agent });
   };
-  ledger.setVerdict(failure.key, digest);
+  ledger.setValue(failure.key, digest);
   for (const { cue, event } of setbacks)
     for (const { id } of find.byCue(cue, MAX_FIXES_A_CUE)) count(id, "failed", event);
 

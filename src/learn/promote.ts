@@ -47,7 +47,7 @@ export function promote(project: Project, expired: Deadline = NO_DEADLINE, pairi
   return promoter.promotion;
 }
 
-/** Promotes the urgent events (tier 1) at once, after `captured` has been queued. For most tool calls that is one indexed read. */
+/** Promotes the urgent events (priority 1) at once, after `captured` has been queued. For most tool calls that is one indexed read. */
 export function promoteUrgent(project: Project, captured: Event[]): Promotion {
   const promoter = new Promoter(project, new Pairing(project));
   const isUrgent = captured.some((event) => PRIORITY[event.observation.type] === 1);

@@ -83,8 +83,7 @@ export function learnProposedRule(
       writer.record({ type: "linked", memory: id, target: former.id, relation: "conflict" });
     }
   });
-  const { find, index } = store.memories;
-  const memory = find.get(index.resolve(id)) as Memory;
+  const memory = store.memories.find.get(id) as Memory;
   if (checks?.length && memory.status === "active") {
     project.notify(`the agent proposes a check for rule ${shortId(memory.id)}. To see what it would stop: lcm review`);
   }
@@ -116,9 +115,9 @@ function findKnown(
     return body.kind === "rule" && isSameSentence && (isSamePart || origin === "model");
   };
   for (const store of project.stores) {
-    const { facts, find, index } = store.memories;
+    const { facts, find } = store.memories;
     const source = facts.fromSession(sessionId).findLast(isSame);
-    const memory = source && find.get(index.resolve(source.memory));
+    const memory = source && find.get(source.memory);
     // A rule that has ended since may be being stated anew, which the times of the facts decide.
     if (memory?.status === "active" || memory?.status === "candidate") return source && { store, source, memory };
   }

@@ -40,7 +40,7 @@ export function signChallenge({ pid, port, token }: Daemon, challenge: string): 
   return createHmac("sha256", token).update(`${pid}:${port}:${challenge}`).digest("hex");
 }
 
-export type DaemonResponse = { status: number; body: JsonObject } | "silent" | "failed";
+type DaemonResponse = { status: number; body: JsonObject } | "silent" | "failed";
 
 /** One request to a local port: a GET, or with `post` an authorised POST. It never rejects. */
 export async function exchange(

@@ -66,3 +66,8 @@ export function wordSet(list: string): Set<string> {
 export function literalPattern(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
 }
+
+/** A long text's start and end, about `most` characters in all. */
+export function keepEnds(text: string, most: number): string {
+  return text.length <= most ? text : `${clip(text, most / 2)}\n${text.slice(-most / 2).toWellFormed()}`;
+}

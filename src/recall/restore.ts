@@ -6,7 +6,7 @@ import { clip, pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import type { ArchivedSession } from "../store/archive/archive.ts";
 import { findLatestSessions, readOutline, spanSession } from "../store/archive/outline.ts";
-import { LOCAL, SummaryStore } from "../store/archive/summaries.ts";
+import { LOCAL } from "../store/archive/summaries.ts";
 import { DecisionFilter } from "./decision-filter.ts";
 import { Envelope, inert } from "./envelope.ts";
 
@@ -46,9 +46,8 @@ export function compactedSummary(project: Project, sessionId: string): string | 
   const session = project.archive.session(sessionId);
   const recap = session && buildRecap(project, session);
   if (!recap) return undefined;
-  const store = new SummaryStore(project.archive);
   const exchanges = recap.digest.exchanges.map((exchange) => {
-    const id = store.latest(session.ref, 0, exchange.place)?.id;
+    const id = project.archive.summaries.latest(session.ref, 0, exchange.place)?.id;
     return { ...exchange, id: id === recap.id ? undefined : id };
   });
   const preface =
@@ -71,7 +70,7 @@ interface Recap {
 
 /** Read afresh from the messages, since the stored summaries repeat rules and are too short for this budget. */
 function buildRecap(project: Project, session: ArchivedSession): Recap | undefined {
-  const root = new SummaryStore(project.archive).root(session.ref);
+  const root = project.archive.summaries.root(session.ref);
   if (!root) return undefined;
   const { isWhole, turns } = readOutline(project.archive, spanSession(session), project.redactAgain);
   const forgotten = project.memories.find.all({

@@ -184,7 +184,7 @@ function findKnown({ memories }: Project, turns: ReflectionTurn[]): Memory[] {
 }
 
 function readProgress({ memories }: Project, { id }: ReflectionTurn): Progress {
-  const stored = memories.ledger.verdict(fingerprint("reflection", id));
+  const stored = memories.ledger.getValue(fingerprint("reflection", id));
   return stored ? JSON.parse(stored) : { attempts: 0, uselessAnswers: 0, retryAt: 0 };
 }
 
@@ -195,7 +195,7 @@ function updateProgress(
 ): void {
   for (const turn of turns) {
     const before = readProgress(project, turn);
-    project.memories.ledger.setVerdict(
+    project.memories.ledger.setValue(
       fingerprint("reflection", turn.id),
       JSON.stringify({ ...before, ...change(before) }),
     );

@@ -1,6 +1,7 @@
 // What a model may read of a session: the person's words and the agent's replies, as the archive holds them. The archive
 // is redacted, and has nothing of a pause, a private session or a purge.
-import { clip } from "../lib/text.ts";
+import { changesFile } from "../domain/activity.ts";
+import { keepEnds } from "../lib/text.ts";
 import type { ArchivedMessage } from "../store/archive/archive.ts";
 
 export interface ReflectionTurn {
@@ -39,7 +40,7 @@ export function readTurns(messages: Iterable<ArchivedMessage>, isOver: boolean):
     if (role === "user") turn[isAsking ? "choice" : "prompt"] = text;
     if (role === "assistant") turn.replies.push(text);
     if (role === "tool") turn.actions.push(text);
-    if (action === "edit" || action === "write") turn.edits.push(text);
+    if (changesFile(action)) turn.edits.push(text);
     isAsking = role === "tool" && (isAsking || action === "question");
     hasReplied = role === "assistant";
   }
@@ -50,10 +51,13 @@ export function readTurns(messages: Iterable<ArchivedMessage>, isOver: boolean):
 /** A turn as the model reads it. */
 export function renderTurn({ prompt, choice, replies }: ReflectionTurn, number: number): string {
   const earlier = replies.slice(0, -1).filter((reply) => reply.length >= SHORTEST_REMARK);
-  const agent = [keepEnds(earlier.join("\n"), LONGEST.earlierReplies), keepEnds(replies.at(-1), LONGEST.lastReply)];
+  const agent = [
+    keepEnds(earlier.join("\n"), LONGEST.earlierReplies),
+    keepEnds(replies.at(-1) ?? "", LONGEST.lastReply),
+  ];
   const parts = {
-    user: keepEnds(prompt, LONGEST.prompt),
-    choice: keepEnds(choice, LONGEST.prompt),
+    user: keepEnds(prompt ?? "", LONGEST.prompt),
+    choice: keepEnds(choice ?? "", LONGEST.prompt),
     agent: agent.join("\n"),
   };
   const lines = Object.entries(parts).flatMap(([tag, text]) =>
@@ -65,9 +69,4 @@ export function renderTurn({ prompt, choice, replies }: ReflectionTurn, number: 
 /** No text can pose as another speaker's. */
 export function escapeTags(text: string): string {
   return text.replace(/<(?=\/?(?:turn|user|choice|agent|known)\b)/gi, "&lt;");
-}
-
-function keepEnds(text: string | undefined, most: number): string {
-  if (!text || text.length <= most) return text ?? "";
-  return `${clip(text, most / 2)}\n${text.slice(-most / 2).toWellFormed()}`;
 }

@@ -44,7 +44,7 @@ export function grepArchive(archive: Archive, matcher: TextMatcher, filter: Filt
 function mayHold({ db }: Archive, { ref }: ArchivedSession, matcher: TextMatcher): boolean {
   // Redaction patterns, and the tool calls of the first format, make the shown text differ from the stored one.
   if (db.currentMask()) return true;
-  const [text] = db.column<string | null>(
+  const text = db.value<string>(
     `SELECT concat(group_concat(concat_ws(' ', action, text), ''), (SELECT group_concat(text) FROM summaries WHERE session = ?1))
      FROM passages WHERE place BETWEEN ?2 AND ?3 AND (SELECT characters FROM sessions WHERE ref = ?1) < ${MAX_JOINED_CHARACTERS}
      HAVING max(role = ${ROLES.indexOf("tool")} AND key NOTNULL AND action ISNULL) = 0`,

@@ -7,7 +7,6 @@ import type { Home } from "../lib/home.ts";
 import { Project } from "../project/project.ts";
 import { knownProjects } from "../project/registry.ts";
 import { describeRemote, type Remote } from "../store/sync/remote.ts";
-import { SyncLog } from "../store/sync/sync-log.ts";
 import { getSyncFile } from "./background.ts";
 import { findChannel, findPossibleMatches, type PossibleMatch } from "./channels.ts";
 import { SyncKey } from "./key.ts";
@@ -92,7 +91,7 @@ export function getSyncStatus(home: Home): SyncStatus | undefined {
   const current = records.map((record) => {
     const project = new Project(home, record);
     try {
-      return { channel: findChannel(setup, key, record), ...new SyncLog(project.memories.db).measureProgress() };
+      return { channel: findChannel(setup, key, record), ...project.memories.syncLog.measureProgress() };
     } finally {
       project.close();
     }

@@ -8,7 +8,6 @@ import { addForeignFacts } from "../learn/foreign-facts.ts";
 import { asArray } from "../lib/json.ts";
 import type { Project } from "../project/project.ts";
 import type { Remote } from "../store/sync/remote.ts";
-import { SyncLog } from "../store/sync/sync-log.ts";
 import { isFact } from "./fact-schema.ts";
 import type { SyncKey } from "./key.ts";
 
@@ -36,7 +35,7 @@ export interface SyncRun {
 
 /** Takes in the segments of some channels that are new to a store. Returns how many facts were new. */
 export async function pull(exchange: SyncRun, project: Project, channels: string[]): Promise<number> {
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   const segments = log.listSegments();
   for (const { name } of segments) if (!exchange.names.has(name)) log.removeSegment(name);
   const known = new Set(segments.filter(({ isPartial }) => !isPartial).map(({ name }) => name));
@@ -63,7 +62,7 @@ export async function pull(exchange: SyncRun, project: Project, channels: string
 
 /** Sends the facts that a channel lacks, and replaces the segments that need it. Returns how many facts it lacked. */
 export async function push(exchange: SyncRun, project: Project, channel: string): Promise<number> {
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   const unsent = log.findUnsent(channel);
   await writeSegments(exchange, project, channel, unsent);
 
@@ -102,7 +101,7 @@ function prepareToStore(project: Project, facts: Fact[]): Fact[] {
 
 /** Writes the facts of some segments again as they are now, without any erased words, and then deletes those segments. */
 async function replaceSegments(exchange: SyncRun, project: Project, names: string[]): Promise<void> {
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   await writeSegments(exchange, project, getChannel(names[0] as string), log.findContents(names));
   await exchange.remote.remove(names);
   for (const name of names) {
@@ -121,6 +120,6 @@ async function writeSegments(exchange: SyncRun, project: Project, channel: strin
     const name = [channel, Date.now().toString(16).padStart(12, "0"), device, randomBytes(4).toString("hex")].join("-");
     await remote.write(name, key.encrypt(name, facts));
     exchange.names.add(name);
-    new SyncLog(project.memories.db).addSegment(name, facts);
+    project.memories.syncLog.addSegment(name, facts);
   }
 }

@@ -1,21 +1,15 @@
 import type { Outcome, TextEdit } from "../../domain/activity.ts";
-import type { Boundary, HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
+import type { HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Environment, Hooks } from "../agent.ts";
+import { BOUNDARIES } from "../conventions.ts";
 import { parseAction, parseResponse } from "./actions.ts";
 import { AGENT_ID, OWN_TOOLS } from "./client.ts";
 import { parseError } from "./failure.ts";
 import { isHeadless, parsePrompt } from "./prompts.ts";
 import { findSessionFolder } from "./relocation.ts";
-
-const BOUNDARIES = new Map<string, Boundary["cause"]>([
-  ["Stop", "stop"],
-  ["Interrupt", "interrupt"],
-  ["PreCompact", "compaction"],
-  ["SessionEnd", "end"],
-]);
 
 export const hooks: Hooks = { can: { ask: true }, parse, decodeToolArguments, render, findStartFolder, isPrivate };
 

@@ -1,5 +1,6 @@
 // The instruction files that the client loads by itself. When in doubt a file counts as not loaded: repeating a rule
 // costs a line, while leaving one out loses it.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
@@ -7,6 +8,7 @@ import { listFolder, readJsonObject, readText } from "../../lib/files.ts";
 import { asArray, asText, type JsonObject } from "../../lib/json.ts";
 import { slashed, withAncestors } from "../../lib/paths.ts";
 import { literalPattern } from "../../lib/text.ts";
+import { FILE_SEPARATOR } from "../conventions.ts";
 import { configFolder } from "./client.ts";
 import { isFiledUnder, MAX_NAME_LENGTH } from "./relocation.ts";
 
@@ -56,8 +58,7 @@ export function readInstructions(folders: string[], subagentType?: string): stri
   const ruleFiles = [...distinct.map((folder) => join(folder, ".claude")), configFolder()].flatMap(listRuleFiles);
   for (const file of [...projectFiles, userFile, ...ruleFiles]) load(file);
   const all = [...texts.values(), subagentType === undefined ? readMemoryIndex(distinct, settings) : ""];
-  // A heading of its own keeps one file's last section from running on into the next file.
-  return all.filter(Boolean).join("\n\n# File\n\n");
+  return all.filter(Boolean).join(FILE_SEPARATOR);
 }
 
 function listImports(file: string, text: string): string[] {

@@ -6,16 +6,14 @@ import type { Action, FileAction, Outcome, ToolCall } from "../../domain/activit
 import { asArray, asObject, asText, type JsonObject, parseJson } from "../../lib/json.ts";
 import { parseShell } from "../../lib/shell/parse.ts";
 import { quoteForShell } from "../program.ts";
-import { parseMcpCall, parseOptions } from "../tool-input.ts";
+import { findCommittedBranch, parseMcpCall, parseOptions, SIGNALLED } from "../tool-input.ts";
 
 export type FinishedCall = Pick<ToolCall, "id" | "actions" | "outcome" | "cwd">;
 
-/** A timeout, SIGINT, SIGKILL and SIGTERM say nothing about the command. */
-const CUT_SHORT = [-1, 124, 130, 137, 143];
+/** A timeout or a signal says nothing about the command. */
+const CUT_SHORT = [-1, 124, ...SIGNALLED];
 /** These exit with 1 to say "no match" or "different", which is an answer and no failure. */
 const ANSWERING_PROGRAMS = ["grep", "egrep", "rg", "diff", "cmp", "test", "["];
-/** How git reports a commit: `[main 59b2176] Add tax`. */
-const COMMITTED = /^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const NOTE_PREFIX = "user_note: ";
 
 /** The call that a rollout's finished item records, if it is one. */
@@ -26,7 +24,7 @@ export function parseItem(item: JsonObject): FinishedCall | undefined {
   };
   switch (item.type) {
     case "CommandExecution": {
-      const branch = COMMITTED.exec(asText(item.aggregated_output)?.slice(0, 4000) ?? "")?.[1];
+      const branch = findCommittedBranch(asText(item.aggregated_output)?.slice(0, 4000));
       const action = { ...parseShellCall(item.command), branch };
       const ended =
         item.status === "declined"

@@ -1,22 +1,17 @@
 import type { Action } from "../../domain/activity.ts";
-import type { Boundary, HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
+import type { HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { SERVER_NAME } from "../../lib/installation.ts";
 import { asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Hooks } from "../agent.ts";
+import { BOUNDARIES } from "../conventions.ts";
 import { parseMcpCall, parsePatch } from "../tool-input.ts";
 import { type FinishedCall, orderFiles, parseItem, parseQuestions, parseShellCall } from "./actions.ts";
 import { AGENT_ID } from "./client.ts";
 import { parsePrompt } from "./prompts.ts";
 import { findLastPayload, isHeadlessTurn, parseThreadId, type RolloutHeader, readHeader } from "./rollouts/file.ts";
 
-const BOUNDARIES = new Map<string, Boundary["cause"]>([
-  ["Stop", "stop"],
-  ["Interrupt", "interrupt"],
-  ["PreCompact", "compaction"],
-  ["SessionEnd", "end"],
-]);
 const OWN_PREFIX = `mcp__${SERVER_NAME}__`;
 /** A patch that is given through the shell has an id like this, while the rollout has it under the shell call's. */
 const NESTED_CALL_ID = /^[0-9a-f]{8}-[0-9a-f-]{27}$/;

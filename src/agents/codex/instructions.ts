@@ -1,9 +1,11 @@
 // The instruction files that Codex loads by itself. When in doubt a text counts as not loaded: repeating a rule costs a
 // line, while leaving one out loses it.
+
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../lib/files.ts";
 import { withAncestors } from "../../lib/paths.ts";
+import { FILE_SEPARATOR } from "../conventions.ts";
 import { configFolder } from "./client.ts";
 
 /** Of each folder, Codex loads the first of these that exists. */
@@ -11,8 +13,6 @@ const NAMES = ["AGENTS.override.md", "AGENTS.md"];
 /** Codex cuts a project's files off here, taken together, unless `project_doc_max_bytes` says otherwise. */
 const PROJECT_BYTES = 32 * 1024;
 const MAX_FILE_BYTES = 1024 * 1024;
-/** A heading of its own keeps one file's last section from running on into the next file. */
-const SEPARATOR = "\n\n# File\n\n";
 
 /** The user's own file, and one for each folder from the repository's root down to the last of `folders`. */
 export function readInstructions(folders: string[]): string {
@@ -22,8 +22,8 @@ export function readInstructions(folders: string[]): string {
     .slice(0, Math.max(root, 0) + 1)
     .reverse()
     .flatMap(readFolder);
-  const loaded = Buffer.from(texts.join(SEPARATOR)).toString("utf8", 0, PROJECT_BYTES);
-  return [...readFolder(configFolder()), loaded].filter(Boolean).join(SEPARATOR);
+  const loaded = Buffer.from(texts.join(FILE_SEPARATOR)).toString("utf8", 0, PROJECT_BYTES);
+  return [...readFolder(configFolder()), loaded].filter(Boolean).join(FILE_SEPARATOR);
 }
 
 function readFolder(folder: string): string[] {

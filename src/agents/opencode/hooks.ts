@@ -1,19 +1,16 @@
 // The payloads that lcm's own plugin sends (see `plugin/index.ts`), as hook events.
-import type { Boundary, HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
+
+import type { HookContext, HookEvent, Reply } from "../../domain/hook-event.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Environment, Hooks } from "../agent.ts";
+import { BOUNDARIES } from "../conventions.ts";
 import { AGENT_ID } from "./client.ts";
 import { locateSession } from "./history/database.ts";
 import { isHeadlessPermission, parseUserTurn } from "./prompts.ts";
 import { parseToolCall } from "./tools.ts";
 
-const BOUNDARIES = new Map<string, Boundary["cause"]>([
-  ["Stop", "stop"],
-  ["PreCompact", "compaction"],
-  ["SessionEnd", "end"],
-]);
 const OWN_TOOL = /^mcp__lcm__(lcm_\w+)$/;
 
 export const hooks: Hooks = {

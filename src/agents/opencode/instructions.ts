@@ -1,5 +1,6 @@
 // The files that the client reads by itself: instructions, and the templates of custom commands. When in doubt an
 // instruction file counts as not loaded, since repeating a rule costs a line and leaving one out loses it.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -7,6 +8,7 @@ import { isFileError } from "../../lib/errors.ts";
 import { readText } from "../../lib/files.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { withAncestors } from "../../lib/paths.ts";
+import { FILE_SEPARATOR } from "../conventions.ts";
 import { configFolder } from "./client.ts";
 
 const MAX_BYTES = 256 * 1024;
@@ -33,8 +35,7 @@ export function readInstructions(folders: string[]): string {
       path.startsWith("~/") ? join(homedir(), path.slice(2)) : searched.map((folder) => resolve(folder, path)),
     );
   const files = [...userFiles.filter((file) => existsSync(file)).slice(0, 1), ...(projectFiles ?? []), ...listed];
-  // A heading of its own keeps one file's last section from running on into the next file.
-  return [...new Set(files)].map(readSmallFile).filter(Boolean).join("\n\n# File\n\n");
+  return [...new Set(files)].map(readSmallFile).filter(Boolean).join(FILE_SEPARATOR);
 }
 
 /** The templates of the custom commands that can be used in a folder. */

@@ -1,15 +1,15 @@
 // What a tool call did and how it ended, from the `state` that the client keeps for it.
+
 import { resolve } from "node:path";
 import type { Action, ActivityContext, Answer, FileOperation, Outcome, ToolCall } from "../../domain/activity.ts";
 import { SERVER_NAME } from "../../lib/installation.ts";
 import { asArray, asObject, asText, type JsonObject } from "../../lib/json.ts";
 import { isSensitivePath } from "../../lib/privacy/sensitive-paths.ts";
-import { parseMcpCall, parseOptions, parsePatch, SIGNALLED } from "../tool-input.ts";
+import { findCommittedBranch, parseMcpCall, parseOptions, parsePatch, SIGNALLED } from "../tool-input.ts";
 
 const FILE_TOOLS: string[] = ["read", "edit", "write", "glob", "grep"] satisfies FileOperation[];
 /** Any other name with an underscore is `<server>_<tool>`. */
 const BUILT_IN = /^(?:plan_exit|apply_patch|lsp_\w+|(?:list|read)_mcp_\w+)$/;
-const COMMIT_LINE = /^\[([^\s\]]{1,200}) (?:\(root-commit\) )?[0-9a-f]{7,40}\] /m;
 const FEEDBACK = "The user rejected permission to use this specific tool call with the following feedback: ";
 const REFUSAL = /^(?:The user (?:rejected|has specified a rule|dismissed)|lcm: )/;
 
@@ -61,7 +61,7 @@ function parseOtherAction(tool: string, state: JsonObject, server = tool.split("
   const input = asObject(state.input);
   const command = tool === "bash" && asText(input.command);
   if (command) {
-    const branch = command.includes("commit") ? COMMIT_LINE.exec(asText(state.output) ?? "")?.[1] : undefined;
+    const branch = command.includes("commit") ? findCommittedBranch(asText(state.output)) : undefined;
     return { type: "command", command, branch };
   }
   const skill = tool === "skill" && asText(input.name);

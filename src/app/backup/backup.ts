@@ -7,7 +7,7 @@ import { isAlive } from "../../lib/processes.ts";
 import type { Project } from "../../project/project.ts";
 import { BACKED_UP_NAME, type Entry, isBackup, pack, readLastFacts, STORE_ID } from "../../store/backup/backup-file.ts";
 import { everyProject } from "../import/open-project.ts";
-import { sweep } from "../import/sweep.ts";
+import { requireSwept } from "../import/sweep.ts";
 
 export interface Contents {
   memories: number;
@@ -29,8 +29,7 @@ export function backUp(home: Home, file: string): Contents & { stores: number } 
   function* listEntries(snapshot: string): Generator<Entry> {
     for (const project of everyProject(home)) {
       // The queue is not backed up, so what waits in it is learned first.
-      const [failure] = sweep([project]).failures;
-      if (failure) throw new LcmError(`No backup was written. ${failure}`);
+      requireSwept([project], "No backup was written. ");
       const { memories, messages } = countContents(project);
       total.stores++;
       total.memories += memories;

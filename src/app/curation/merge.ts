@@ -28,9 +28,9 @@ import type { Archive } from "../../store/archive/archive.ts";
 import { readFrames } from "../../store/archive/backup.ts";
 import { listForks, noteFork } from "../../store/archive/forks.ts";
 import { firstPlace } from "../../store/archive/passages.ts";
-import { PREDECESSOR, SummaryStore } from "../../store/archive/summaries.ts";
+import { PREDECESSOR } from "../../store/archive/summaries.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { sweep } from "../import/sweep.ts";
+import { requireSwept } from "../import/sweep.ts";
 import { listSessionIds, purge } from "./purge.ts";
 import { scrubOutdated } from "./scrub-outdated.ts";
 
@@ -74,8 +74,7 @@ export function mergeProjects(from: ProjectRecord, target: Project): void {
 export function copyStore(source: Project, target: Project, { redactsAgain = false } = {}): void {
   try {
     // Each reads its own transcripts first, which the other's pauses would hide.
-    const [failure] = sweep([source, target]).failures;
-    if (failure) throw new LcmError(failure);
+    requireSwept([source, target]);
     scrubOutdated(source, NO_DEADLINE);
     copySettings(source, target);
     copyPurges(target, source);
@@ -153,11 +152,10 @@ function copyAnnotations(from: Archive, to: Archive, { id, ref }: { id: string; 
   // Only in a complete copy do the places correspond.
   if (!session || session.messages !== from.session(id)?.messages) return;
   const shift = firstPlace(session.ref) - firstPlace(ref);
-  const summaries = new SummaryStore(to);
-  for (const summary of new SummaryStore(from).listAuthored(ref)) {
+  for (const summary of from.summaries.listAuthored(ref)) {
     const [first, last] = [summary.first + shift, summary.last + shift];
-    if (summary.author === PREDECESSOR || summaries.withPrefix(summary.id)[0]?.last === last)
-      summaries.save({ ...summary, session: session.ref, first, last, text: redact(summary.text) });
+    if (summary.author === PREDECESSOR || to.summaries.withPrefix(summary.id)[0]?.last === last)
+      to.summaries.save({ ...summary, session: session.ref, first, last, text: redact(summary.text) });
   }
   for (const { hash, place } of from.listErrors(ref)) to.noteErrors(id, [hash], place + shift);
 }

@@ -1,14 +1,13 @@
-import { findNodeAtOffset, type JSONPath } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
-import { findConfiguredPatterns, loadConfig } from "../../lib/config.ts";
+import { findNodeAtOffset } from "jsonc-parser";
+import { findConfiguredPatterns } from "../../lib/config.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
-import { makePrivateFolder, readText } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
-import { append, nodeAt, remove } from "../../lib/json-edits.ts";
+import { nodeAt, remove } from "../../lib/json-edits.ts";
 import { MAX_QUERY_CHARACTERS, requireText } from "../../lib/limits.ts";
 import { compilePattern } from "../../lib/privacy/compile-pattern.ts";
 import { appendPattern, asLine, deletePattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
 import type { Project } from "../../project/project.ts";
+import { addAt, editConfig, requireConfig } from "./config-file.ts";
 
 export type PatternScope = "project" | "global";
 
@@ -78,23 +77,7 @@ function described(pattern: string, scope: PatternScope): UserPattern {
 }
 
 function globalPatterns(home: Home): string[] {
-  const { config, unreadable } = loadConfig(home.config);
-  if (unreadable) throw new LcmError(`Mend this first: ${unreadable}`);
-  return config.security.sensitivePatterns;
-}
-
-export function editConfig(home: Home, edit: (text: string) => string): void {
-  const text = readText(home.config) ?? "";
-  makePrivateFolder(home.root);
-  // It keeps a symlink, as in a folder of dotfiles.
-  writeFileAtomic.sync(home.config, edit(nodeAt(text, []) ? text : `${text}\n{}\n`.trimStart()), { mode: 0o600 });
-}
-
-/** Adds an item to the list at `path`, or with `key` a property to the object, and makes what is missing of the way there. */
-export function addAt(text: string, path: JSONPath, value: unknown, key?: string): string {
-  const container = nodeAt(text, path);
-  if (container) return append(text, container, value, key);
-  return addAt(text, path.slice(0, -1), key === undefined ? [value] : { [key]: value }, String(path.at(-1)));
+  return requireConfig(home).security.sensitivePatterns;
 }
 
 function withoutPattern(text: string, pattern: string): string {

@@ -2,14 +2,13 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { eraseMessages } from "../../archive/maintain.ts";
-import { LcmError } from "../../lib/errors.ts";
 import { writeDurableFile } from "../../lib/files.ts";
 import type { Project } from "../../project/project.ts";
 import { addTombstones, notePruned } from "../../project/purges.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { isRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
 import { deleteEventsBefore } from "../../store/queue/retention.ts";
-import { sweep } from "../import/sweep.ts";
+import { requireSwept } from "../import/sweep.ts";
 import { listCopies } from "./purge.ts";
 
 /**
@@ -18,8 +17,7 @@ import { listCopies } from "./purge.ts";
  */
 export function pruneMessages(project: Project, before: number): { messages: number; notErased: string[] } {
   // What still waits in the queue is learned first.
-  const [failure] = sweep([project]).failures;
-  if (failure) throw new LcmError(failure);
+  requireSwept([project]);
   const { archive, files, sidecar } = project;
   project.transaction(() => notePruned(files.pruned, before - 1));
   const sessions = archive.sessions().filter(({ startedAt }) => startedAt < before);

@@ -3,19 +3,17 @@
 import type { Node } from "jsonc-parser";
 import type { Agent } from "../../agents/agent.ts";
 import { hasProvider, loadConfig } from "../../lib/config.ts";
-import { LcmError } from "../../lib/errors.ts";
 import { readText } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { nodeAt, replace } from "../../lib/json-edits.ts";
 import { describeModel } from "../../lib/llm.ts";
 import { grouped } from "../../lib/text.ts";
 import { noteSwitchedOn } from "../../reflect/schedule.ts";
-import { addAt, editConfig } from "./patterns.ts";
+import { addAt, editConfig, requireConfig } from "./config-file.ts";
 
 /** Returns what was done, or would be, in lines for the user. */
 export async function switchReflection(home: Home, agents: Agent[], isOn: boolean, dryRun = false): Promise<string[]> {
-  const { config, unreadable } = loadConfig(home.config);
-  if (unreadable) throw new LcmError(`Mend this first: ${unreadable}`);
+  const config = requireConfig(home);
   const lines: string[] = [];
   const verb = isOn ? ["Wrote", "Would write"] : ["Removed", "Would remove"];
   for (const agent of agents) {

@@ -60,7 +60,7 @@ function mirror(project: Project, agent: Agent, { cue, byKey }: Listing, expired
   return writeMemories(project, (writer) => {
     for (const source of gone) {
       // What the user has forgotten must not return with the file, and what they have made their own must not go with it.
-      const memory = find.get(writer.store.index.resolve(source.memory));
+      const memory = find.get(source.memory);
       if (facts.isErased(source.id) || memory?.origin === "user" || memory?.status === "forgotten") continue;
       writer.erase(source);
       ledger.remove(source.key);

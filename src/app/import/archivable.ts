@@ -1,6 +1,7 @@
 import type { Entry } from "../../agents/agent.ts";
 import { isOwnAction } from "../../capture/own-actions.ts";
 import type { Action } from "../../domain/activity.ts";
+import { changesFile } from "../../domain/activity.ts";
 import type { Message } from "../../domain/message.ts";
 import { redactAnswer } from "../../lib/privacy/answers.ts";
 import { maskCommand } from "../../lib/privacy/mask-command.ts";
@@ -26,7 +27,7 @@ export function markFailedEdits(entries: Entry[]): Entry[] {
     ),
   );
   for (const { message, action, callId, activity } of entries) {
-    if (message.role !== "tool" || action?.type !== "file" || !["edit", "write"].includes(action.operation)) continue;
+    if (message.role !== "tool" || action?.type !== "file" || !changesFile(action.operation)) continue;
     if (failed.has(action) || (!activity && callId && failed.has(callId))) message.action = "failed-edit";
   }
   return entries;

@@ -6,7 +6,7 @@ import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { connectModel, type Model, RequestRejected } from "../../lib/llm.ts";
 import type { Project } from "../../project/project.ts";
 import type { ArchivedSession } from "../../store/archive/archive.ts";
-import { type Summary, SummaryStore } from "../../store/archive/summaries.ts";
+import type { Summary } from "../../store/archive/summaries.ts";
 import { catchUpOnOthers, isOver } from "./catch-up.ts";
 
 const REQUESTS_AT_ONCE = 4;
@@ -45,9 +45,8 @@ export async function compact(projects: Iterable<Project>, { session, onProgress
     if (!project.exists) continue;
     try {
       const sessions = summariseLocally(project, session);
-      const store = new SummaryStore(project.archive);
       total.sessions += sessions.length;
-      for (const { ref } of sessions) total.summaries += store.count(ref);
+      for (const { ref } of sessions) total.summaries += project.archive.summaries.count(ref);
 
       const jobs = listJobs(project, sessions, true);
       // A provider that has only failed is not waited for again in each project.
@@ -92,8 +91,9 @@ interface Job {
 
 function listJobs(project: Project, sessions: ArchivedSession[], withDeclined: boolean): Job[] {
   if (!hasProvider(project.config.llm) || project.isPaused) return [];
-  const store = new SummaryStore(project.archive);
-  return sessions.flatMap((session) => store.local(session.ref, withDeclined).map((summary) => ({ summary, session })));
+  return sessions.flatMap((session) =>
+    project.archive.summaries.local(session.ref, withDeclined).map((summary) => ({ summary, session })),
+  );
 }
 
 /** Each summary is committed as it comes, so a run that stops loses nothing. It stops when a whole round fails. */

@@ -1,5 +1,6 @@
 import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
+import { LcmError } from "../../lib/errors.ts";
 import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { runUpkeep } from "../upkeep.ts";
@@ -38,4 +39,10 @@ export function sweep(projects: Iterable<Project>, expired: Deadline = NO_DEADLI
     }
   }
   return total;
+}
+
+/** Sweeps before work that must miss nothing, and throws if that fails. `lead` opens the error's message. */
+export function requireSwept(projects: Project[], lead = ""): void {
+  const [failure] = sweep(projects).failures;
+  if (failure) throw new LcmError(lead + failure);
 }

@@ -13,7 +13,6 @@ import { newId } from "../../store/memory/fact-log.ts";
 import { sessionsInSidecar } from "../../store/queue/retention.ts";
 import { PostgresError } from "../../store/sync/postgres.ts";
 import { type Remote, useRemote } from "../../store/sync/remote.ts";
-import { SyncLog } from "../../store/sync/sync-log.ts";
 import { findChannel, findPossibleMatches, type PossibleMatch } from "../../sync/channels.ts";
 import { type Device, type DeviceProject, fetchDevices, readLastSync, writeLastSync } from "../../sync/devices.ts";
 import { SyncKey } from "../../sync/key.ts";
@@ -161,7 +160,7 @@ export function applyErasures(project: Project, elsewhere: DeviceProject[] = [])
   for (const id of new Set(held)) if (purged.has(id)) purge(project, id);
 
   const { facts, db } = project.memories;
-  const log = new SyncLog(db);
+  const log = project.memories.syncLog;
   // Facts of a session that was purged here may have arrived since, from a device that did not know.
   for (const [id, to] of project.purges) {
     if (!facts.fromSession(id).some(({ at }) => at <= to)) continue;
@@ -180,12 +179,12 @@ function describeProject(
   { path, remote, rootCommit }: ProjectRecord,
   channel: string,
 ): DeviceProject {
-  const progress = new SyncLog(project.memories.db).measureProgress();
+  const progress = project.memories.syncLog.measureProgress();
   return { channel, path, remote, rootCommit, ...progress, purgedSessions: [...project.purges.keys()] };
 }
 
 function takeNewMatches(project: Project, matches: PossibleMatch[]): PossibleMatch[] {
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   const fresh = matches.filter(({ id }) => !log.getNote(`asked:${id}`));
   for (const { id } of fresh) log.setNote(`asked:${id}`, "yes");
   return fresh;

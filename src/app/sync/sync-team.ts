@@ -2,7 +2,6 @@ import { errorMessage } from "../../lib/errors.ts";
 import { oneLine } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import { describePostgresUrl, isLoginRefused, PostgresError } from "../../store/sync/postgres.ts";
-import { SyncLog } from "../../store/sync/sync-log.ts";
 import type { Share, TeamServer } from "../../store/sync/team-server.ts";
 import { receiveShares } from "../../sync/team/incoming.ts";
 import {
@@ -44,14 +43,14 @@ export async function syncTeam(project: Project, result: SyncResult): Promise<vo
       : errorMessage(error);
     result.problems.push(problem);
   }
-  new SyncLog(project.memories.db).setNote("team-problem", oneLine(problem));
+  project.memories.syncLog.setNote("team-problem", oneLine(problem));
 }
 
 /** Needs no network. Undefined unless the project has a team. */
 export function getTeamStatus(project: Project): TeamStatus | undefined {
   const membership = readMembership(project);
   if (!membership) return undefined;
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   return {
     server: describePostgresUrl(membership.url),
     name: membership.name,
@@ -67,7 +66,7 @@ async function exchangeShares(
   server: TeamServer,
   result: SyncResult,
 ): Promise<void> {
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   const role = new URL(url).username;
   const members = (await server.listMembers()).filter(({ name }) => MEMBER_NAME.test(name));
   log.setNote("team-members", JSON.stringify(members.flatMap(({ name, isActive }) => (isActive ? name : []))));

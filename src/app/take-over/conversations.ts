@@ -1,11 +1,11 @@
 import type { Conversation, OldDatabase, OldSummary } from "../../agents/lossless-claude/database.ts";
 import { guessSpeakers } from "../../agents/lossless-claude/speakers.ts";
-import { growSummaries } from "../../archive/grow.ts";
+import { summariseSession } from "../../archive/maintain.ts";
 import { ORIGINAL_AGENT } from "../../domain/activity.ts";
 import type { Message } from "../../domain/message.ts";
 import { fingerprint } from "../../lib/text.ts";
 import { countReplies, reachesBackTo } from "../../store/archive/inherited.ts";
-import { PREDECESSOR, type Summary, SummaryStore } from "../../store/archive/summaries.ts";
+import { PREDECESSOR, type Summary } from "../../store/archive/summaries.ts";
 import { archivable } from "../import/archivable.ts";
 import type { Inheritance } from "./inheritance.ts";
 
@@ -88,7 +88,7 @@ function hasTranscript({ project, inherited }: Inheritance, sessionId: string, o
 }
 
 function archiveMessages(inheritance: Inheritance, sessionId: string, messages: Message[]): void {
-  const { archive, config } = inheritance.project;
+  const { archive } = inheritance.project;
   const kept = messages.filter(({ at }) => !inheritance.isOffTheRecord(sessionId, at));
   if (kept.length === 0) return;
   if (!archive.session(sessionId)) {
@@ -96,9 +96,7 @@ function archiveMessages(inheritance: Inheritance, sessionId: string, messages: 
     archive.noteSession({ id: sessionId, worktree: inheritance.place.worktree });
   }
   for (const message of kept) archive.add(message);
-  archive.index();
-  const session = archive.session(sessionId);
-  if (session) growSummaries(archive, session, config.compaction.leafTokens);
+  summariseSession(inheritance.project, sessionId);
 }
 
 /** A session that moved between folders is in several of the predecessor's databases, with the same `seq`s. */
@@ -111,10 +109,9 @@ function takeOverSummaries(inheritance: Inheritance, old: OldDatabase, conversat
   const { archive, redact } = inheritance.project;
   const part = `summaries/${conversation.sessionId}/${conversation.ref}`;
   if (String(conversation.summaries) === (inheritance.mark(part) ?? "0")) return true;
-  const store = new SummaryStore(archive);
   for (const summary of old.summaries(conversation)) {
     const id = toSummaryId(summary.id);
-    if (store.withPrefix(id).length) continue;
+    if (archive.summaries.withPrefix(id).length) continue;
     const isSaved = inheritance.transaction(() => {
       const session = archive.session(conversation.sessionId);
       const sources = findSourceSpans(inheritance, old, conversation, summary);
@@ -122,7 +119,15 @@ function takeOverSummaries(inheritance: Inheritance, old: OldDatabase, conversat
       const span = sources.reduce(joinSpans);
       const depth = span.depth + 1;
       const kind = depth ? "condensed" : "leaf";
-      store.save({ ...span, id, session: session.ref, kind, depth, author: PREDECESSOR, text: redact(summary.text) });
+      archive.summaries.save({
+        ...span,
+        id,
+        session: session.ref,
+        kind,
+        depth,
+        author: PREDECESSOR,
+        text: redact(summary.text),
+      });
       return true;
     });
     if (isSaved && inheritance.expired()) return false;
@@ -139,7 +144,6 @@ function findSourceSpans(
   summary: OldSummary,
 ): Span[] {
   const { sessionId } = conversation;
-  const store = new SummaryStore(inheritance.project.archive);
   const isBarred = old.timesUnder(summary).some((at) => inheritance.isOffTheRecord(sessionId, at));
   if (isBarred) return [];
   const messages = summary.seqs.flatMap(
@@ -154,7 +158,7 @@ function findSourceSpans(
       startedAt: at,
       endedAt: at,
     })),
-    ...summary.children.flatMap((child) => store.withPrefix(toSummaryId(child))),
+    ...summary.children.flatMap((child) => inheritance.project.archive.summaries.withPrefix(toSummaryId(child))),
   ];
 }
 

@@ -47,9 +47,9 @@ export function loadSummaries(db: Database, refs: number[]): Candidate[] {
 }
 
 function lastMessageId(db: Database, after: number, before: number): string | undefined {
-  return db.column<string>(
+  return db.value<string>(
     `SELECT ${MESSAGE_ID_SQL} FROM passages WHERE place > ? AND place < ? AND key IS NOT NULL ORDER BY place DESC LIMIT 1`,
     after,
     before,
-  )[0];
+  );
 }

@@ -98,6 +98,6 @@ export class Collection {
 
   // One JSON array crosses into JavaScript several times faster than as many rows.
   private list<Item>(sql: string, ...values: SqlValue[]): Item[] {
-    return JSON.parse(this.db.column<string>(sql, ...this.bounds, ...values)[0] ?? "[]");
+    return JSON.parse(this.db.value<string>(sql, ...this.bounds, ...values) ?? "[]");
   }
 }

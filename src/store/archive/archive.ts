@@ -6,6 +6,7 @@ import type { Database } from "../database/database.ts";
 import { keyBetween, keysWithPrefix, MESSAGE_ID_SQL, storedKey } from "./message-id.ts";
 import { indexSession, rewritePassage, unindexSession } from "./passage-index.ts";
 import { firstPlace, lastPlace, ROLES, readPassages, sessionAt, splitPassages } from "./passages.ts";
+import { SummaryStore } from "./summaries.ts";
 
 export interface ArchivedMessage extends Omit<Message, "key" | "agent"> {
   /** `msg_…` */
@@ -48,6 +49,10 @@ export class Archive {
 
   /** `db` is for the other stores in this folder. */
   constructor(readonly db: Database) {}
+
+  get summaries(): SummaryStore {
+    return new SummaryStore(this);
+  }
 
   /** Stores a redacted message, unless it is there already or was purged. Call `index` before the transaction ends. */
   add(message: Message | Omit<ArchivedMessage, "place">): boolean {
@@ -118,7 +123,7 @@ export class Archive {
   }
 
   countBefore(time: number): number {
-    return this.db.column<number>("SELECT count(*) FROM passages WHERE key IS NOT NULL AND at < ?", time)[0] ?? 0;
+    return this.db.value<number>("SELECT count(*) FROM passages WHERE key IS NOT NULL AND at < ?", time) ?? 0;
   }
 
   /** The sessions with messages whose id starts with `prefix`, the last active first. */
@@ -142,7 +147,7 @@ export class Archive {
   }
 
   findSessionId(ref: number): string | undefined {
-    return this.db.column<string>("SELECT id FROM sessions WHERE ref = ?", ref)[0];
+    return this.db.value<string>("SELECT id FROM sessions WHERE ref = ?", ref);
   }
 
   /** A session's messages in order, read as they are needed; with `after`, those past that place. */
@@ -172,7 +177,7 @@ export class Archive {
 
   /** The place of the message with a key, if it is stored. */
   findPlace(key: string): number | undefined {
-    return this.db.column<number>(`SELECT place FROM passages WHERE ${keyBetween("?1", "?1")}`, storedKey(key))[0];
+    return this.db.value<number>(`SELECT place FROM passages WHERE ${keyBetween("?1", "?1")}`, storedKey(key));
   }
 
   /** The end of what the assistant said last in a session; "" when it has said nothing. */
@@ -180,7 +185,7 @@ export class Archive {
     const session = this.findRef(sessionId);
     if (session === undefined) return "";
     const sql = "SELECT text FROM passages WHERE place BETWEEN ? AND ? AND role = ? ORDER BY place DESC LIMIT 1";
-    return this.db.column<string>(sql, firstPlace(session), lastPlace(session), ROLES.indexOf("assistant"))[0] ?? "";
+    return this.db.value<string>(sql, firstPlace(session), lastPlace(session), ROLES.indexOf("assistant")) ?? "";
   }
 
   /** The message keeps its number of passages, because the places of those after it must not move. */
@@ -275,10 +280,11 @@ export class Archive {
     const { transactions } = this.db;
     if (this.end?.sessionId === sessionId && this.end.transactions === transactions) return this.end;
     const session = this.ensureRef(sessionId);
-    const [last = 0] = this.db.column<number>(
-      "SELECT place FROM passages WHERE place <= ? ORDER BY place DESC LIMIT 1",
-      lastPlace(session),
-    );
+    const last =
+      this.db.value<number>(
+        "SELECT place FROM passages WHERE place <= ? ORDER BY place DESC LIMIT 1",
+        lastPlace(session),
+      ) ?? 0;
     this.end = { sessionId, transactions, place: Math.max(firstPlace(session), last + 1) };
     return this.end;
   }

@@ -85,7 +85,7 @@ export class Backup {
   findMismatched(isThorough: boolean): { file: string; sessionId?: string }[] {
     const { archive } = this;
     const names = listFolder(archive.backupFolder);
-    const [count] = archive.db.column<number>("SELECT count(*) FROM sessions WHERE backup_bytes > 0");
+    const count = archive.db.value<number>("SELECT count(*) FROM sessions WHERE backup_bytes > 0");
     const checksAll = isThorough || count !== names.length;
     const sql = `${SELECT_PROGRESS} ORDER BY ended_at DESC LIMIT ?`;
     const rows = archive.db.all<Progress>(sql, checksAll ? -1 : RECENT_SESSIONS);

@@ -22,7 +22,7 @@ export class Cursors {
   constructor(private readonly db: Database) {}
 
   get(location: string): string | undefined {
-    return this.db.column<string>("SELECT cursor FROM cursors WHERE transcript = ?", fingerprint(location))[0];
+    return this.db.value<string>("SELECT cursor FROM cursors WHERE transcript = ?", fingerprint(location));
   }
 
   set(location: string, cursor: string): void {

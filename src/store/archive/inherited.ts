@@ -70,7 +70,7 @@ export class Inherited {
   }
 
   mark(part: string): string | undefined {
-    return this.archive.db.column<string>("SELECT mark FROM takeover_marks WHERE part = ?", part)[0];
+    return this.archive.db.value<string>("SELECT mark FROM takeover_marks WHERE part = ?", part);
   }
 
   setMark(part: string, mark: string): void {

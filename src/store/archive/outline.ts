@@ -1,4 +1,5 @@
 // Reads the ends of a session at a cost that does not grow with it, since the model's first request waits for this.
+import { changesFile } from "../../domain/activity.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import type { Archive, ArchivedSession } from "./archive.ts";
 import { firstPlace, lastPlace, PASSAGE_LENGTH, type Passage, ROLES, selectPassages } from "./passages.ts";
@@ -45,9 +46,7 @@ export function hasActivity({ db }: Archive, { ref }: ArchivedSession): boolean 
 export function listEdits({ db }: Archive, { first, last }: Places, containing = ""): TurnMessage[] {
   const clause = `WHERE place BETWEEN ? AND ? AND role = ${ROLES.indexOf("tool")} AND abandoned IS NULL
     AND coalesce(action, 'edit') IN ('edit', 'write') AND instr(lower(text), lower(?)) ORDER BY place`;
-  return selectPassages(db, clause, first, last, containing).filter(
-    ({ action }) => action === "edit" || action === "write",
-  );
+  return selectPassages(db, clause, first, last, containing).filter(({ action }) => changesFile(action));
 }
 
 /** The main agent's first turn and its last ones, within some places. */

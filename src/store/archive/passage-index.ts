@@ -50,7 +50,7 @@ function unindex(db: Database, from: number, to: number): void {
 }
 
 function indexedPassages(db: Database, session: number): number {
-  return db.column<number>("SELECT passages FROM sessions WHERE ref = ?", session)[0] ?? 0;
+  return db.value<number>("SELECT passages FROM sessions WHERE ref = ?", session) ?? 0;
 }
 
 // A session's places have no gaps, so a page is a range of them.

@@ -27,11 +27,12 @@ export interface Passage extends Omit<Message, "key" | "agent" | "sessionId"> {
 /** The passages that an SQL clause picks, such as `WHERE … ORDER BY place`. The caller joins and masks them. */
 export function selectPassages(db: Database, clause: string, ...values: (number | string)[]): Passage[] {
   // One JSON array crosses into JavaScript several times faster than as many rows.
-  const [json = "[]"] = db.column<string>(
-    `SELECT json_group_array(json_array(place, ${MESSAGE_ID_SQL}, at, role, text, action, agent_id, states_nothing, abandoned, interrupts))
+  const json =
+    db.value<string>(
+      `SELECT json_group_array(json_array(place, ${MESSAGE_ID_SQL}, at, role, text, action, agent_id, states_nothing, abandoned, interrupts))
      FROM (SELECT * FROM passages ${clause})`,
-    ...values,
-  );
+      ...values,
+    ) ?? "[]";
   type Row = [
     number,
     string | null,

@@ -40,7 +40,7 @@ export class SummaryStore {
     const { db } = this.archive;
     const values = [author, last, messages, startedAt, endedAt, text];
     // A statement that might roll itself back opens a savepoint, at which FTS5 writes a segment. Hence OR FAIL.
-    let [ref] = db.column<number>("SELECT ref FROM summaries WHERE id = ?", id);
+    let ref = db.value<number>("SELECT ref FROM summaries WHERE id = ?", id);
     if (ref === undefined) {
       ref = db.run(
         `INSERT OR FAIL INTO summaries (author, last_place, messages, started_at, ended_at, text, id, session, kind, depth, first_place)
@@ -121,7 +121,7 @@ export class SummaryStore {
   }
 
   count(session: number): number {
-    return this.archive.db.column<number>("SELECT count(*) FROM summaries WHERE session = ?", session)[0] ?? 0;
+    return this.archive.db.value<number>("SELECT count(*) FROM summaries WHERE session = ?", session) ?? 0;
   }
 
   /** The summaries at a depth that cover a place, the client's included. */
@@ -135,7 +135,7 @@ export class SummaryStore {
   /** The place of the client's latest summary in a session. */
   lastCompaction(session: number): number | undefined {
     const sql = "SELECT max(last_place) FROM summaries WHERE session = ? AND depth = 1 AND kind = 'compaction'";
-    return this.archive.db.column<number | null>(sql, session)[0] ?? undefined;
+    return this.archive.db.value<number>(sql, session);
   }
 
   /** The summaries of a session that no model has written, the lowest first. */

@@ -1,3 +1,4 @@
+import { changesFile } from "../../domain/activity.ts";
 import type { Passage } from "./passages.ts";
 
 export type TurnMessage = Omit<Passage, "id" | "at">;
@@ -69,7 +70,7 @@ export function groupTurns(messages: TurnMessage[]): Turn[] {
       turn.state = "replied";
       awaitedAnswers = 0;
     } else if (role === "tool" && action !== "user-command") {
-      if ((action === "edit" || action === "write") && text.length <= LONGEST_PATH) turn.edits.push(text);
+      if (changesFile(action) && text.length <= LONGEST_PATH) turn.edits.push(text);
       turn.state = "working";
       awaitedAnswers += Number(action === "question");
     } else if (message.isInterruption) {

@@ -86,11 +86,11 @@ function readBackup<T>(file: string, work: (manifest: Manifest, read: (part: num
   if (!isBackup(file)) throw refuseRestore(file, "it is not a file that `lcm backup` wrote");
   const db = new Database(file, undefined, "snapshot");
   const read = (id: number): Buffer =>
-    inflateSync(db.column<Uint8Array>("SELECT data FROM parts WHERE id = ?", id)[0] ?? "", {
+    inflateSync(db.value<Uint8Array>("SELECT data FROM parts WHERE id = ?", id) ?? "", {
       maxOutputLength: PART_BYTES,
     });
   try {
-    if (db.column("PRAGMA user_version")[0] !== VERSION)
+    if (db.value("PRAGMA user_version") !== VERSION)
       throw refuseRestore(file, "a newer lcm wrote it. Upgrade lcm first");
     return work(manifestSchema.parse(JSON.parse(read(0).toString())), read);
   } catch (error) {

@@ -67,6 +67,11 @@ export class Database {
     );
   }
 
+  /** The first value of `column`. A null counts as none. */
+  value<Value>(sql: string, ...values: SqlValue[]): Value | undefined {
+    return this.column<Value | null>(sql, ...values)[0] ?? undefined;
+  }
+
   /** Lets `work` read text as it is stored, which it needs in order to erase or re-index it. */
   unmasked<T>(work: () => T): T {
     const { currentMask } = this;
@@ -126,7 +131,7 @@ export class Database {
   /** The version of its schema; 0 before the first migration. One above `latest` is a fault. */
   version(latest: number): number {
     if (!this.get("SELECT 1 FROM sqlite_schema WHERE name = 'schema_version'")) return 0;
-    const version = this.column<number | null>("SELECT max(version) FROM schema_version")[0] ?? 0;
+    const version = this.value<number>("SELECT max(version) FROM schema_version") ?? 0;
     if (version <= latest) return version;
     throw this.noted(new DatabaseFault(this.file, "newer", `format ${version}; this lcm reads up to ${latest}`));
   }

@@ -51,7 +51,7 @@ function checkAndRead<T>(
   try {
     const version = db.version(latestVersion);
     if (isQuick) return read(db, version);
-    const [finding] = db.column<string>("PRAGMA quick_check(1)");
+    const finding = db.value<string>("PRAGMA quick_check(1)");
     if (finding !== "ok") throw db.damaged(String(finding).split("\n").at(-1) ?? "");
     if (isInUse) db.transaction(() => {});
     return read(db, version);

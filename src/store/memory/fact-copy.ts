@@ -16,7 +16,7 @@ export class FactCopy {
   ) {}
 
   isInStep(): boolean {
-    return this.db.column<number>("SELECT copy_bytes FROM memory_state")[0] === this.size();
+    return this.db.value<number>("SELECT copy_bytes FROM memory_state") === this.size();
   }
 
   append(facts: Fact[]): void {

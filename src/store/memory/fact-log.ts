@@ -71,7 +71,7 @@ export class FactLog {
 
   /** The id of the latest source. It stays in the log for good, through a purge or a merge too. */
   lastSaid(): string | undefined {
-    return this.db.column<string>("SELECT id FROM facts WHERE +type = 'said' ORDER BY seq DESC LIMIT 1")[0];
+    return this.db.value<string>("SELECT id FROM facts WHERE +type = 'said' ORDER BY seq DESC LIMIT 1");
   }
 
   isErased(id: string): boolean {
@@ -93,7 +93,7 @@ export class FactLog {
   /** When a memory was first said or seen, leaving out the event with `exceptKey`. */
   firstSaidAt(id: string, exceptKey = ""): number | undefined {
     const sql = `SELECT min(at) FROM facts WHERE memory IN ${IDS} AND outcome IS NULL AND session NOTNULL AND key != ?2`;
-    return this.db.column<number | null>(sql, id, exceptKey)[0] ?? undefined;
+    return this.db.value<number>(sql, id, exceptKey);
   }
 
   /** Much quicker than `about`, for a memory with many sources. A ruling has neither outcome nor key. */
@@ -121,13 +121,13 @@ export class FactLog {
 
   outcomes(id: string): Record<MemoryOutcome, number> {
     const sql = `SELECT count(DISTINCT key) FROM facts WHERE memory IN ${IDS} AND outcome = ?2`;
-    const counts = OUTCOMES.map((outcome) => [outcome, this.db.column<number>(sql, id, outcome)[0]]);
+    const counts = OUTCOMES.map((outcome) => [outcome, this.db.value<number>(sql, id, outcome)]);
     return Object.fromEntries(counts);
   }
 
   /** The whole log exactly as stored, in the order of arrival, a page at a time. Facts that are added meanwhile are left out. */
   *pages(size = 1000): Generator<Fact[]> {
-    const last = this.db.column<number | null>("SELECT max(seq) FROM facts")[0] ?? 0;
+    const last = this.db.value<number>("SELECT max(seq) FROM facts") ?? 0;
     for (let after = 0; after < last; after += size) {
       yield this.select("seq > ? AND seq <= ? ORDER BY seq", after, Math.min(after + size, last));
     }
@@ -137,7 +137,7 @@ export class FactLog {
   private tick(at: number | undefined): number {
     const now = Date.now();
     if (at !== undefined && at < now - RECENT_MS) return at;
-    const latest = this.db.column<number | null>("SELECT max(clock) FROM facts WHERE outcome IS NULL")[0] ?? 0;
+    const latest = this.db.value<number>("SELECT max(clock) FROM facts WHERE outcome IS NULL") ?? 0;
     const isTimeSound = at !== undefined && at <= now && latest <= now + DRIFT_MS;
     return isTimeSound ? at : Math.max(now, latest + 1);
   }

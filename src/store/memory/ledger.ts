@@ -3,7 +3,7 @@ import type { Database } from "../database/database.ts";
 /** A key in hexadecimal, as lcm makes them, is stored as its bytes. */
 const KEY = "coalesce(unhex(?1), ?1)";
 
-/** Which events of tier 1 and 2 have been promoted. It is never pruned, so one counts once however late it comes again. */
+/** Keys of work that has been done and must not be done twice, each with an optional value. It is never pruned. */
 export class Ledger {
   constructor(private readonly db: Database) {}
 
@@ -20,13 +20,13 @@ export class Ledger {
     this.db.run(`DELETE FROM promoted_keys WHERE key = ${KEY}`, key);
   }
 
-  /** The verdict last recorded for a failure; "" if there is none. */
-  verdict(key: string): string {
-    return this.db.column<string | null>(`SELECT verdict FROM promoted_keys WHERE key = ${KEY}`, key)[0] ?? "";
+  /** "" if the key has no value. */
+  getValue(key: string): string {
+    return this.db.value<string>(`SELECT verdict FROM promoted_keys WHERE key = ${KEY}`, key) ?? "";
   }
 
-  setVerdict(key: string, verdict: string): void {
-    this.db.run(`REPLACE INTO promoted_keys VALUES (${KEY}, ?2)`, key, verdict);
+  setValue(key: string, value: string): void {
+    this.db.run(`REPLACE INTO promoted_keys VALUES (${KEY}, ?2)`, key, value);
   }
 
   /** Counts a prompt in a session without a terminal, and returns how many there have been. */
@@ -44,6 +44,6 @@ export class Ledger {
   }
 
   private headlessPrompts(sessionId: string): number {
-    return this.db.column<number>("SELECT prompts FROM headless_sessions WHERE session_id = ?", sessionId)[0] ?? 0;
+    return this.db.value<number>("SELECT prompts FROM headless_sessions WHERE session_id = ?", sessionId) ?? 0;
   }
 }

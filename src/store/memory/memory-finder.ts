@@ -68,12 +68,12 @@ export class MemoryFinder {
   /** What `all` would give, from the index alone. Far down a list, that saves reading every memory before it. */
   listRefs(filter: MemoryFilter & { limit: number; offset: number }): [ref: number, lastAt: number][] {
     const { sql, values } = buildConditions(filter);
-    const [rows = "[]"] = this.db.column<string>(
+    const rows = this.db.value<string>(
       `SELECT json_group_array(json_array(ref, last_at))
        FROM (SELECT ref, last_at FROM ${chooseTable(filter)} WHERE ${sql} ${LATEST_FIRST})`,
       ...[...values, filter.limit, filter.offset],
     );
-    return JSON.parse(rows);
+    return JSON.parse(rows ?? "[]");
   }
 
   byRef(ref: number): Memory | undefined {
@@ -99,22 +99,17 @@ export class MemoryFinder {
 
   count(filter: MemoryFilter = {}): number {
     const { sql, values } = buildConditions(filter);
-    return this.db.column<number>(`SELECT count(*) FROM ${chooseTable(filter)} WHERE ${sql}`, ...values)[0] ?? 0;
+    return this.db.value<number>(`SELECT count(*) FROM ${chooseTable(filter)} WHERE ${sql}`, ...values) ?? 0;
   }
 
-  /** Those that hold any of the terms, the best by BM25 first. */
-  matching(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
-    return terms.length ? this.indexed(matchAny(terms), "bm25(memory_index), confidence DESC", filter) : [];
-  }
-
-  /** Like `matching`, for a search that is still being typed: the last term may be the start of a word. */
+  /** The best matches by BM25, for a search that is still being typed: the last term may be the start of a word. */
   matchingSoFar(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
     if (terms.length === 0) return [];
     const expression = `${matchAny(terms)} OR ${matchPhrase(terms.slice(-1), true)}`;
     return this.indexed(expression, "bm25(memory_index), confidence DESC", filter);
   }
 
-  /** Like `matching`, at a cost that does not grow with the store: only the rarest terms choose what is ranked. */
+  /** The best matches by BM25, at a cost that does not grow with the store: only the rarest terms choose what is ranked. */
   near(terms: string[], filter: MemoryFilter & { limit: number }): Memory[] {
     const counted = terms
       .slice(0, MAX_NEAR_TERMS)
@@ -151,11 +146,11 @@ export class MemoryFinder {
   /** Those whose text passes a test, the last confirmed first. Only they are read in full. */
   passing(test: (text: string) => boolean, filter: MemoryFilter & { limit: number }): Memory[] {
     const { sql, values } = buildConditions(filter);
-    const [texts = "[]"] = this.db.column<string>(
+    const texts = this.db.value<string>(
       `SELECT json_group_array(json_array(ref, text)) FROM memories NOT INDEXED WHERE ${sql}`,
       ...values,
     );
-    const refs = (JSON.parse(texts) as [number, string][]).filter(([, text]) => test(text)).map(([ref]) => ref);
+    const refs = (JSON.parse(texts ?? "[]") as [number, string][]).filter(([, text]) => test(text)).map(([ref]) => ref);
     return this.select(
       "memories WHERE ref IN (SELECT value FROM json_each(?)) ORDER BY last_at DESC, ref DESC LIMIT ?",
       JSON.stringify(refs),
@@ -178,7 +173,7 @@ export class MemoryFinder {
 
   /** How many there have ever been, which costs no counting. */
   everStored(): number {
-    return this.db.column<number | null>("SELECT max(ref) FROM memories")[0] ?? 0;
+    return this.db.value<number>("SELECT max(ref) FROM memories") ?? 0;
   }
 
   /** Those filed under a cue, whatever their status; the last added first. */
@@ -246,7 +241,7 @@ export class MemoryFinder {
   private countHolders(term: string): number {
     if (this.commonTerms.has(term)) return MAX_RANKED;
     const sql = `SELECT count(*) FROM (SELECT 1 FROM memory_index WHERE memory_index MATCH ? LIMIT ${MAX_RANKED})`;
-    const [holders = 0] = this.db.column<number>(sql, matchAny([term]));
+    const holders = this.db.value<number>(sql, matchAny([term])) ?? 0;
     if (holders === MAX_RANKED) this.commonTerms.add(term);
     return holders;
   }

@@ -50,7 +50,7 @@ export class MemoryIndex {
 
   /** The id that a memory goes by, which differs from its own once it has been merged into another. */
   resolve(id: string): string {
-    return this.db.column<string>("SELECT merged_into FROM merged WHERE id = ?", id)[0] ?? id;
+    return this.db.value<string>("SELECT merged_into FROM merged WHERE id = ?", id) ?? id;
   }
 
   /** Joins two memories under the smaller id, so that the result does not depend on the order of merging. */
@@ -84,7 +84,7 @@ export class MemoryIndex {
   }
 
   private findRef(id: string): number | undefined {
-    return this.db.column<number>("SELECT ref FROM memories WHERE id = ?", id)[0];
+    return this.db.value<number>("SELECT ref FROM memories WHERE id = ?", id);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from "../database/database.ts";
+import { SyncLog } from "../sync/sync-log.ts";
 import { FactCopy } from "./fact-copy.ts";
 import { FactLog } from "./fact-log.ts";
 import { Ledger } from "./ledger.ts";
@@ -25,5 +26,9 @@ export class MemoryStore {
     this.find = new MemoryFinder(db);
     this.usage = new Usage(db);
     this.ledger = new Ledger(db);
+  }
+
+  get syncLog(): SyncLog {
+    return new SyncLog(this.db);
   }
 }

@@ -3,14 +3,14 @@ import { memoize } from "../../lib/memoize.ts";
 import type { Database } from "../database/database.ts";
 
 /** A session used the file, tool or skill that a cue names. */
-export interface CueUse {
+interface CueUse {
   cue: string;
   sessionId: string;
   at: number;
 }
 
 /**
- * Which sessions used which files, tools and skills (tier 3). That only raises the confidence of memories that name
+ * Which sessions used which files, tools and skills (priority 3). That only raises the confidence of memories that name
  * them, and there is a row for most tool calls, so it is kept as a local tally and not as facts.
  */
 export class Usage {
@@ -42,7 +42,7 @@ export class Usage {
     if (cues.length === 0) return 0;
     const sql = `SELECT count(*) FROM (SELECT DISTINCT session FROM json_each(?)
       CROSS JOIN touches ON cue = unhex(value) WHERE at >= ? LIMIT ?)`;
-    return this.db.column<number>(sql, JSON.stringify(cues.map(hashCue)), since, most)[0] ?? 0;
+    return this.db.value<number>(sql, JSON.stringify(cues.map(hashCue)), since, most) ?? 0;
   }
 
   sessions(): string[] {
@@ -51,7 +51,7 @@ export class Usage {
 
   /** Erases what a session used, and returns the ids of the memories that it had raised. */
   purge(sessionId: string): string[] {
-    const [session] = this.db.column<number>("DELETE FROM touching_sessions WHERE id = ? RETURNING session", sessionId);
+    const session = this.db.value<number>("DELETE FROM touching_sessions WHERE id = ? RETURNING session", sessionId);
     const raised = this.db.column<string>(
       `SELECT DISTINCT id FROM touches CROSS JOIN cues ON cues.cue = lower(hex(touches.cue))
        CROSS JOIN memories ON ref = memory WHERE session = ?`,
@@ -66,7 +66,7 @@ export class Usage {
   }
 
   private sessionNumber(id: string): number {
-    const [known] = this.db.column<number>("SELECT session FROM touching_sessions WHERE id = ?", id);
+    const known = this.db.value<number>("SELECT session FROM touching_sessions WHERE id = ?", id);
     return known ?? this.db.run("INSERT INTO touching_sessions (id) VALUES (?)", id).lastInsertRowid;
   }
 }

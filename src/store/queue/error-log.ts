@@ -31,7 +31,7 @@ export class ErrorLog {
   }
 
   count(): number {
-    return this.db.column<number>(`SELECT count(*) ${RECENT_ERRORS}`, cutoff())[0] ?? 0;
+    return this.db.value<number>(`SELECT count(*) ${RECENT_ERRORS}`, cutoff()) ?? 0;
   }
 
   latest(limit: number): LoggedError[] {

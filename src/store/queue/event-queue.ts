@@ -86,11 +86,11 @@ export class EventQueue {
 
   /** The id of the event that was queued last. It stays the same until another call arrives. */
   lastId(): number {
-    return this.db.column<number | null>("SELECT max(event_id) FROM events")[0] ?? 0;
+    return this.db.value<number>("SELECT max(event_id) FROM events") ?? 0;
   }
 
   lastCallAt(lane: string): number | undefined {
-    return this.db.column<number | null>("SELECT max(happened_at) FROM events WHERE lane = ?", lane)[0] ?? undefined;
+    return this.db.value<number>("SELECT max(happened_at) FROM events WHERE lane = ?", lane);
   }
 
   /** The calls of a lane that failed between two times, or within so many calls before and after. In order. */

@@ -49,7 +49,7 @@ export class SessionLog {
 
   /** When a hook last reported a session. */
   lastSeenAt(): number | undefined {
-    return this.db.column<number | null>("SELECT max(seen_at) FROM sessions")[0] ?? undefined;
+    return this.db.value<number>("SELECT max(seen_at) FROM sessions");
   }
 
   markRead({ id, seenAt }: LiveSession): void {

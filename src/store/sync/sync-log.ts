@@ -6,7 +6,7 @@ import type { Database } from "../database/database.ts";
 const IS_OWN = `author NOT LIKE '${MEMBER}%'`;
 
 /** An encrypted file of facts on the remote. */
-export interface Segment {
+interface Segment {
   name: string;
   /** How many facts it holds. */
   size: number;
@@ -86,7 +86,7 @@ export class SyncLog {
 
   /** Outcomes are left out, because two devices may each have counted the same one. */
   measureProgress(): Progress {
-    const [facts = 0] = this.db.column<number>(`SELECT count(*) FROM facts WHERE outcome IS NULL AND ${IS_OWN}`);
+    const facts = this.db.value<number>(`SELECT count(*) FROM facts WHERE outcome IS NULL AND ${IS_OWN}`) ?? 0;
     const erased = this.db.column<string>(
       `SELECT DISTINCT target FROM facts WHERE target NOTNULL AND type = 'erased' AND ${IS_OWN} ORDER BY target`,
     );
@@ -100,12 +100,12 @@ export class SyncLog {
 
   countNotes(prefix: string): number {
     const sql = "SELECT count(*) FROM sync_notes WHERE name >= ?1 AND name < ?1 || char(0x10ffff)";
-    return this.db.column<number>(sql, prefix)[0] ?? 0;
+    return this.db.value<number>(sql, prefix) ?? 0;
   }
 
   /** Notes are what else sync must remember about a store. They hold no memory's words. */
   getNote(name: string): string | undefined {
-    return this.db.column<string>("SELECT value FROM sync_notes WHERE name = ?", name)[0];
+    return this.db.value<string>("SELECT value FROM sync_notes WHERE name = ?", name);
   }
 
   setNote(name: string, value: string): void {

@@ -13,7 +13,6 @@ import { isRooted } from "../../lib/paths.ts";
 import { fingerprint, oneLine, printable } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import { newId } from "../../store/memory/fact-log.ts";
-import { SyncLog } from "../../store/sync/sync-log.ts";
 import { MAX_SHARES, type Member, type Share } from "../../store/sync/team-server.ts";
 import { HAS_TRACES } from "../segments.ts";
 import { SHAREABLE_KINDS } from "./outgoing.ts";
@@ -30,7 +29,7 @@ const wordsSchema = z.object({
 
 /** Applies the shares of a member that are later than those seen before. Returns how many that were. */
 export function receiveShares(project: Project, member: Member, shares: Share[]): number {
-  const log = new SyncLog(project.memories.db);
+  const log = project.memories.syncLog;
   const prefix = `share:${member.role}:`;
   let room = MAX_SHARES - log.countNotes(prefix);
   const arrivals = shares.flatMap((share): Arrival[] => {
@@ -69,7 +68,7 @@ interface Arrival {
 /** Each wording is a memory of its own, so a confirmation never carries over to words that the user has not seen. */
 function replaceShare(project: Project, writer: MemoryWriter, arrival: Arrival): boolean {
   const { name, key, body } = arrival;
-  const { facts, find, db } = writer.store;
+  const { facts, find } = writer.store;
   const held = facts.fromEvent(key);
   if (JSON.stringify(held[0]?.content.body) === JSON.stringify(body)) return false;
   for (const { id, memory } of held) {
@@ -86,7 +85,7 @@ function replaceShare(project: Project, writer: MemoryWriter, arrival: Arrival):
         : `took back memory ${shortId(memory)}.`;
       project.notify(`${name} ${what}`);
     }
-    new SyncLog(db).setNote(HAS_TRACES, "yes");
+    project.memories.syncLog.setNote(HAS_TRACES, "yes");
     writer.add({ ...facts.stamp({ type: "erased", memory, target: id }), author: MEMBER + name });
     writer.derive(memory);
   }

@@ -1,13 +1,13 @@
 // What the user shares. Sharing is a ruling, and the server is given each shared memory's current wording and nothing else.
+
 import { getTeammate, type Ruled } from "../../domain/fact.ts";
-import { type Kind, type Memory, renderBody, shortId } from "../../domain/memory.ts";
+import { getFolder, type Kind, type Memory, renderBody, shortId } from "../../domain/memory.ts";
 import { findConflicts, writeMemories } from "../../learn/writer.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 import { clip, grouped, printable } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import { SyncLog } from "../../store/sync/sync-log.ts";
 import { MAX_SHARES, type Share } from "../../store/sync/team-server.ts";
 import { readMembership, requireMembership } from "./membership.ts";
 
@@ -21,10 +21,7 @@ export function setShared(project: Project, items: Recalled[], ruling: "share" |
     const obstacle = item.store.id !== project.id ? "it is not this project's own" : findObstacle(item, ruling);
     if (obstacle) throw new LcmError(`Memory ${shortId(item.memory.id)} cannot be ${ruling}d: ${obstacle}.`);
   }
-  const ids = new Set([
-    ...new SyncLog(project.memories.db).listEverShared(team),
-    ...items.map(({ memory }) => memory.id),
-  ]);
+  const ids = new Set([...project.memories.syncLog.listEverShared(team), ...items.map(({ memory }) => memory.id)]);
   if (ruling === "share" && ids.size > MAX_SHARES) {
     throw new LcmError(`A member can share at most ${grouped(MAX_SHARES)} memories with a team. Share fewer.`);
   }
@@ -44,8 +41,8 @@ export function suggestShares(project: Project): Recalled[] {
 
 /** What the server should hold. A memory that was unshared, forgotten, superseded or purged has no text. */
 export function listOwnShares(project: Project, team: string): Share[] {
-  const { facts, find, index, db } = project.memories;
-  return new SyncLog(db).listEverShared(team).map((id) => {
+  const { facts, find, index } = project.memories;
+  return project.memories.syncLog.listEverShared(team).map((id) => {
     const memory = find.get(id);
     const current = index.resolve(id);
     // This grows with every fact that bears on the memory, so the better informed of the user's machines prevails.
@@ -61,7 +58,7 @@ export function listOwnShares(project: Project, team: string): Share[] {
 
 function describeForTeam(project: Project, { kind, body }: Memory): Pick<Share, "kind" | "text" | "folder"> {
   const text = clip(project.redact(printable(renderBody(body))), MAX_NOTE_CHARACTERS);
-  return { kind, text, folder: ("folder" in body && body.folder) || null };
+  return { kind, text, folder: getFolder(body) || null };
 }
 
 function findLastDecision(project: Project, id: string, team: string): Ruled | undefined {

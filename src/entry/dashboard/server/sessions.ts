@@ -12,7 +12,6 @@ import { searchArchive } from "../../../search/messages.ts";
 import { reportSession } from "../../../search/sessions.ts";
 import type { ArchivedMessage, ArchivedSession } from "../../../store/archive/archive.ts";
 import { hasActivity } from "../../../store/archive/outline.ts";
-import { SummaryStore } from "../../../store/archive/summaries.ts";
 import { marker, markQuote } from "./marked.ts";
 import { mergeLists, operation, pageNumber, paginate, type Range, searchWords } from "./operation.ts";
 import { getPageId } from "./projects.ts";
@@ -66,7 +65,7 @@ export const SESSION_OPERATIONS = {
       const session = project.exists ? project.archive.session(id) : undefined;
       if (!session) throw new LcmError("This session is not in the archive. It was purged, or has yet to be read.");
       const messages = [...project.archive.messages(session.id)];
-      const summaries = new SummaryStore(project.archive);
+      const summaries = project.archive.summaries;
       // A session that is still running may have no summary yet.
       const [summary = summaries.root(session.ref)] = hit?.startsWith("sum_") ? summaries.withPrefix(hit) : [];
       const source = memory ? findSource(project, memory, saidAt, messages) : undefined;

@@ -8,7 +8,7 @@ import { MarkedText } from "../parts/marked-text.tsx";
 import { Row } from "../parts/rows.tsx";
 import { linkTo, linkToMemory, route } from "../route.ts";
 
-export type ListedMemory = Output<"overview">["lately"][number];
+type ListedMemory = Output<"overview">["lately"][number];
 
 /** Ten kinds are too many colours to tell apart. */
 const FAMILY_OF: Record<Kind, string> = {
