@@ -10,12 +10,12 @@ import { HookRunner } from "../src/app/hooks/hook-runner.ts";
 import { previewStart } from "../src/app/hooks/preview.ts";
 import type { PlannedTranscript } from "../src/app/import/groups.ts";
 import { importTranscripts, planImport } from "../src/app/import/import.ts";
-import { openProject } from "../src/app/import/open-project.ts";
 import { type Activity, findActions } from "../src/domain/activity.ts";
 import type { HookEvent } from "../src/domain/hook-event.ts";
 import { DAY_MS, formatDay } from "../src/lib/clock.ts";
 import { Home } from "../src/lib/home.ts";
 import { clip, oneLine } from "../src/lib/text.ts";
+import { openProject } from "../src/project/open.ts";
 
 const MAX_FILE_BYTES = 90_000;
 const MAX_CONVERSATION_BYTES = 40_000;

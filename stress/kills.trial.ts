@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { DEFAULT_AGENT } from "../src/agents/index.ts";
 import { HookRunner } from "../src/app/hooks/hook-runner.ts";
 import { Home } from "../src/lib/home.ts";
-import { SIDECAR_MIGRATIONS } from "../src/store/queue/schema.ts";
+import { SIDECAR_MIGRATIONS } from "../src/store/sidecar/schema.ts";
 import { finished, recordedSession } from "../test/recovery/support.ts";
 import { session } from "../test/support/payloads.ts";
 import { sandbox } from "../test/support/sandbox.ts";

@@ -92,7 +92,7 @@ const MAY_NAME_AGENTS = {
   "rules/": "users address their agent and its files by name",
   "domain/activity.ts": "data from before lcm recorded an agent is Claude Code's",
   "store/archive/schema.ts": "the first format stored Claude Code's tool names",
-  "fixes/lesson.ts": "Bash is also the name of a shell",
+  "fixes/wording.ts": "Bash is also the name of a shell",
   "fixes/guards.ts": "any agent may tamper with any other's settings",
   "lib/privacy/": "any agent may read any other's credentials",
   "lib/paths.ts": "any agent may work in the worktrees that another has made",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { readEveryProject } from "../../src/app/import/open-project.ts";
 import { Home } from "../../src/lib/home.ts";
+import { readEveryProject } from "../../src/project/open.ts";
 import { type Measure, megabytes, type Row, ratioRow } from "../measure.ts";
 import { LAUNCHER, REPOSITORY, Scratch } from "../rig/scratch.ts";
 import { copyTranscripts } from "../world/copies.ts";

@@ -15,8 +15,8 @@ import {
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { openProject } from "../../src/app/import/open-project.ts";
 import { Home } from "../../src/lib/home.ts";
+import { openProject } from "../../src/project/open.ts";
 import type { Project } from "../../src/project/project.ts";
 
 /** The benchmark runs from its bundle, in dist/bench/. */

@@ -7,7 +7,7 @@ import { storeNote } from "../../src/learn/note.ts";
 import { INDEX_VERSION } from "../../src/learn/rebuild.ts";
 import { REDACTION_VERSION } from "../../src/lib/privacy/redact.ts";
 import { MAIN_MIGRATIONS } from "../../src/project/main-schema.ts";
-import { SIDECAR_MIGRATIONS } from "../../src/store/queue/schema.ts";
+import { SIDECAR_MIGRATIONS } from "../../src/store/sidecar/schema.ts";
 import type { Size } from "../measure.ts";
 import { Scratch } from "../rig/scratch.ts";
 import { cached } from "./cache.ts";

@@ -8,8 +8,8 @@ import type { Action, Outcome } from "../domain/activity.ts";
 import type { HookContext, HookEvent } from "../domain/hook-event.ts";
 import type { Memory } from "../domain/memory.ts";
 import { Home } from "../lib/home.ts";
+import { openProject } from "../project/open.ts";
 import { HookRunner } from "./hooks/hook-runner.ts";
-import { openProject } from "./import/open-project.ts";
 
 type MakeEvent = (context: HookContext) => HookEvent;
 

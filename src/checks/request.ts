@@ -5,7 +5,7 @@ import { ownLines } from "../rules/reader/own-words.ts";
 import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
 import { listRequestCues } from "./cues.ts";
 import { ANY_ACTION, type Matcher } from "./matcher.ts";
-import { findOrders } from "./orders.ts";
+import { findOrders } from "./requested-actions.ts";
 import type { Order } from "./wording.ts";
 
 /** A request is at the start or the end of a long prompt; the middle is what it is about. */

@@ -2,16 +2,16 @@
 
 import type { Event, Observed } from "../domain/event.ts";
 import type { Body } from "../domain/memory.ts";
+import { canPrepare, editsFile, Interlude, type Preparation, repeatsError } from "./calls-before-retry.ts";
 import { listAttemptCues, makeBroadCue, makeExactCue, makeRemedyCue } from "./cues.ts";
 import { compareRuns, type Difference, isChanged } from "./difference.ts";
 import { type Failure, isUndiagnosed, listFailures, neverStarted } from "./failure.ts";
 import { bypassesGuard, followsRefusal, isForceful } from "./guards.ts";
-import { canPrepare, editsFile, Interlude, type Preparation, repeatsError } from "./interlude.ts";
-import { type Explanation, identifyLesson, writeLesson } from "./lesson.ts";
 import { quoteCommand } from "./quote.ts";
 import { isCuredByChange } from "./remedies.ts";
 import { findRetry, type Retry } from "./retry.ts";
 import { checksCode, findRole, isProbe } from "./roles.ts";
+import { type Explanation, identifyLesson, writeLesson } from "./wording.ts";
 
 export interface Fix {
   fixed: Event;

@@ -6,7 +6,7 @@ import type { Period } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../project/project.ts";
 import { leaveNoTrace } from "../store/database/erase.ts";
-import { deleteEvents } from "../store/queue/retention.ts";
+import { deleteEvents } from "../store/sidecar/retention.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** lcm's own tags, which it searches by. */

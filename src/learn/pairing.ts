@@ -6,7 +6,7 @@ import type { Period } from "../lib/clock.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
-import { getLane } from "../store/queue/event-queue.ts";
+import { getLane } from "../store/sidecar/event-queue.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { drawFixLesson } from "./lesson.ts";
 import type { MemoryWriter } from "./writer.ts";

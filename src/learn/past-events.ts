@@ -4,7 +4,7 @@
 import { type Event, isRoutine, observes } from "../domain/event.ts";
 import { NO_DEADLINE } from "../lib/clock.ts";
 import type { Project } from "../project/project.ts";
-import { getLane } from "../store/queue/event-queue.ts";
+import { getLane } from "../store/sidecar/event-queue.ts";
 import { type FailureVerdict, isNew, judgeFailures, LOOK_BACK, type Pairing, WINDOW } from "./pairing.ts";
 import { Promoter, type Promotion } from "./promote.ts";
 

@@ -8,7 +8,7 @@ import type { Project } from "../project/project.ts";
 import { safeLogError } from "../project/safe-log-error.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
-import { drainSpool } from "../store/queue/spool.ts";
+import { drainSpool } from "../store/sidecar/spool.ts";
 import { findUsedNames } from "./cues.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { drawLesson } from "./lesson.ts";

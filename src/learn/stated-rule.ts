@@ -7,7 +7,7 @@ import type { Project } from "../project/project.ts";
 import { findWithdrawnSubject, isAboutSubject } from "../rules/meaning/relate.ts";
 import { findReplacement } from "../rules/objections.ts";
 import { findStatements } from "../rules/statements/index.ts";
-import { getLane } from "../store/queue/event-queue.ts";
+import { getLane } from "../store/sidecar/event-queue.ts";
 import { deduplicateAndInsert, findRelatives } from "./deduplicate.ts";
 import { resolveFolder } from "./folders.ts";
 import { drawRuleLesson, type Lesson, makeLesson } from "./lesson.ts";

@@ -16,8 +16,8 @@ import { markRecovered, setAside, setAsideCopies } from "../store/database/set-a
 import { type OnCreated, StoredDatabase } from "../store/database/stored-database.ts";
 import { Ledger } from "../store/memory/ledger.ts";
 import { MemoryStore } from "../store/memory/memory-store.ts";
-import { SIDECAR_MIGRATIONS } from "../store/queue/schema.ts";
-import { Sidecar } from "../store/queue/sidecar.ts";
+import { SIDECAR_MIGRATIONS } from "../store/sidecar/schema.ts";
+import { Sidecar } from "../store/sidecar/sidecar.ts";
 import { MAIN_MIGRATIONS } from "./main-schema.ts";
 import { readTombstones } from "./purges.ts";
 import { GLOBAL, type ProjectRecord } from "./registry.ts";

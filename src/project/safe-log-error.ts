@@ -7,7 +7,7 @@ import type { Home } from "../lib/home.ts";
 import { asObject, asText, parseJson } from "../lib/json.ts";
 import { createRedactor } from "../lib/privacy/redact.ts";
 import { clip, oneLine } from "../lib/text.ts";
-import { ERROR_LOG_DAYS, type LoggedError, MAX_ERROR_LENGTH } from "../store/queue/error-log.ts";
+import { ERROR_LOG_DAYS, type LoggedError, MAX_ERROR_LENGTH } from "../store/sidecar/error-log.ts";
 import type { Project } from "./project.ts";
 
 const MAX_LOG_BYTES = 512 * 1024;

@@ -5,9 +5,9 @@ import { compileCutPattern, compilePattern } from "../lib/privacy/compile-patter
 import { createRedactor, type Redact } from "../lib/privacy/redact.ts";
 import { redactSpans } from "../lib/privacy/spans.ts";
 import { readPatterns } from "../lib/privacy/user-patterns.ts";
-import { listFormerProjects } from "./former-projects.ts";
 import { ProjectIdentity } from "./identity.ts";
 import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
+import { listFormerProjects } from "./predecessor-projects.ts";
 import { type Purges, readPruned, readPurges } from "./purges.ts";
 
 export interface Settings extends LoadedConfig {

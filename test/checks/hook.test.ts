@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
 import { ANSWERS, openReviewQueue } from "../../src/app/curation/review.ts";
-import { openProject } from "../../src/app/import/open-project.ts";
 import { Home } from "../../src/lib/home.ts";
+import { openProject } from "../../src/project/open.ts";
 import { session } from "../support/payloads.ts";
 import { query, sandbox } from "../support/sandbox.ts";
 

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { onTestFinished } from "vitest";
-import { openProject } from "../../src/app/import/open-project.ts";
 import { Home } from "../../src/lib/home.ts";
+import { openProject } from "../../src/project/open.ts";
 
 const FIXTURES = fileURLToPath(new URL("../fixtures/predecessor", import.meta.url));
 const SAMPLE_TIME = "2026-12-31 13:06:00";

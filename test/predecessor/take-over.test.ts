@@ -6,7 +6,7 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test, vi } from "vitest";
 import { takeOver } from "../../src/app/take-over/take-over.ts";
 import { openMemory } from "../../src/entry/library.ts";
-import { prune } from "../../src/store/queue/retention.ts";
+import { prune } from "../../src/store/sidecar/retention.ts";
 import { hooksInProcess } from "../support/in-process.ts";
 import { session } from "../support/payloads.ts";
 import { contextOf, query, sandbox } from "../support/sandbox.ts";

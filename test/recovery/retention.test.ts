@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { SIDECAR_MIGRATIONS } from "../../src/store/queue/schema.ts";
+import { SIDECAR_MIGRATIONS } from "../../src/store/sidecar/schema.ts";
 import { hooksInProcess } from "../support/in-process.ts";
 import { session } from "../support/payloads.ts";
 import { query, sandbox } from "../support/sandbox.ts";

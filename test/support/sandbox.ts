@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, inject, onTestFinished } from "vitest";
-import { readFrames } from "../../src/store/archive/backup.ts";
+import { readFrames } from "../../src/store/archive/message-copy.ts";
 import { runInHost } from "./host.ts";
 
 export const LAUNCHER = fileURLToPath(new URL("../../lcm.cjs", import.meta.url));

@@ -1,7 +1,7 @@
 // Five devices that say things, rule on them, purge and sync at random, with wrong clocks and a bad network.
 import { expect, onTestFinished, vi } from "vitest";
-import { purge } from "../../src/app/curation/purge.ts";
 import { confirm, edit, forget, pin } from "../../src/app/curation/rulings.ts";
+import { purge } from "../../src/app/erase/purge.ts";
 import { syncDevices } from "../../src/app/sync/sync-devices.ts";
 import { deduplicateAndInsert } from "../../src/learn/deduplicate.ts";
 import { writeMemories } from "../../src/learn/writer.ts";

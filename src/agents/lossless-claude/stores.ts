@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { listFolder } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { withAncestors } from "../../lib/paths.ts";
+import { blankOutPast } from "../../project/pauses.ts";
 import {
   type FormerProject,
   listFormerProjects,
   noteFormerProject,
   placeFormerProject,
   unrecordedIds,
-} from "../../project/former-projects.ts";
-import { blankOutPast } from "../../project/pauses.ts";
+} from "../../project/predecessor-projects.ts";
 import { Project } from "../../project/project.ts";
 import { Database } from "../../store/database/database.ts";
 import { dropStaleLinks, OldDatabase } from "./database.ts";

@@ -4,10 +4,10 @@ import { errorMessage, isFileError, LcmError } from "../../lib/errors.ts";
 import { listFolder } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { isAlive } from "../../lib/processes.ts";
+import { everyProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { BACKED_UP_NAME, type Entry, isBackup, pack, readLastFacts, STORE_ID } from "../../store/backup/backup-file.ts";
-import { everyProject } from "../import/open-project.ts";
-import { requireSwept } from "../import/sweep.ts";
+import { requireSwept } from "../upkeep/sweep.ts";
 
 export interface Contents {
   memories: number;

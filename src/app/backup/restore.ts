@@ -28,10 +28,10 @@ import { getSyncFile } from "../../sync/background.ts";
 import { readSetup, writeSetup } from "../../sync/setup.ts";
 import { copySettings, copyStore } from "../curation/merge.ts";
 import { addPattern } from "../curation/patterns.ts";
-import { pruneMessages } from "../curation/prune.ts";
-import { listUnpackedBackups } from "../curation/purge.ts";
 import { repairStores } from "../doctor/repair.ts";
 import { surveyStores } from "../doctor/survey.ts";
+import { pruneMessages } from "../erase/prune.ts";
+import { listUnpackedBackups } from "../erase/purge.ts";
 import { type Contents, countContents } from "./backup.ts";
 
 export interface Restored {

@@ -6,10 +6,10 @@ import { storeNote } from "../../learn/note.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
+import { readEveryProject } from "../../project/open.ts";
 import { GLOBAL, knownProjects } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
 import { findTopics, relate } from "../../rules/meaning/relate.ts";
-import { readEveryProject } from "../import/open-project.ts";
 import { requireStatus } from "./lookup.ts";
 import { quote, type RulingResult, report, rule } from "./rulings.ts";
 

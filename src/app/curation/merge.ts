@@ -25,14 +25,14 @@ import {
   writeRecord,
 } from "../../project/registry.ts";
 import type { Archive } from "../../store/archive/archive.ts";
-import { readFrames } from "../../store/archive/backup.ts";
 import { listForks, noteFork } from "../../store/archive/forks.ts";
+import { readFrames } from "../../store/archive/message-copy.ts";
 import { firstPlace } from "../../store/archive/passages.ts";
 import { PREDECESSOR } from "../../store/archive/summaries.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { requireSwept } from "../import/sweep.ts";
-import { listSessionIds, purge } from "./purge.ts";
-import { scrubOutdated } from "./scrub-outdated.ts";
+import { listSessionIds, purge } from "../erase/purge.ts";
+import { scrubOutdated } from "../erase/scrub-outdated.ts";
+import { requireSwept } from "../upkeep/sweep.ts";
 
 /** The store that the user means by a folder, or by the start of an id. */
 export function findStore({ home }: Project, typed: string): ProjectRecord {

@@ -10,10 +10,10 @@ import { cleanNote, guessKind, storeNote } from "../../learn/note.ts";
 import { type Change, findConflicts, type MemoryWriter, writeMemories } from "../../learn/writer.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { readEveryProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { GLOBAL } from "../../project/registry.ts";
 import type { Recalled } from "../../recall/recalled.ts";
-import { readEveryProject } from "../import/open-project.ts";
 import { requireStatus } from "./lookup.ts";
 
 const MAX_QUOTED_LENGTH = 400;

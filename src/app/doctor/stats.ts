@@ -4,7 +4,7 @@ import type { Project } from "../../project/project.ts";
 import { fallbackErrors } from "../../project/safe-log-error.ts";
 import { readSpending, type Spending } from "../../reflect/spending.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import { spooledEvents } from "../../store/queue/spool.ts";
+import { spooledEvents } from "../../store/sidecar/spool.ts";
 
 export interface Stats {
   projects: string[];

@@ -10,11 +10,11 @@ import { type DatabaseFile, getDatabaseFiles } from "../../store/database/databa
 import { inspect } from "../../store/database/inspect.ts";
 import { isRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
 import { getLatestVersion } from "../../store/database/stored-database.ts";
-import type { LoggedError } from "../../store/queue/error-log.ts";
-import type { QueueCounts } from "../../store/queue/event-queue.ts";
-import { SIDECAR_MIGRATIONS } from "../../store/queue/schema.ts";
-import { Sidecar } from "../../store/queue/sidecar.ts";
-import { spooledEvents } from "../../store/queue/spool.ts";
+import type { LoggedError } from "../../store/sidecar/error-log.ts";
+import type { QueueCounts } from "../../store/sidecar/event-queue.ts";
+import { SIDECAR_MIGRATIONS } from "../../store/sidecar/schema.ts";
+import { Sidecar } from "../../store/sidecar/sidecar.ts";
+import { spooledEvents } from "../../store/sidecar/spool.ts";
 
 export const LATEST_ERRORS = 5;
 /** The sidecar's versions that brought these tables. */

@@ -12,8 +12,8 @@ import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { noteShown, type Recollection } from "../../recall/recalled.ts";
 import { receipt } from "../../recall/receipt.ts";
 import { explainFault, isFault } from "../../store/database/database-fault.ts";
-import type { LiveSession, SessionState } from "../../store/queue/session-log.ts";
-import { drainSpool, spool } from "../../store/queue/spool.ts";
+import type { LiveSession, SessionState } from "../../store/sidecar/session-log.ts";
+import { drainSpool, spool } from "../../store/sidecar/spool.ts";
 import { noteMissedSession } from "../import/missed-sessions.ts";
 
 /** One step can meet the sidecar, the main database and the global one. */

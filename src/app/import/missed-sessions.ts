@@ -10,7 +10,7 @@ import { asObject, asText, parseJson } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import { locate } from "../../project/locate.ts";
 import type { Project } from "../../project/project.ts";
-import type { LiveSession } from "../../store/queue/session-log.ts";
+import type { LiveSession } from "../../store/sidecar/session-log.ts";
 
 /** Markers lie in the data folder itself, since there may be no room for another folder. */
 const markerPrefix = (project: Project): string => `missed.${fingerprint(project.path)}.`;

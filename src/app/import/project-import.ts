@@ -6,12 +6,12 @@ import { type Promotion, promote } from "../../learn/promote.ts";
 import { NO_DEADLINE } from "../../lib/clock.ts";
 import type { Home } from "../../lib/home.ts";
 import { recordFolder } from "../../project/locate.ts";
+import { openProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { isFault } from "../../store/database/database-fault.ts";
 import { repack } from "../../store/database/erase.ts";
 import { takeUpAgentNotes } from "./agent-notes.ts";
 import { type Group, type PlannedTranscript, unpackGroup } from "./groups.ts";
-import { openProject } from "./open-project.ts";
 import { storeBatches } from "./store-batches.ts";
 
 /** With fewer messages there is little room to win back. */

@@ -7,10 +7,10 @@ import { type Message, mapLabels, type SessionLabels } from "../../domain/messag
 import { memoize } from "../../lib/memoize.ts";
 import { redactReply } from "../../lib/privacy/answers.ts";
 import { clip } from "../../lib/text.ts";
+import type { OpenProject } from "../../project/open.ts";
 import { createSessionRedactor } from "../../project/session-secrets.ts";
-import { eventKeys } from "../../store/queue/retention.ts";
+import { eventKeys } from "../../store/sidecar/retention.ts";
 import { archivable, markFailedEdits, offTheRecord } from "./archivable.ts";
-import type { OpenProject } from "./open-project.ts";
 
 /** Bounds the memory held, the time under the write lock, and the work between two looks at a deadline. */
 const FULL: Load = { items: 1000, characters: 500_000, bytes: 8 * 1024 * 1024 };

@@ -4,8 +4,8 @@ import type { Message } from "../../domain/message.ts";
 import { withdrawPeriod } from "../../learn/erase.ts";
 import type { Project } from "../../project/project.ts";
 import type { Stretch } from "../../store/archive/archive.ts";
-import { Backup } from "../../store/archive/backup.ts";
 import { Inherited } from "../../store/archive/inherited.ts";
+import { Backup } from "../../store/archive/message-copy.ts";
 import { noteForksReadFirst } from "./forks.ts";
 import type { Batch } from "./read-transcript.ts";
 

@@ -10,7 +10,7 @@ import { Project } from "../../project/project.ts";
 import { followMerges, GLOBAL, knownProjects, type ProjectRecord, readRecords } from "../../project/registry.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { newId } from "../../store/memory/fact-log.ts";
-import { sessionsInSidecar } from "../../store/queue/retention.ts";
+import { sessionsInSidecar } from "../../store/sidecar/retention.ts";
 import { PostgresError } from "../../store/sync/postgres.ts";
 import { type Remote, useRemote } from "../../store/sync/remote.ts";
 import { findChannel, findPossibleMatches, type PossibleMatch } from "../../sync/channels.ts";
@@ -18,7 +18,7 @@ import { type Device, type DeviceProject, fetchDevices, readLastSync, writeLastS
 import { SyncKey } from "../../sync/key.ts";
 import { HAS_TRACES, listSegments, pull, push, type SyncRun } from "../../sync/segments.ts";
 import { DEVICE_FILE, forgetRemote, requireKey, requireSetup, type SyncSetup, writeSetup } from "../../sync/setup.ts";
-import { listCopies, purge } from "../curation/purge.ts";
+import { listCopies, purge } from "../erase/purge.ts";
 
 export interface SyncResult {
   sent: number;

@@ -7,7 +7,7 @@ import { fingerprint } from "../../lib/text.ts";
 import { countReplies, reachesBackTo } from "../../store/archive/inherited.ts";
 import { PREDECESSOR, type Summary } from "../../store/archive/summaries.ts";
 import { archivable } from "../import/archivable.ts";
-import type { Inheritance } from "./inheritance.ts";
+import type { Inheritance } from "./takeover-run.ts";
 
 /** Bounds the time under the write lock, and the work between two looks at a deadline. */
 const BATCH = { messages: 200, characters: 300_000 };

@@ -3,7 +3,7 @@ import { Judge } from "../../agents/lossless-claude/judge.ts";
 import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
 import { writeMemories } from "../../learn/writer.ts";
 import { fingerprint } from "../../lib/text.ts";
-import type { Inheritance } from "./inheritance.ts";
+import type { Inheritance } from "./takeover-run.ts";
 
 const BATCH_SIZE = 50;
 

@@ -5,13 +5,13 @@ import { findOldStores, withOldQueue } from "../../agents/lossless-claude/stores
 import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
-import { findFormerProjects } from "../../project/former-projects.ts";
+import { findFormerProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { GLOBAL } from "../../project/registry.ts";
 import { DatabaseFault, isFault } from "../../store/database/database-fault.ts";
 import { takeOverConversation } from "./conversations.ts";
-import { Inheritance } from "./inheritance.ts";
 import { takeOverMemories } from "./memories.ts";
+import { Inheritance } from "./takeover-run.ts";
 
 const BATCH_SIZE = 200;
 

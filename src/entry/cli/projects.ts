@@ -1,11 +1,11 @@
 // The projects that a command acts on.
 
 import { claimFormerProjects } from "../../agents/lossless-claude/stores.ts";
-import { everyProject, type OpenProject, openProject } from "../../app/import/open-project.ts";
 import { type Takeover, takeOver } from "../../app/take-over/take-over.ts";
 import { Home } from "../../lib/home.ts";
-import { findFormerProjects } from "../../project/former-projects.ts";
 import { resolveTypedFolder } from "../../project/locate.ts";
+import { everyProject, type OpenProject, openProject } from "../../project/open.ts";
+import { findFormerProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { complain } from "./output.ts";

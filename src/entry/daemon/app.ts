@@ -1,10 +1,10 @@
 import { Hono, type MiddlewareHandler } from "hono";
-import { openProject } from "../../app/import/open-project.ts";
 import { type Daemon, signChallenge } from "../../lib/daemon-link.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { VERSION } from "../../lib/installation.ts";
 import { createRedactor } from "../../lib/privacy/redact.ts";
+import { openProject } from "../../project/open.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { dashboardRoutes, strictHeaders } from "../dashboard/server/routes.ts";
 import { bearerOnly, ownAccountOnly, ownOriginOnly, readFolder, smallBodiesOnly } from "./guards.ts";

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { compactRecent } from "../../app/import/compact.ts";
-import { everyProject } from "../../app/import/open-project.ts";
-import { addCounts, noCounts, type Sweep, sweep } from "../../app/import/sweep.ts";
+import { compactRecent } from "../../app/summarise.ts";
+import { addCounts, noCounts, type Sweep, sweep } from "../../app/upkeep/sweep.ts";
 import { startDeadline } from "../../lib/clock.ts";
 import type { Home } from "../../lib/home.ts";
+import { everyProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 

@@ -2,7 +2,7 @@ import type { Tool as ListedTool } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { LcmError } from "../../lib/errors.ts";
 import type { Project } from "../../project/project.ts";
-import type { LiveSession } from "../../store/queue/session-log.ts";
+import type { LiveSession } from "../../store/sidecar/session-log.ts";
 
 export interface ToolResult {
   text: string;

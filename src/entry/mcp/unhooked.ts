@@ -1,8 +1,8 @@
 // A client that runs none of lcm's hooks gets the block from the server instead.
 import type { Tool } from "@modelcontextprotocol/server";
 import { AGENTS } from "../../agents/index.ts";
-import { openProject } from "../../app/import/open-project.ts";
 import type { Home } from "../../lib/home.ts";
+import { openProject } from "../../project/open.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { insights } from "../../recall/insights.ts";
 

@@ -2,11 +2,11 @@
 
 import { parentPort } from "node:worker_threads";
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { openProject } from "../../app/import/open-project.ts";
-import { findCallingSession } from "../../app/learn-from-model.ts";
+import { findCallingSession } from "../../app/model-tools/learn.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
 import { Home } from "../../lib/home.ts";
 import { LEARN_TOOL } from "../../lib/installation.ts";
+import { openProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { TOOLS } from "./listing.ts";

@@ -7,7 +7,7 @@ import { recordedDaemon } from "../../../lib/daemon-link.ts";
 import { startDetached } from "../../../lib/installation.ts";
 import type { Project } from "../../../project/project.ts";
 import { scheduleReflection } from "../../../reflect/schedule.ts";
-import { purgeSidecar } from "../../../store/queue/retention.ts";
+import { purgeSidecar } from "../../../store/sidecar/retention.ts";
 import { startSync } from "../../../sync/background.ts";
 import { catchUp } from "../../import/catch-up.ts";
 import { handOverToDaemon } from "../hand-over.ts";

@@ -6,11 +6,11 @@ import { oneLine } from "../../../lib/text.ts";
 import { recordFolder } from "../../../project/locate.ts";
 import { insights } from "../../../recall/insights.ts";
 import { forgetShown } from "../../../recall/recalled.ts";
-import { compactedSummary, lastSessionSummary } from "../../../recall/restore.ts";
-import { prune } from "../../../store/queue/retention.ts";
+import { compactedSummary, lastSessionSummary } from "../../../recall/recap.ts";
+import { prune } from "../../../store/sidecar/retention.ts";
 import { startSync } from "../../../sync/background.ts";
 import { catchUp, catchUpOnOthers, isOver } from "../../import/catch-up.ts";
-import { startUpkeep } from "../../upkeep.ts";
+import { startUpkeep } from "../../upkeep/chores.ts";
 import type { HookCall } from "../hook-call.ts";
 
 /** The model's first request waits for this hook, so each kind of backlog gets only so long. */

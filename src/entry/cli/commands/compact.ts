@@ -1,4 +1,4 @@
-import { type CompactReport, compact } from "../../../app/import/compact.ts";
+import { type CompactReport, compact } from "../../../app/summarise.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";

@@ -1,4 +1,4 @@
-import { addCounts, sweep } from "../../../app/import/sweep.ts";
+import { addCounts, sweep } from "../../../app/upkeep/sweep.ts";
 import { pluralize } from "../../../lib/text.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";
 import { complain, print, printJson } from "../output.ts";

@@ -1,6 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
-import { pruneMessages } from "../../../app/curation/prune.ts";
-import { requireNamed } from "../../../app/curation/purge-plan.ts";
+import { pruneMessages } from "../../../app/erase/prune.ts";
+import { requireNamed } from "../../../app/erase/purge-plan.ts";
 import { formatDay, formatIso } from "../../../lib/clock.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";

@@ -1,5 +1,5 @@
 import { Option } from "@commander-js/extra-typings";
-import { othersCopies } from "../../../app/curation/purge.ts";
+import { othersCopies } from "../../../app/erase/purge.ts";
 import {
   countStores,
   describePurge,
@@ -7,7 +7,7 @@ import {
   planPurge,
   planPurgeOfAll,
   requireNamed,
-} from "../../../app/curation/purge-plan.ts";
+} from "../../../app/erase/purge-plan.ts";
 import { pullFromDevices } from "../../../app/sync/sync.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { suggestMerges } from "../../../project/identity.ts";

@@ -2,7 +2,6 @@ import { text } from "node:stream/consumers";
 import { Option } from "@commander-js/extra-typings";
 import { AGENTS, DEFAULT_AGENT, getAgent } from "../../../agents/index.ts";
 import { switchReflection } from "../../../app/curation/reflection-switch.ts";
-import { openProject } from "../../../app/import/open-project.ts";
 import {
   acceptModReply,
   listPastBatches,
@@ -16,6 +15,7 @@ import { LcmError } from "../../../lib/errors.ts";
 import { Home } from "../../../lib/home.ts";
 import { describeModel } from "../../../lib/llm.ts";
 import { grouped, oneLine, pluralize } from "../../../lib/text.ts";
+import { openProject } from "../../../project/open.ts";
 import type { Project } from "../../../project/project.ts";
 import { estimateTotalTokens } from "../../../reflect/batches.ts";
 import { MAX_ANSWER_TOKENS } from "../../../reflect/request.ts";

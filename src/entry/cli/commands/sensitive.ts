@@ -1,10 +1,10 @@
 import { text as readAll } from "node:stream/consumers";
 import { listAgentNames } from "../../../agents/index.ts";
 import { addPattern, listPatterns, type PatternScope, removePattern } from "../../../app/curation/patterns.ts";
-import { scrub } from "../../../app/curation/scrub.ts";
-import { everyProject } from "../../../app/import/open-project.ts";
+import { scrub } from "../../../app/erase/scrub.ts";
 import { shownPattern } from "../../../lib/privacy/compile-pattern.ts";
 import { literalPattern, pluralize, printable } from "../../../lib/text.ts";
+import { everyProject } from "../../../project/open.ts";
 import type { Project } from "../../../project/project.ts";
 import { knownProjects } from "../../../project/registry.ts";
 import { defineCommand, jsonOption, projectOption } from "../command.ts";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { openProject } from "../../../app/import/open-project.ts";
 import { syncAll } from "../../../app/sync/sync.ts";
 import { dropDevice, leaveRemote, refreshDevices } from "../../../app/sync/sync-devices.ts";
 import { formatDay } from "../../../lib/clock.ts";
 import { errorMessage, LcmError } from "../../../lib/errors.ts";
 import { Home } from "../../../lib/home.ts";
 import { oneLine, pluralize } from "../../../lib/text.ts";
+import { openProject } from "../../../project/open.ts";
 import { SHORT_ID_LENGTH } from "../../../project/registry.ts";
 import { isPostgresUrl } from "../../../store/sync/postgres.ts";
 import { describeRemote } from "../../../store/sync/remote.ts";

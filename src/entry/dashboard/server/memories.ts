@@ -14,12 +14,12 @@ import {
 } from "../../../app/curation/rulings.ts";
 import { why } from "../../../app/curation/why.ts";
 import { exportKnowledge } from "../../../app/exchange/export.ts";
-import { readEveryProject } from "../../../app/import/open-project.ts";
 import { findEnforcement } from "../../../checks/enforcement.ts";
 import { NO_SESSION } from "../../../domain/fact.ts";
 import { KINDS, renderBody, STATUSES } from "../../../domain/memory.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { queryTerms } from "../../../lib/language/search-terms.ts";
+import { readEveryProject } from "../../../project/open.ts";
 import type { Project } from "../../../project/project.ts";
 import { GLOBAL } from "../../../project/registry.ts";
 import type { Recalled } from "../../../recall/recalled.ts";

@@ -1,7 +1,7 @@
-import { type OpenProject, openProject } from "../../../app/import/open-project.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import type { Home } from "../../../lib/home.ts";
 import { identify } from "../../../project/identity.ts";
+import { type OpenProject, openProject } from "../../../project/open.ts";
 import { pauseInForce } from "../../../project/pauses.ts";
 import { Project } from "../../../project/project.ts";
 import { GLOBAL, knownProjects, type ProjectRecord } from "../../../project/registry.ts";

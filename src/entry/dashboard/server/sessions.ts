@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { getAgentName } from "../../../agents/index.ts";
-import { describePurge, erase, planPurge } from "../../../app/curation/purge-plan.ts";
+import { describePurge, erase, planPurge } from "../../../app/erase/purge-plan.ts";
 import { pullFromDevices } from "../../../app/sync/sync.ts";
 import { findNode } from "../../../archive/nodes.ts";
 import { renderBody } from "../../../domain/memory.ts";

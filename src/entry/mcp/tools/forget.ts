@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { forgetFromModel } from "../../../app/forget-from-model.ts";
+import { forgetFromModel } from "../../../app/model-tools/forget.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({

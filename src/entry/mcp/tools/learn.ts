@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { learnFromModel } from "../../../app/learn-from-model.ts";
+import { learnFromModel } from "../../../app/model-tools/learn.ts";
 import { compileRule } from "../../../checks/compile.ts";
 import { CHECK_GUIDE, readProposedChecks } from "../../../checks/schema.ts";
 import { shortId } from "../../../domain/memory.ts";

@@ -1,13 +1,13 @@
-import { growSummaries } from "../../archive/grow.ts";
-import { rewrite } from "../../archive/rewrite.ts";
-import { DAY_MS, NO_DEADLINE } from "../../lib/clock.ts";
-import { hasProvider } from "../../lib/config.ts";
-import { errorMessage, LcmError } from "../../lib/errors.ts";
-import { connectModel, type Model, RequestRejected } from "../../lib/llm.ts";
-import type { Project } from "../../project/project.ts";
-import type { ArchivedSession } from "../../store/archive/archive.ts";
-import type { Summary } from "../../store/archive/summaries.ts";
-import { catchUpOnOthers, isOver } from "./catch-up.ts";
+import { growSummaries } from "../archive/grow.ts";
+import { rewrite } from "../archive/rewrite.ts";
+import { DAY_MS, NO_DEADLINE } from "../lib/clock.ts";
+import { hasProvider } from "../lib/config.ts";
+import { errorMessage, LcmError } from "../lib/errors.ts";
+import { connectModel, type Model, RequestRejected } from "../lib/llm.ts";
+import type { Project } from "../project/project.ts";
+import type { ArchivedSession } from "../store/archive/archive.ts";
+import type { Summary } from "../store/archive/summaries.ts";
+import { catchUpOnOthers, isOver } from "./import/catch-up.ts";
 
 const REQUESTS_AT_ONCE = 4;
 /** Background runs only cover recent sessions, so that importing a year of history does not run up a bill. */

@@ -7,8 +7,8 @@ import type { Project } from "../../project/project.ts";
 import { addTombstones, notePruned } from "../../project/purges.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
 import { isRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
-import { deleteEventsBefore } from "../../store/queue/retention.ts";
-import { requireSwept } from "../import/sweep.ts";
+import { deleteEventsBefore } from "../../store/sidecar/retention.ts";
+import { requireSwept } from "../upkeep/sweep.ts";
 import { listCopies } from "./purge.ts";
 
 /**

@@ -7,7 +7,7 @@ import { createRedactor, REDACTION_VERSION } from "../../lib/privacy/redact.ts";
 import type { Project } from "../../project/project.ts";
 import { createStoreRedactor } from "../../project/session-secrets.ts";
 import { readTextColumns } from "../../store/database/erase.ts";
-import { redactJson } from "../../store/queue/scrub.ts";
+import { redactJson } from "../../store/sidecar/scrub.ts";
 import { scrub } from "./scrub.ts";
 
 /** Stands in for the version from the first change until the last trace is gone, so that a killed scrub is redone. */

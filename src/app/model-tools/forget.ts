@@ -1,15 +1,15 @@
 // What `lcm_forget` does: finds the user's request among what they typed in the calling session, and carries it out.
-import { shortId } from "../domain/memory.ts";
-import { cleanNote } from "../learn/note.ts";
-import { LcmError } from "../lib/errors.ts";
-import type { Project } from "../project/project.ts";
-import { createSessionRedactor } from "../project/session-secrets.ts";
-import { readForgetRequest, withdrawsRequest } from "../rules/forget-request.ts";
-import type { LiveSession } from "../store/queue/session-log.ts";
-import { lookUpMemory } from "./curation/lookup.ts";
-import { forget, type RulingResult, report } from "./curation/rulings.ts";
-import { oweReceipt } from "./hooks/handlers/own-call.ts";
-import { listTypedPrompts } from "./learn-from-model.ts";
+import { shortId } from "../../domain/memory.ts";
+import { cleanNote } from "../../learn/note.ts";
+import { LcmError } from "../../lib/errors.ts";
+import type { Project } from "../../project/project.ts";
+import { createSessionRedactor } from "../../project/session-secrets.ts";
+import { readForgetRequest, withdrawsRequest } from "../../rules/forget-request.ts";
+import type { LiveSession } from "../../store/sidecar/session-log.ts";
+import { lookUpMemory } from "../curation/lookup.ts";
+import { forget, type RulingResult, report } from "../curation/rulings.ts";
+import { oweReceipt } from "../hooks/handlers/own-call.ts";
+import { listTypedPrompts } from "./learn.ts";
 
 /** The request, and the answer to a question about it. */
 const RECENT_PROMPTS = 2;

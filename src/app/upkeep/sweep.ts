@@ -3,8 +3,8 @@ import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { LcmError } from "../../lib/errors.ts";
 import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import { runUpkeep } from "../upkeep.ts";
-import { catchUpOnOthers } from "./catch-up.ts";
+import { catchUpOnOthers } from "../import/catch-up.ts";
+import { runUpkeep } from "./chores.ts";
 
 const COUNTS = ["promoted", "skipped", "correlated", "errors"] as const;
 

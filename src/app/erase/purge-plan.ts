@@ -5,12 +5,12 @@ import { restoreBackup } from "../../archive/maintain.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { oneLine, pluralize } from "../../lib/text.ts";
+import { everyProject, readEveryProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { GLOBAL } from "../../project/registry.ts";
 import { listForks } from "../../store/archive/forks.ts";
 import { planImport } from "../import/import.ts";
 import { recoverMissedSessions } from "../import/missed-sessions.ts";
-import { everyProject, readEveryProject } from "../import/open-project.ts";
 import { pushChange } from "../sync/sync.ts";
 import { listCopies, listSessionIds, othersCopies, purge } from "./purge.ts";
 

@@ -1,9 +1,9 @@
 // The one-line lesson of a fix, and the identity by which the same lesson is known again.
 
 import { clip, fingerprint } from "../lib/text.ts";
+import type { Preparation } from "./calls-before-retry.ts";
 import { findFiled } from "./cues.ts";
 import { findRunFolder, isChanged, type Run } from "./difference.ts";
-import type { Preparation } from "./interlude.ts";
 import { findDifferingPart, quoteCommand, quoteText } from "./quote.ts";
 import type { Retry } from "./retry.ts";
 

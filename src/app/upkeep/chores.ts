@@ -1,15 +1,15 @@
 // Work that nobody waits for, such as rebuilding an index after an upgrade. A session start does a little of it, which
 // is enough for most stores, and leaves the rest to a process of its own.
 
-import { syncBackup } from "../archive/maintain.ts";
-import { rebuildIndex } from "../learn/rebuild.ts";
-import { type Deadline, NO_DEADLINE, startDeadline } from "../lib/clock.ts";
-import { startDetached } from "../lib/installation.ts";
-import type { Project } from "../project/project.ts";
-import { expireSessionSecrets } from "../project/session-secrets.ts";
-import { trimFuturePurge } from "./curation/purge.ts";
-import { scrubOutdated } from "./curation/scrub-outdated.ts";
-import { takeOver } from "./take-over/take-over.ts";
+import { syncBackup } from "../../archive/maintain.ts";
+import { rebuildIndex } from "../../learn/rebuild.ts";
+import { type Deadline, NO_DEADLINE, startDeadline } from "../../lib/clock.ts";
+import { startDetached } from "../../lib/installation.ts";
+import type { Project } from "../../project/project.ts";
+import { expireSessionSecrets } from "../../project/session-secrets.ts";
+import { trimFuturePurge } from "../erase/purge.ts";
+import { scrubOutdated } from "../erase/scrub-outdated.ts";
+import { takeOver } from "../take-over/take-over.ts";
 
 /**
  * Works until it is done or the deadline has passed, and returns true when nothing is left. It runs at every session

@@ -1,20 +1,20 @@
 // What `lcm_learn` does: finds the model's quote among what the person typed in the calling session, and stores the rule.
-import { getAgent } from "../agents/index.ts";
-import type { Activity } from "../domain/activity.ts";
-import { NO_SESSION } from "../domain/fact.ts";
-import { cleanNote } from "../learn/note.ts";
-import { type Learned, learnProposedRule } from "../learn/proposed-rule.ts";
-import { LcmError } from "../lib/errors.ts";
-import { redactReply } from "../lib/privacy/answers.ts";
-import type { Redact } from "../lib/privacy/redact.ts";
-import { oneLine } from "../lib/text.ts";
-import type { Project } from "../project/project.ts";
-import { createSessionRedactor } from "../project/session-secrets.ts";
-import { type Proposal, verifyProposal } from "../rules/proposal.ts";
-import type { TypedPrompt } from "../store/queue/prompts.ts";
-import type { LiveSession } from "../store/queue/session-log.ts";
-import { oweReceipt } from "./hooks/handlers/own-call.ts";
-import { offTheRecord } from "./import/archivable.ts";
+import { getAgent } from "../../agents/index.ts";
+import type { Activity } from "../../domain/activity.ts";
+import { NO_SESSION } from "../../domain/fact.ts";
+import { cleanNote } from "../../learn/note.ts";
+import { type Learned, learnProposedRule } from "../../learn/proposed-rule.ts";
+import { LcmError } from "../../lib/errors.ts";
+import { redactReply } from "../../lib/privacy/answers.ts";
+import type { Redact } from "../../lib/privacy/redact.ts";
+import { oneLine } from "../../lib/text.ts";
+import type { Project } from "../../project/project.ts";
+import { createSessionRedactor } from "../../project/session-secrets.ts";
+import { type Proposal, verifyProposal } from "../../rules/proposal.ts";
+import type { TypedPrompt } from "../../store/sidecar/prompts.ts";
+import type { LiveSession } from "../../store/sidecar/session-log.ts";
+import { oweReceipt } from "../hooks/handlers/own-call.ts";
+import { offTheRecord } from "../import/archivable.ts";
 
 const TAG = "source:lcm_learn";
 /** How many of the tool calls before a prompt it may be correcting. */

@@ -5,7 +5,7 @@ import type { Project } from "../../project/project.ts";
 import { addTombstones, notePurged } from "../../project/purges.ts";
 import { listForks } from "../../store/archive/forks.ts";
 import { messageId } from "../../store/archive/message-id.ts";
-import { deleteEvents } from "../../store/queue/retention.ts";
+import { deleteEvents } from "../../store/sidecar/retention.ts";
 import { noteForksReadFirst } from "../import/forks.ts";
 import { planImport } from "../import/import.ts";
 

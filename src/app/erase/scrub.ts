@@ -6,10 +6,10 @@ import { errorMessage } from "../../lib/errors.ts";
 import { listFolder } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
-import { listFormerProjects } from "../../project/former-projects.ts";
+import { listFormerProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { scrubLines, scrubSidecar, scrubSpool } from "../../store/queue/scrub.ts";
+import { scrubLines, scrubSidecar, scrubSpool } from "../../store/sidecar/scrub.ts";
 import { listSessionIds } from "./purge.ts";
 
 interface Scrubbed {

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import type { Place } from "../../domain/activity.ts";
-import type { Home } from "../../lib/home.ts";
-import { findFormerProjects } from "../../project/former-projects.ts";
-import { locate } from "../../project/locate.ts";
-import { Project } from "../../project/project.ts";
-import { knownProjects } from "../../project/registry.ts";
-import { DatabaseFault } from "../../store/database/database-fault.ts";
+import type { Place } from "../domain/activity.ts";
+import type { Home } from "../lib/home.ts";
+import { DatabaseFault } from "../store/database/database-fault.ts";
+import { locate } from "./locate.ts";
+import { findFormerProjects } from "./predecessor-projects.ts";
+import { Project } from "./project.ts";
+import { knownProjects } from "./registry.ts";
 
 export interface OpenProject {
   project: Project;

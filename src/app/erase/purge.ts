@@ -10,15 +10,15 @@ import { listFolder, readText, writePrivateFile } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
 import { isAlive } from "../../lib/processes.ts";
-import { listFormerProjects } from "../../project/former-projects.ts";
 import { blankOutPast, endBlanksAt, findFutureBlank } from "../../project/pauses.ts";
+import { listFormerProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { addTombstones, notePurged } from "../../project/purges.ts";
 import { forgetSessionSecrets } from "../../project/session-secrets.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { leaveNoTrace } from "../../store/database/erase.ts";
-import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/queue/retention.ts";
-import { drainSpool } from "../../store/queue/spool.ts";
+import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/sidecar/retention.ts";
+import { drainSpool } from "../../store/sidecar/spool.ts";
 import { planImport } from "../import/import.ts";
 import { purgeFromForks } from "./purge-forks.ts";
 
