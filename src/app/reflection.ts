@@ -8,9 +8,9 @@ import { LcmError } from "../lib/errors.ts";
 import { writePrivateFile } from "../lib/files.ts";
 import { parseJson } from "../lib/json.ts";
 import { connectModel, type Model, RequestRejected } from "../lib/llm.ts";
-import { fingerprint, grouped, pluralize } from "../lib/text.ts";
+import { fingerprint, formatCount, pluralize } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
-import { receipt } from "../recall/receipt.ts";
+import { formatReceipt } from "../recall/receipt.ts";
 import {
   finishRequest,
   listUnreadTurns,
@@ -22,7 +22,7 @@ import {
   type TurnBatch,
 } from "../reflect/batches.ts";
 import { MAX_ANSWER_TOKENS, REFLECTION_INSTRUCTIONS } from "../reflect/request.ts";
-import { IDLE_MS, isScheduled, locateHeartbeat, readSwitchedOnTime } from "../reflect/schedule.ts";
+import { IDLE_MS, isMarkedForReflection, locateHeartbeat, readSwitchedOnTime } from "../reflect/schedule.ts";
 import type { ReflectionTurn } from "../reflect/turns.ts";
 import { isOver } from "./import/catch-up.ts";
 
@@ -53,7 +53,7 @@ export function takeModRequest(project: Project, agent: Agent): string | undefin
 export function acceptModReply(project: Project, json: string): string | undefined {
   const { data: reply } = REPLY.safeParse(parseJson(json));
   if (!reply) throw new LcmError("--answer is for lcm's mod. To reflect on past sessions, run `lcm reflect`.");
-  return receipt(finishRequest(project, reply).changes);
+  return formatReceipt(finishRequest(project, reply).changes);
 }
 
 /** Sends the batches that are due to the provider. Nobody sees its output, so the next hook gives the receipt. */
@@ -90,7 +90,7 @@ export async function reflectOnPast(project: Project, batches: TurnBatch[]): Pro
     }
     return undefined;
   });
-  const cap = `Today's ${grouped(project.config.reflection.dailyTokens)} tokens (reflection.dailyTokens) allow no more.`;
+  const cap = `Today's ${formatCount(project.config.reflection.dailyTokens)} tokens (reflection.dailyTokens) allow no more.`;
   return isCapped ? { ...report, failure: cap } : report;
 }
 
@@ -100,7 +100,7 @@ function startDueRequest(project: Project, agent?: string): ReflectionRequest | 
   const recent = project.archive
     .sessions()
     .filter((session) => session.endedAt >= since && session.agent === (agent ?? session.agent))
-    .filter(({ id }) => isScheduled(project, id));
+    .filter(({ id }) => isMarkedForReflection(project, id));
   for (const session of recent.toReversed()) {
     // Without this, each call would read a week's sessions again.
     const finishedKey = fingerprint("reflected", session.id, session.messages);

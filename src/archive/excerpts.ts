@@ -20,7 +20,7 @@ const BOLD = /\*\*(?![\s/])([^*]{1,200})\*\*/g;
 const EMOJI = /[\u2600-\u27bf]|\ufe0f|[\ud83c-\ud83e][\udc00-\udfff]/g;
 const LINK = /\[([^[\]]{1,200})\]\([^()\s]{1,300}\)/g;
 /** A ruled line in pasted output, or the backslash that continues a prompt on the next line. */
-const RULING = /[-_=]{5,}|\\$/g;
+const HORIZONTAL_LINE = /[-_=]{5,}|\\$/g;
 const ENDING = /[.!?:;,。！？…]["')]?$/;
 
 // These read sentences in lower case.
@@ -107,7 +107,13 @@ function proseLines(text: string): string[] {
 }
 
 function plain(line: string): string {
-  return line.replace(MARKER, "").replace(BOLD, "$1").replace(LINK, "$1").replace(EMOJI, "").replace(RULING, "").trim();
+  return line
+    .replace(MARKER, "")
+    .replace(BOLD, "$1")
+    .replace(LINK, "$1")
+    .replace(EMOJI, "")
+    .replace(HORIZONTAL_LINE, "")
+    .trim();
 }
 
 function head(text: string): string {

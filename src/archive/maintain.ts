@@ -1,12 +1,12 @@
-// Changes to the archive that must also reach its summaries and its backup.
+// Changes to the archive that must also reach its summaries and the second copy of its messages.
 import { rmSync } from "node:fs";
 import { mapLabels } from "../domain/message.ts";
 import { type Deadline, NO_DEADLINE } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../project/project.ts";
 import type { ArchivedMessage } from "../store/archive/archive.ts";
-import { Inherited } from "../store/archive/inherited.ts";
-import { Backup, type Frame, readFrames } from "../store/archive/message-copy.ts";
+import { PredecessorSessions } from "../store/archive/inherited.ts";
+import { type Frame, MessageCopy, readFrames } from "../store/archive/message-copy.ts";
 import type { Places } from "../store/archive/outline.ts";
 import { sessionAt } from "../store/archive/passages.ts";
 import { LOCAL } from "../store/archive/summaries.ts";
@@ -20,25 +20,25 @@ export function summariseSession({ archive, config }: Project, sessionId: string
   if (session) growSummaries(archive, session, config.compaction.leafTokens);
 }
 
-/** Gives the database and the backup whatever only the other holds. Returns true when nothing is left to do. */
-export function syncBackup(project: Project, expired: Deadline = NO_DEADLINE): boolean {
-  if (!restoreBackup(project, expired)) return false;
-  const backup = new Backup(project.archive);
-  for (let lagging = backup.findLagging(); lagging.length; lagging = backup.findLagging()) {
+/** Gives the database and the message copy each whatever only the other holds. Returns true when nothing is left to do. */
+export function reconcileMessageCopy(project: Project, expired: Deadline = NO_DEADLINE): boolean {
+  if (!restoreFromMessageCopy(project, expired)) return false;
+  const copy = new MessageCopy(project.archive);
+  for (let lagging = copy.findLagging(); lagging.length; lagging = copy.findLagging()) {
     for (const sessionId of lagging) {
       if (expired()) return false;
       // With a full disk, going on in the background would not help.
-      if (!project.transaction(() => backup.append(sessionId))) return true;
+      if (!project.transaction(() => copy.append(sessionId))) return true;
     }
   }
   return true;
 }
 
 /** Restores from each file that the database does not account for, and writes it anew. False if time ran out. */
-export function restoreBackup(project: Project, expired: Deadline = NO_DEADLINE): boolean {
+export function restoreFromMessageCopy(project: Project, expired: Deadline = NO_DEADLINE): boolean {
   const { archive } = project;
-  const backup = new Backup(archive);
-  for (let { file, sessionId } of backup.findMismatched(expired === NO_DEADLINE)) {
+  const copy = new MessageCopy(archive);
+  for (let { file, sessionId } of copy.findMismatched(expired === NO_DEADLINE)) {
     for (const frame of readFrames(file)) {
       if (expired()) return false;
       project.transaction(() => restoreFrame(project, frame));
@@ -46,9 +46,9 @@ export function restoreBackup(project: Project, expired: Deadline = NO_DEADLINE)
     }
     if (expired()) return false;
     project.transaction(() => {
-      if (sessionId) backup.rewrite(sessionId);
+      if (sessionId) copy.rewrite(sessionId);
       // A draft that a killed process left behind, or a file of which nothing can be read.
-      if (!sessionId || file !== archive.backupFile(sessionId)) rmSync(file, { force: true });
+      if (!sessionId || file !== archive.copyFile(sessionId)) rmSync(file, { force: true });
     });
   }
   return true;
@@ -59,14 +59,14 @@ export function restoreFrame(project: Project, { session, messages }: Frame): vo
   const added = messages.filter((message) => archive.add({ ...message, sessionId: session.id }));
   if (added.length === 0) return;
   archive.noteSession(session);
-  if (session.isInherited) new Inherited(archive).note(session.id);
+  if (session.isInherited) new PredecessorSessions(archive).note(session.id);
   summariseSession(project, session.id);
 }
 
 /** Redacts everything again, and counts what changed. A message is redacted whole: a secret may span two passages. */
 export function scrubArchive(project: Project, redact: Redact): { messages: number; summaries: number } {
   const { archive } = project;
-  restoreBackup(project);
+  restoreFromMessageCopy(project);
   let messages = 0;
   for (const { id } of archive.sessions()) {
     project.transaction(() => {
@@ -110,7 +110,7 @@ export function eraseMessages(
   const erased = messages.filter((message) => isErased(message) || message.role === "compaction");
   // A session's places may have no gaps, so the rest is stored anew.
   archive.removeSession(sessionId);
-  archive.bar(erased.map(({ id }) => id));
+  archive.addTombstones(erased.map(({ id }) => id));
   // A title may retell what is erased.
   restoreFrame(project, {
     session: { ...session, title: undefined, customTitle: undefined, isInherited: false },
@@ -120,11 +120,11 @@ export function eraseMessages(
   return erased;
 }
 
-/** After stored messages have changed, writes the session's backup and the summaries over those messages anew. */
+/** After stored messages have changed, writes the session's message copy and the summaries over those messages anew. */
 export function reviseSession(project: Project, sessionId: string, changed: Places[]): void {
   const { archive, redact } = project;
-  for (const frame of readFrames(archive.backupFile(sessionId))) restoreFrame(project, frame);
-  new Backup(archive).rewrite(sessionId);
+  for (const frame of readFrames(archive.copyFile(sessionId))) restoreFrame(project, frame);
+  new MessageCopy(archive).rewrite(sessionId);
   const session = archive.session(sessionId);
   const root = session && archive.summaries.root(session.ref);
   for (let depth = 0; root && depth <= root.depth; depth++) {

@@ -44,12 +44,12 @@ const SOURCES_NAMED = 40;
 const KINDS = { leaf: "summary", condensed: "summary", compaction: "the client's compaction summary" };
 
 /** The message or summary with an id. Looking creates no store. */
-export function findNode(project: Project, id: string): Vertex {
-  return Vertex.find(project.exists ? project.archive : undefined, id);
+export function findNode(project: Project, id: string): NodeReader {
+  return NodeReader.find(project.exists ? project.archive : undefined, id);
 }
 
 /** A message or summary, and the ways up and down from it. */
-export class Vertex {
+export class NodeReader {
   private constructor(
     private readonly archive: Archive,
     private readonly sessionId: string,
@@ -57,12 +57,12 @@ export class Vertex {
   ) {}
 
   /** Takes the id of a summary, a message or a session, or the start of one. A session stands for its top summary. */
-  static find(archive: Archive | undefined, given: string): Vertex {
+  static find(archive: Archive | undefined, given: string): NodeReader {
     const [row, another] = archive ? findRows(archive, given.trim()) : [];
     const named = `"${clip(oneLine(given), 80)}"`;
     if (another) throw new LcmError(`More than one id starts with ${named}. Give more of it.`);
     const sessionId = row && archive?.findSessionId("kind" in row ? row.session : sessionAt(row.place));
-    if (archive && row && sessionId !== undefined) return new Vertex(archive, sessionId, row);
+    if (archive && row && sessionId !== undefined) return new NodeReader(archive, sessionId, row);
     throw new LcmError(
       `No summary or message ${named} was found in this project. Their ids start with sum_ or msg_, and a search gives them.`,
     );
@@ -110,10 +110,10 @@ export class Vertex {
     }
   }
 
-  private *sources(): Generator<Vertex> {
+  private *sources(): Generator<NodeReader> {
     const { archive, sessionId, row } = this;
     if (!("kind" in row)) return;
-    for (const source of archive.summaries.sources(row, sessionId)) yield new Vertex(archive, sessionId, source);
+    for (const source of archive.summaries.sources(row, sessionId)) yield new NodeReader(archive, sessionId, source);
   }
 }
 
@@ -153,11 +153,11 @@ export function renderDescription(description: Description): string {
 }
 
 /** A message word for word, or a summary's sources down to a depth, each under its heading. */
-export function* renderExpansion(vertex: Vertex, depth: number): Generator<string> {
-  const { node } = vertex;
+export function* renderExpansion(reader: NodeReader, depth: number): Generator<string> {
+  const { node } = reader;
   if (node.kind === "message") yield node.text;
   let separator = "";
-  for (const source of vertex.descendants(depth)) {
+  for (const source of reader.descendants(depth)) {
     yield `${separator}${renderHeading(source)}\n${source.text}`;
     separator = "\n\n";
   }

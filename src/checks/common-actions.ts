@@ -6,7 +6,7 @@ import { isFlag } from "../lib/shell/programs.ts";
 import { type Clause, type Phrase, splitList } from "../rules/reader/clauses.ts";
 import { isTerm, type Token } from "../rules/reader/tokens.ts";
 import { keySet, toKey } from "../rules/reader/words.ts";
-import { beforeLinks, dropGitPrefix, type Order, passesFlag, standsAlone } from "./wording.ts";
+import { beforeLinks, dropGitPrefix, passesFlag, type RequestedAction, standsAlone } from "./wording.ts";
 
 interface CommonAction {
   /** Each way to say it. Synonyms are in the phrasebook: "add" stands for "create", and "skip" for "bypass". */
@@ -125,7 +125,7 @@ export function listWordingCues(ways: string[][]): string[] {
 }
 
 /** The order's verb is the action's, and so is its object: "open a PR", but not "open the PR template". */
-export function isOrdered([verb = "", object]: string[], order: Order): boolean {
+export function isOrdered([verb = "", object]: string[], order: RequestedAction): boolean {
   if (isFlag(verb)) return passesFlag(order, verb);
   const words = dropGitPrefix(order);
   const head = words[0]?.key;
@@ -143,7 +143,7 @@ export function isOrdered([verb = "", object]: string[], order: Order): boolean 
 }
 
 /** "Create an empty commit", "fold it into the last commit" and "amend" need a commit; "write a commit message" does not. */
-function isImplied(verb: string, words: Token[], { isLiteral }: Order): boolean {
+function isImplied(verb: string, words: Token[], { isLiteral }: RequestedAction): boolean {
   const head = words[0]?.key ?? "";
   const isNamed = words.some(({ key }, index) => key === "commit" && !TOPICS.has(words[index + 1]?.key ?? ""));
   const rewrites = !isLiteral && isNamed && REWRITES_COMMITS.has(head);

@@ -1,7 +1,7 @@
 // What each file in kinds/ makes of a check.
 
 import type { Step } from "./steps.ts";
-import type { Order } from "./wording.ts";
+import type { RequestedAction } from "./wording.ts";
 
 export type Verdict = "breaks" | "follows";
 
@@ -16,7 +16,7 @@ export interface Matcher {
   /** Nothing when the check has no bearing on the step. */
   judge(step: Step): Verdict | undefined;
   /** What an order consents to: `ANY_ACTION`, or the words that `listNeeds` looks for. Empty if it is about something else. */
-  findConsent(order: Order): string[];
+  findConsent(order: RequestedAction): string[];
   /** What a breach needs consent to: for each of its operands, the words of which any one will do. */
   listNeeds?(step: Step): string[][];
   /** An edit breaks it only in a line that has one of these. */

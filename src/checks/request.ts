@@ -5,8 +5,8 @@ import { ownLines } from "../rules/reader/own-words.ts";
 import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
 import { listRequestCues } from "./cues.ts";
 import { ANY_ACTION, type Matcher } from "./matcher.ts";
-import { findOrders } from "./requested-actions.ts";
-import type { Order } from "./wording.ts";
+import { findRequestedActions } from "./requested-actions.ts";
+import type { RequestedAction } from "./wording.ts";
 
 /** A request is at the start or the end of a long prompt; the middle is what it is about. */
 const EDGE_CHARACTERS = 2000;
@@ -47,7 +47,7 @@ export interface Request {
 
 /** The prompt is read closely only when one of its words is a check's cue. */
 export function readRequest(prompt: string): Request {
-  let reading: { orders: Order[]; clauses: Clause[] } | undefined;
+  let reading: { orders: RequestedAction[]; clauses: Clause[] } | undefined;
   return {
     cues: listRequestCues(tokenise(keepBothEnds(prompt)).tokens),
     findConsent(check) {
@@ -138,7 +138,7 @@ export function spellSlashCommand(name: string): string {
   return words.replace(/^commit push/, "commit and push").replace(/push pr$/, "push and open a pr");
 }
 
-function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
+function read(prompt: string): { orders: RequestedAction[]; clauses: Clause[] } {
   const own = ownLines(prompt.replace(BLOCK_TO_RUN, "$1\n$2")).join("\n");
   const text = keepBothEnds(own)
     .replace(TAKEN_BACK, "\n")
@@ -146,8 +146,8 @@ function read(prompt: string): { orders: Order[]; clauses: Clause[] } {
     .replace(MUSING, "\n")
     .replace(MANNER, "$1")
     .replace(GIVES_LEAVE, "you can");
-  const waivers = [...text.matchAll(WAIVES)].flatMap(([, words]) => findOrders(`skip ${words}`).slice(0, 1));
-  const orders = findOrders(text).map((order, index, all) => {
+  const waivers = [...text.matchAll(WAIVES)].flatMap(([, words]) => findRequestedActions(`skip ${words}`).slice(0, 1));
+  const orders = findRequestedActions(text).map((order, index, all) => {
     const following = all.slice(index + 1, index + MAX_LISTED);
     const end = following.findIndex(({ words }) => words.length > 1);
     return { ...order, listed: following.slice(0, end < 0 ? undefined : end).map(({ words }) => words[0]?.text ?? "") };

@@ -6,7 +6,7 @@ import { anyOf, pattern } from "../rules/reader/patterns.ts";
 import { joinPlain, type SentencePart, splitSegments } from "../rules/reader/segments.ts";
 import { isCondition, isLink, type Token, tokenise } from "../rules/reader/tokens.ts";
 import { ELSEWHERE } from "../rules/statements/vocabulary.ts";
-import type { Order } from "./wording.ts";
+import type { RequestedAction } from "./wording.ts";
 
 /** They may stand before an order and change nothing. */
 const LEAD_INS = new Set([
@@ -57,12 +57,12 @@ const governsList = (word: Token, previous?: Token): boolean =>
   isAmong(GOVERNS_LIST, word) && previous?.role !== "article";
 const isVerb = (word: Token | undefined): boolean => word?.role === "use" || word?.role === "run";
 
-export function findOrders(text: string): Order[] {
+export function findRequestedActions(text: string): RequestedAction[] {
   const reading = tokenise(text);
   return splitSegments(reading.tokens)
     .map(dropReports)
     .flatMap((segments) => {
-      const orders: Order[] = [];
+      const orders: RequestedAction[] = [];
       let isGoverned = false;
       for (const [position, { tokens, label }] of segments.entries()) {
         if (label && segments[position + 1]?.tokens.some((word) => isAmong(DIAGNOSES, word))) continue;
@@ -118,7 +118,7 @@ function embedsWhatFollows(word: Token, previous: Token | undefined, next: Token
   return word.role === "never" || governsList(word, previous) || isAmong(EMBEDS, word);
 }
 
-function readConjunct(conjunct: Token[]): Order[] {
+function readConjunct(conjunct: Token[]): RequestedAction[] {
   const all = withoutPreamble(conjunct);
   const start = all.findIndex((word, index) => !isLeadIn(word, all[index - 1]));
   if (start < 0) return [];
@@ -181,7 +181,7 @@ function mainWords(words: Token[]): Token[] {
 const isPronoun = (words: Token[], index: number): boolean => index === 1 && lower(words[index]) === "that";
 
 /** "Install it with npm" and "fix it by running npm ci" ask for their means too. */
-function findMeans(words: Token[]): Order[] {
+function findMeans(words: Token[]): RequestedAction[] {
   const link = words.findIndex((word, index) => {
     return word.role === "with" || lower(word) === "using" || (isVerb(word) && lower(words[index - 1]) === "by");
   });

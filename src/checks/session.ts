@@ -5,7 +5,7 @@ import { type Activity, findActions, type ToolCall } from "../domain/activity.ts
 import { parseShell } from "../lib/shell/parse.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
-import type { Context, Recalled } from "../recall/recalled.ts";
+import type { Context, StoredMemory } from "../recall/recalled.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
 import { isPlumbing, listRunNames, nameWrite } from "./history.ts";
 import { ANY_ACTION } from "./matcher.ts";
@@ -27,7 +27,8 @@ const OFFERED = "offered";
 const PASSED = "passed";
 const WRITTEN = "written";
 
-const nameCheck = ({ memory }: Recalled, { description }: CompiledCheck): string => fingerprint(memory.id, description);
+const nameCheck = ({ memory }: StoredMemory, { description }: CompiledCheck): string =>
+  fingerprint(memory.id, description);
 /** The hash is short, so that it cannot confirm a guess at a secret that stood among a request's words. */
 const nameConsent = (check: string, word: string): string => `${check} ${fingerprint(check, word).slice(0, 5)}`;
 /** An offered consent is filed under the answer that accepts it. */

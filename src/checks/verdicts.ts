@@ -1,23 +1,23 @@
 // Which of the user's rules an action breaks, and which it follows.
 
 import type { Project } from "../project/project.ts";
-import { isOverridden, type Recalled } from "../recall/recalled.ts";
+import { isOverridden, type StoredMemory } from "../recall/recalled.ts";
 import { addExcerpts } from "./added-text.ts";
 import { type CompiledCheck, compileRule } from "./compile.ts";
 import { listStepCues } from "./cues.ts";
 import { callsFor, toExceptionCue } from "./exceptions.ts";
 import type { Step } from "./steps.ts";
 
-export interface Judged extends Recalled {
+export interface Judged extends StoredMemory {
   /** The check that the action breaks. Without one, the action follows the rule. */
   broken?: CompiledCheck;
 }
 
 /** Whether the user has asked for a step that a check forbids. */
-export type HasConsent = (rule: Recalled, check: CompiledCheck, step: Step) => boolean;
+export type HasConsent = (rule: StoredMemory, check: CompiledCheck, step: Step) => boolean;
 
 /** The rules filed under one of the cues: the project's, then the global ones. */
-export function findRules(project: Project, cues: string[]): Recalled[] {
+export function findRules(project: Project, cues: string[]): StoredMemory[] {
   if (cues.length === 0) return [];
   return project.stores.flatMap((store) => store.memories.find.rulesByCues(cues).map((memory) => ({ memory, store })));
 }
@@ -47,7 +47,7 @@ export function judge(project: Project, given: Step[], hasConsent?: HasConsent):
 }
 
 /** Whether a step is called for by a rule for a narrower place, a later one, or the project's over a global one. */
-function isExcepted(project: Project, { memory, store }: Recalled, check: CompiledCheck, step: Step): boolean {
+function isExcepted(project: Project, { memory, store }: StoredMemory, check: CompiledCheck, step: Step): boolean {
   const others = findRules(project, listStepCues([step]).map(toExceptionCue));
   return others.some((other) => {
     if (other.store !== store && other.store !== project) return false;

@@ -7,7 +7,7 @@ import { isLink, type Token } from "../rules/reader/tokens.ts";
 import { toCue } from "./cues.ts";
 import { matchesCommand, readNamedCommand } from "./named-command.ts";
 
-export interface Order {
+export interface RequestedAction {
   /** From the action on: "npm install", "push it to main". */
   words: Token[];
   /** It was introduced by "use" or "run", or permitted. */
@@ -28,7 +28,7 @@ const AFTER_NAME = wordSet(`branch file files folder directory it this that thes
   anyway first afterwards up myself asap right away origin upstream head main master changes work only staged current pending remaining`);
 
 /** The words from the verb on, in "push it" and in "git push". */
-export function dropGitPrefix({ words }: Order): Token[] {
+export function dropGitPrefix({ words }: RequestedAction): Token[] {
   return words[0]?.key === "git" ? words.slice(1) : words;
 }
 
@@ -45,13 +45,13 @@ export function standsAlone(words: Token[], index: number): boolean {
 }
 
 /** Where the program's name stands in an order to run it, or -1. */
-function findProgram({ words }: Order, program: string): number {
+function findProgram({ words }: RequestedAction, program: string): number {
   const index = words.findIndex(({ text }) => toCue(text) === toCue(program) || !RUNNERS.has(text));
   return toCue(words[index]?.text ?? "") === toCue(program) ? index : -1;
 }
 
 /** "Use npm" and "npm install it" take up the tool; "install it from npm" and "use the npm package" only mention it. */
-export function takesUp(order: Order, program: string): boolean {
+export function takesUp(order: RequestedAction, program: string): boolean {
   if (movesTo(order, program)) return true;
   const index = findProgram(order, program);
   const next = order.words[index + 1];
@@ -59,7 +59,7 @@ export function takesUp(order: Order, program: string): boolean {
 }
 
 /** The command that an order spells out for a program, up to where its words turn to prose. */
-export function findSpelledCommand(order: Order, program: string): Command | undefined {
+export function findSpelledCommand(order: RequestedAction, program: string): Command | undefined {
   const index = findProgram(order, program);
   if (index < 0 || isListed(order)) return undefined;
   const words = order.words.slice(index + 1, index + MAX_COMMAND_WORDS);
@@ -74,25 +74,25 @@ export function findSpelledCommand(order: Order, program: string): Command | und
   return readNamedCommand([program, ...texts.filter((text) => /^[\w./:@=~*+-]+$/.test(text))].join(" "));
 }
 
-export function spells(order: Order, named: Command): boolean {
+export function spells(order: RequestedAction, named: Command): boolean {
   const said = findSpelledCommand(order, named.program);
   return said !== undefined && matchesCommand(said, named);
 }
 
 /** "Migrate the repo from pnpm to bun", "replace pnpm with bun" */
-function movesTo({ words }: Order, program: string): boolean {
+function movesTo({ words }: RequestedAction, program: string): boolean {
   const verb = words[0]?.text.toLowerCase() ?? "";
   const link = /^(?:replace|swap)$/.test(verb) ? "with" : /^(?:migrate|move|switch|convert|port)\b/.test(verb) && "to";
   return words.some(({ key }, index) => key === toCue(program) && words[index - 1]?.role === link);
 }
 
 /** The second half of "remove curl and rm -rf from clean.sh" */
-function isListed({ words, isExplicit }: Order): boolean {
+function isListed({ words, isExplicit }: RequestedAction): boolean {
   return !isExplicit && words.some(({ role }) => role === "from");
 }
 
 /** "Use --no-verify", "git commit --no-verify", "push --no-verify" */
-export function passesFlag({ words }: Order, flag: string): boolean {
+export function passesFlag({ words }: RequestedAction, flag: string): boolean {
   const head = words[0]?.text.toLowerCase() ?? "";
   const isCommand = isFlag(head) || isKnownProgram(head) || /^(commit|push|merge|install|reset)$/.test(head);
   return isCommand && words.some(({ text }) => text === flag);

@@ -12,12 +12,12 @@ export const ORIGINS = ["user", "observed", "imported", "team", "model"] as cons
 export type Origin = (typeof ORIGINS)[number];
 
 /** What a memory says. Any kind can be plain text, because the user may reword it or import it. */
-export type Body = Statement & {
+export type Body = BodyFields & {
   /** The files, scripts and dependencies that it named and that existed when it was learned: see learn/citations.ts. */
   cites?: string[];
 };
 
-type Statement =
+type BodyFields =
   | { kind: Kind; text: string }
   /** `folder` is relative to the project's root. A model's `proposedChecks` become `checks` when the user accepts them. */
   | { kind: "rule"; text: string; folder?: string; checks?: Check[]; proposedChecks?: Check[] }

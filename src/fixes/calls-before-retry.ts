@@ -31,7 +31,7 @@ const SETUPS: Record<Cause, CommandRole[]> = {
 };
 
 /** What was done between a failure and its retry. */
-export class Interlude {
+export class CallsBeforeRetry {
   edited = false;
   bypassed = false;
   forced = false;

@@ -19,17 +19,17 @@ export function makeExactCue(suspect: Suspect, signature: ErrorSignature): strin
   // A program is missing whatever it was asked to do, and each shell words that differently.
   if (cause === "program" && suspect.blamed) return fingerprint(signature.name, suspect.blamed);
   const path = cause === "path" ? (suspect.blamed ?? "") : "";
-  return fingerprint(findFiled(suspect).goal, signature.name, signature.hash, path);
+  return fingerprint(findCommandToFileUnder(suspect).goal, signature.name, signature.hash, path);
 }
 
 /** Any failure of this kind at this goal. */
 export function makeBroadCue(command: Command, signature: ErrorSignature): string {
-  return fingerprint(findFiled(command).goal, signature.name);
+  return fingerprint(findCommandToFileUnder(command).goal, signature.name);
 }
 
 /** A command as a fix advises it, whatever it is applied to. */
 export function makeRemedyCue(command: Command): string {
-  const { launcher, goal, args, env } = findFiled(command);
+  const { launcher, goal, args, env } = findCommandToFileUnder(command);
   return fingerprint(
     "remedy",
     launcher,
@@ -49,6 +49,6 @@ export function listAttemptCues({ launcher, invocation, env }: Command, powershe
 }
 
 /** `rtk` and `flock` have errors of their own, so a command behind one of them is filed under that wrapper. */
-export function findFiled(command: Command): Command {
+export function findCommandToFileUnder(command: Command): Command {
   return command.wrappers.find(({ program }) => program === "rtk" || program === "flock") ?? command;
 }

@@ -2,7 +2,7 @@
 
 import type { Event, Observed } from "../domain/event.ts";
 import type { Body } from "../domain/memory.ts";
-import { canPrepare, editsFile, Interlude, type Preparation, repeatsError } from "./calls-before-retry.ts";
+import { CallsBeforeRetry, canPrepare, editsFile, type Preparation, repeatsError } from "./calls-before-retry.ts";
 import { listAttemptCues, makeBroadCue, makeExactCue, makeRemedyCue } from "./cues.ts";
 import { compareRuns, type Difference, isChanged } from "./difference.ts";
 import { type Failure, isUndiagnosed, listFailures, neverStarted } from "./failure.ts";
@@ -11,7 +11,7 @@ import { quoteCommand } from "./quote.ts";
 import { isCuredByChange } from "./remedies.ts";
 import { findRetry, type Retry } from "./retry.ts";
 import { checksCode, findRole, isProbe } from "./roles.ts";
-import { type Explanation, identifyLesson, writeLesson } from "./wording.ts";
+import { describeFix, type Explanation, identifyFix } from "./wording.ts";
 
 export interface Fix {
   fixed: Event;
@@ -51,21 +51,21 @@ export function findFix(event: Event<Observed<"error">>, following: Event[], pre
 }
 
 function findFixFor(failure: Failure, following: Event[], preceding: Event[]): Fix | undefined {
-  const interlude = new Interlude(failure);
+  const between = new CallsBeforeRetry(failure);
   let candidate: Fix | undefined;
   for (const [index, event] of following.entries()) {
     const retry = findRetry(event, failure);
-    interlude.add(event, retry);
+    between.add(event, retry);
     if (!retry || !(retry.call.outcome === "succeeded" || retry.call.piped) || repeatsError(retry)) continue;
-    if (interlude.bypassed || bypassesGuard(retry.command)) return undefined;
+    if (between.bypassed || bypassesGuard(retry.command)) return undefined;
     const ahead = following.slice(index + 1);
     if (retry.call.piped && isAbandoned(retry, ahead)) continue;
-    const explanation = explainSuccess(retry, interlude, ahead);
+    const explanation = explainSuccess(retry, between, ahead);
     if (!explanation) continue;
     const earlier = [...preceding, ...following.slice(0, index)];
     const runs = [retry, ...(explanation.preparations ?? [])];
     if (runs.some(({ command }) => followsRefusal(command, earlier))) return undefined;
-    const forced = interlude.forced || (isForceful(retry.command) && !isForceful(failure.command));
+    const forced = between.forced || (isForceful(retry.command) && !isForceful(failure.command));
     const fix = makeFix(retry, explanation, !forced && !explanation.doubtful);
     if (fix.reusable || retry.repeat) return fix;
     candidate ??= fix;
@@ -74,30 +74,30 @@ function findFixFor(failure: Failure, following: Event[], preceding: Event[]): F
 }
 
 /** Why a retry went through, if it did. `ahead` are the calls after it. */
-function explainSuccess(retry: Retry, interlude: Interlude, ahead: Event[]): Explanation | undefined {
+function explainSuccess(retry: Retry, between: CallsBeforeRetry, ahead: Event[]): Explanation | undefined {
   const { failure, command, relation, difference, repeat } = retry;
   const { error, command: failed } = failure;
   const undiagnosed = isUndiagnosed(error);
   const passed = retry.call.outcome === "succeeded" && command.invocation.provenBySuccess;
   const proven = passed || (error.cause === "unknown" && movesOn(failure, ahead));
 
-  let preparations = (undiagnosed ? repeat : relation === "same") ? interlude.listPreparations() : [];
+  let preparations = (undiagnosed ? repeat : relation === "same") ? between.listPreparations() : [];
   // Behind a pipe, a formatter can be trusted to have done its job. A guess at what a test needs cannot.
   if (undiagnosed && !proven && !preparations.some(({ role }) => role === "format")) preparations = [];
 
   if (undiagnosed && findRole(command) === "format" && findRole(failed) !== "format") {
     // `lint --fix` passed. Where `lint` is run again, that run is the better proof.
     const isLast = movesOn(failure, ahead) && !ahead.some((event) => findRetry(event, failure));
-    if (passed && isLast && !interlude.edited && canPrepare(failure, "format")) return { by: "change" };
+    if (passed && isLast && !between.edited && canPrepare(failure, "format")) return { by: "change" };
   } else if (!repeat || difference.spelling || (difference.cd && preparations.length === 0)) {
-    const soon = interlude.lines <= (relation === "substitute" ? MAX_LINES_TO_SUBSTITUTE : MAX_LINES_TO_CHANGE);
-    if (soon && isCuredByChange(retry, interlude.edited, proven)) return { by: "change" };
+    const soon = between.lines <= (relation === "substitute" ? MAX_LINES_TO_SUBSTITUTE : MAX_LINES_TO_CHANGE);
+    if (soon && isCuredByChange(retry, between.edited, proven)) return { by: "change" };
   }
   if (preparations.length > 0) return { by: "setup", preparations };
-  if (repeat && interlude.lines === 1 && isCuredByRewording(retry, interlude.edited)) return { by: "rewording" };
+  if (repeat && between.lines === 1 && isCuredByRewording(retry, between.edited)) return { by: "rewording" };
 
   if (!passed || relation !== "same" || isProbe(failed) || failed.inline) return undefined;
-  if (interlude.edited || repeat) return { by: interlude.edited ? "edits" : "retry", doubtful: true };
+  if (between.edited || repeat) return { by: between.edited ? "edits" : "retry", doubtful: true };
   return error.cause === "guard" ? undefined : { by: "change", doubtful: true };
 }
 
@@ -129,7 +129,7 @@ function isCuredByRewording({ command, failure: { error, command: failed } }: Re
 }
 
 /** The key by which to stop the failed command next time, if it cannot even start as it is written. */
-function listDoomedCues({ failure, difference }: Retry, { by }: Explanation): string[] {
+function listBlockingCues({ failure, difference }: Retry, { by }: Explanation): string[] {
   const { command, call, error } = failure;
   if (by !== "change" || !neverStarted(error) || difference.folder || difference.cd) return [];
   const [byProgram, byCommand] = listAttemptCues(command, call.powershell);
@@ -146,7 +146,7 @@ function mayOweToEdits({ error: { cause }, command }: Failure, preparations: Pre
 function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix {
   const { command: failed, signature, worktree } = retry.failure;
   const { preparations = [] } = explanation;
-  const identity = identifyLesson(retry, explanation);
+  const identity = identifyFix(retry, explanation);
   // A formatter answers whichever complaint the linter has.
   const makeCue = preparations.some(({ role }) => role === "format") ? makeBroadCue : makeExactCue;
   const advised = (explanation.preparations ?? [retry]).map(({ command }) => command);
@@ -157,8 +157,8 @@ function makeFix(retry: Retry, explanation: Explanation, reusable: boolean): Fix
     via: [...new Set(preparations.map(({ event }) => event))].filter((event) => event !== retry.event),
     reusable,
     mayBeChance: reusable && mayOweToEdits(retry.failure, preparations),
-    body: { kind: "fix", lesson: writeLesson(retry, explanation), commands },
+    body: { kind: "fix", lesson: describeFix(retry, explanation), commands },
     identity,
-    cues: reusable ? [makeCue(failed, signature), identity, ...remedies, ...listDoomedCues(retry, explanation)] : [],
+    cues: reusable ? [makeCue(failed, signature), identity, ...remedies, ...listBlockingCues(retry, explanation)] : [],
   };
 }

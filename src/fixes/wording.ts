@@ -2,7 +2,7 @@
 
 import { clip, fingerprint } from "../lib/text.ts";
 import type { Preparation } from "./calls-before-retry.ts";
-import { findFiled } from "./cues.ts";
+import { findCommandToFileUnder } from "./cues.ts";
 import { findRunFolder, isChanged, type Run } from "./difference.ts";
 import { findDifferingPart, quoteCommand, quoteText } from "./quote.ts";
 import type { Retry } from "./retry.ts";
@@ -18,17 +18,17 @@ export interface Explanation {
 
 const MAX_TEXT = 300;
 
-export function writeLesson(retry: Retry, explanation: Explanation): string {
+export function describeFix(retry: Retry, explanation: Explanation): string {
   const [problem, cure] = writeClauses(retry, explanation);
   return clip(`${problem} (${retry.failure.error.name}); ${cure}.`.replaceAll("[OMITTED]", "…"), MAX_TEXT);
 }
 
 /** Leaves out what varies between two occasions, such as the branch pushed. Stored fixes hold this hash. */
-export function identifyLesson(retry: Retry, explanation: Explanation): string {
+export function identifyFix(retry: Retry, explanation: Explanation): string {
   const { failure, difference } = retry;
   const [error, worktree] = [failure.error.name, failure.worktree];
-  const [{ goal, launcher }, worked] = [findFiled(failure.command), findFiled(retry.command)];
-  if (explanation.by === "rewording") return fingerprint(writeLesson(retry, explanation));
+  const [{ goal, launcher }, worked] = [findCommandToFileUnder(failure.command), findCommandToFileUnder(retry.command)];
+  if (explanation.by === "rewording") return fingerprint(describeFix(retry, explanation));
   if (explanation.by === "setup") return fingerprint(goal, error, ...quotePreparations(retry, explanation));
   if (explanation.by !== "change") return fingerprint(goal, explanation.by);
   if (difference.shell) return fingerprint(error, nameShell(retry));

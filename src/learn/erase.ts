@@ -1,11 +1,11 @@
-// Taking words out of the facts. The caller then runs `leaveNoTrace`, which takes them out of the database's bytes.
+// Taking words out of the facts. The caller then runs `wipeDeletedBytes`, which takes them out of the database's bytes.
 
 import { type Fact, isSource, type Ruled, type Source } from "../domain/fact.ts";
 import { mapBodyText } from "../domain/memory.ts";
 import type { Period } from "../lib/clock.ts";
 import type { Redact } from "../lib/privacy/redact.ts";
 import type { Project } from "../project/project.ts";
-import { leaveNoTrace } from "../store/database/erase.ts";
+import { wipeDeletedBytes } from "../store/database/erase.ts";
 import { deleteEvents } from "../store/sidecar/retention.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
@@ -32,7 +32,7 @@ export function purgeGlobalMemories({ global }: Project, sessionIds: string[], p
   eraseThrough(global, (writer) => {
     for (const id of speakers) eraseSources(writer, id, period);
   });
-  leaveNoTrace(global.memories.db);
+  wipeDeletedBytes(global.memories.db);
 }
 
 /** Takes back what a session said in a period that the user has rewound. The same words may be said again, and count. */

@@ -40,7 +40,7 @@ export function promote(project: Project, expired: Deadline = NO_DEADLINE, pairi
   // A duplicate of a memory that is not in the index yet would go unnoticed.
   if (!rebuildIndex(project, expired)) return promoter.promotion;
   do {
-    const batch = project.backlog.events.waiting(3, BATCH_SIZE + promoter.failed.size);
+    const batch = project.recoveredSidecar.events.waiting(3, BATCH_SIZE + promoter.failed.size);
     if (batch.every(({ key }) => promoter.failed.has(key))) break;
     promoter.promoteQueued(batch.filter(({ key }) => !promoter.failed.has(key)));
   } while (!expired());
@@ -51,7 +51,7 @@ export function promote(project: Project, expired: Deadline = NO_DEADLINE, pairi
 export function promoteUrgent(project: Project, captured: Event[]): Promotion {
   const promoter = new Promoter(project, new Pairing(project));
   const isUrgent = captured.some((event) => PRIORITY[event.observation.type] === 1);
-  const batch = isUrgent ? project.backlog.events.waiting(1, URGENT_BATCH_SIZE) : [];
+  const batch = isUrgent ? project.recoveredSidecar.events.waiting(1, URGENT_BATCH_SIZE) : [];
   promoter.promoteQueued(
     batch,
     captured.filter((event) => event.call?.command),

@@ -55,7 +55,7 @@ export class Home {
       folder,
       record: inside(folder, "project.json"),
       database: inside(folder, "memory.db"),
-      archiveBackup: inside(folder, "archive"),
+      messageCopy: inside(folder, "archive"),
       facts: inside(folder, "facts.jsonl"),
       redactionVersion: inside(folder, "redaction-version.txt"),
       patterns: inside(folder, "sensitive-patterns.txt"),
@@ -68,9 +68,9 @@ export class Home {
       exportedLines: inside(folder, "exported-lines.txt"),
       sidecar: inside(this.events, `${sidecarName}.db`),
       spool: inside(this.events, `${sidecarName}.spool`),
-      formerDatabase: inside(folder, "db.sqlite"),
-      formerMeta: inside(folder, "meta.json"),
-      formerProjects: inside(folder, "former-projects.json"),
+      predecessorDatabase: inside(folder, "db.sqlite"),
+      predecessorMeta: inside(folder, "meta.json"),
+      predecessorProjects: inside(folder, "former-projects.json"),
       disowned: inside(folder, "disowned.json"),
     };
   }
@@ -85,7 +85,7 @@ export interface ProjectFiles {
   folder: string;
   record: string;
   database: string;
-  archiveBackup: string;
+  messageCopy: string;
   /** The second copy of the facts. */
   facts: string;
   redactionVersion: string;
@@ -101,10 +101,10 @@ export interface ProjectFiles {
   sidecar: string;
   spool: string;
   /** These two are the predecessor's, and are only read. */
-  formerDatabase: string;
-  formerMeta: string;
+  predecessorDatabase: string;
+  predecessorMeta: string;
   /** Which of the predecessor's projects are this one's subfolders and worktrees. */
-  formerProjects: string;
+  predecessorProjects: string;
   /** When this project was purged, as far as the predecessor's data goes. */
   disowned: string;
 }

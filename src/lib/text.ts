@@ -36,11 +36,11 @@ export function oneLine(text: string): string {
 
 /** `1,234 events`, `1 memory`. */
 export function pluralize(count: number, singular: string, plural = `${singular}s`): string {
-  return `${grouped(count)} ${count === 1 ? singular : plural}`;
+  return `${formatCount(count)} ${count === 1 ? singular : plural}`;
 }
 
 /** `1,234`. Not toLocaleString: loading ICU's number formats costs a hook about 15 ms. */
-export function grouped(count: number): string {
+export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 

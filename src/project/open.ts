@@ -3,7 +3,7 @@ import type { Place } from "../domain/activity.ts";
 import type { Home } from "../lib/home.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
 import { locate } from "./locate.ts";
-import { findFormerProjects } from "./predecessor-projects.ts";
+import { findPredecessorProjects } from "./predecessor-projects.ts";
 import { Project } from "./project.ts";
 import { knownProjects } from "./registry.ts";
 
@@ -17,7 +17,7 @@ export function openProject(home: Home, folder: string): OpenProject {
   const place = locate(home, folder);
   const project = new Project(home, place.project);
   // The patterns that the predecessor kept for subfolders hold from the first write.
-  if (!project.exists) findFormerProjects(home, project.path, [resolve(folder), place.worktree]);
+  if (!project.exists) findPredecessorProjects(home, project.path, [resolve(folder), place.worktree]);
   return { project, place };
 }
 

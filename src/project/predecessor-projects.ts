@@ -10,7 +10,7 @@ import { locate } from "./locate.ts";
 import { readRecords } from "./registry.ts";
 
 /** One of the predecessor's projects. Its files lie where ours would for the same id. */
-export interface FormerProject {
+export interface PredecessorProject {
   id: string;
   folder: string;
 }
@@ -26,13 +26,13 @@ export function unrecordedIds(home: Home): string[] {
 }
 
 /** Whose a store is: by its `meta.json`, or by one of `guesses` that has its hash. */
-export function placeFormerProject(
+export function placePredecessorProject(
   home: Home,
   id: string,
   guesses: string[],
-): (FormerProject & { project: string }) | undefined {
+): (PredecessorProject & { project: string }) | undefined {
   try {
-    const meta = readJsonObject(home.getFiles(id).formerMeta);
+    const meta = readJsonObject(home.getFiles(id).predecessorMeta);
     const folder = asText(meta.cwd) ?? guesses.find((guess) => sha256(guess) === id);
     const known = folder ?? readText(join(home.folders, id));
     return known ? { id, folder: known, project: locate(home, known).project } : undefined;
@@ -43,22 +43,30 @@ export function placeFormerProject(
 }
 
 /** Looks for the former projects of a project's subfolders and worktrees, and notes them. */
-export function findFormerProjects(home: Home, path: string, guesses: string[]): void {
+export function findPredecessorProjects(home: Home, path: string, guesses: string[]): void {
   for (const id of unrecordedIds(home)) {
-    const former = placeFormerProject(home, id, guesses);
-    if (former?.project === path) noteFormerProject(home, path, former);
+    const former = placePredecessorProject(home, id, guesses);
+    if (former?.project === path) notePredecessorProject(home, path, former);
   }
 }
 
-export function noteFormerProject(home: Home, path: string, { id, folder }: FormerProject): void {
+export function notePredecessorProject(home: Home, path: string, { id, folder }: PredecessorProject): void {
   const own = identify(home, path).id;
   const noted = notedFolders(home, own);
   if (id === sha256(path) || id in noted) return;
-  writePrivateFile(home.getFiles(own).formerProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
+  writePrivateFile(home.getFiles(own).predecessorProjects, `${JSON.stringify({ ...noted, [id]: folder })}\n`);
 }
 
 /** A project's own id, then those that have been noted for it. */
-export function listFormerProjects({ home, id: own, path }: { home: Home; id: string; path: string }): FormerProject[] {
+export function listPredecessorProjects({
+  home,
+  id: own,
+  path,
+}: {
+  home: Home;
+  id: string;
+  path: string;
+}): PredecessorProject[] {
   const noted = Object.entries(notedFolders(home, own)).map(([id, folder]) => ({ id, folder: String(folder) }));
   // A subfolder may since have become a repository of its own.
   const others = noted.filter(({ id }) => STORE_NAME.test(id) && !existsSync(home.getFiles(id).record));
@@ -66,5 +74,5 @@ export function listFormerProjects({ home, id: own, path }: { home: Home; id: st
 }
 
 function notedFolders(home: Home, id: string): Record<string, unknown> {
-  return readJsonObject(home.getFiles(id).formerProjects);
+  return readJsonObject(home.getFiles(id).predecessorProjects);
 }

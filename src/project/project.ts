@@ -93,7 +93,7 @@ export class Project extends ProjectSettings {
   }
 
   /** The sidecar, for one who asks what is left to do. Opening the main database first rewinds it, if that was lost. */
-  get backlog(): Sidecar {
+  get recoveredSidecar(): Sidecar {
     void this.main;
     return this.sidecar;
   }
@@ -172,7 +172,7 @@ export class Project extends ProjectSettings {
     created.transaction(() => {
       const ledger = new Ledger(created);
       for (const key of readTombstones(this.files.forgottenEvents)) ledger.enter(key);
-      new Archive(created).bar(readTombstones(this.files.purgedMessages));
+      new Archive(created).addTombstones(readTombstones(this.files.purgedMessages));
     });
     const lost = setAsideCopies(this.mainFile);
     if (lost.length) this.sidecar.rewind();

@@ -7,7 +7,7 @@ import { redactSpans } from "../lib/privacy/spans.ts";
 import { readPatterns } from "../lib/privacy/user-patterns.ts";
 import { ProjectIdentity } from "./identity.ts";
 import { isOpen, type Pause, readPausedActivity, readPauses } from "./pauses.ts";
-import { listFormerProjects } from "./predecessor-projects.ts";
+import { listPredecessorProjects } from "./predecessor-projects.ts";
 import { type Purges, readPruned, readPurges } from "./purges.ts";
 
 export interface Settings extends LoadedConfig {
@@ -50,8 +50,8 @@ export function loadSettings(configFile: string, patternFiles: string[]): Settin
 export class ProjectSettings extends ProjectIdentity {
   protected loadedSettings: Settings | undefined;
   private readonly currentPatternFiles = cacheUntilChanged(
-    () => [this.files.formerProjects, this.files.record],
-    () => listFormerProjects(this).map(({ id }) => this.home.getFiles(id).patterns),
+    () => [this.files.predecessorProjects, this.files.record],
+    () => listPredecessorProjects(this).map(({ id }) => this.home.getFiles(id).patterns),
   );
   private readonly currentSettings = cacheUntilChanged(
     () => [this.home.config, ...this.patternFiles],

@@ -11,9 +11,9 @@ import { formatOwnNoteTag, toldAlready } from "./instructions.ts";
 import {
   formatMemory,
   noteReminded,
-  type Recalled,
-  type Recollection,
+  type RecallText,
   recallFrom,
+  type StoredMemory,
   wasReminded,
   wasShown,
 } from "./recalled.ts";
@@ -49,7 +49,7 @@ interface Surroundings {
 }
 
 /** Up to three memories that clearly bear on a prompt and are new to its context. Usually nothing. */
-export function recallForPrompt(here: Surroundings, prompt: Prompt): Recollection | undefined {
+export function recallForPrompt(here: Surroundings, prompt: Prompt): RecallText | undefined {
   const asked = readSubject(prompt.text);
   const relevant = findRelevant(here.project, listTellingWords(asked), KINDS, ({ body, text }) => {
     // A plan's summary and a decision's reason touch on much that they were not about.
@@ -63,7 +63,7 @@ export function recallForPrompt(here: Surroundings, prompt: Prompt): Recollectio
 }
 
 /** The rules, findings and notes about a file that was just touched, or about the error that a command just printed. */
-export function recallForToolCall(here: Surroundings, call: ToolCall, events: Event[]): Recollection | undefined {
+export function recallForToolCall(here: Surroundings, call: ToolCall, events: Event[]): RecallText | undefined {
   const { project } = here;
   const paths = events.flatMap((event) => (observes(event, "file") ? event.observation.path : []));
   const hasFailed = call.outcome.status === "failed";
@@ -77,7 +77,7 @@ export function recallForToolCall(here: Surroundings, call: ToolCall, events: Ev
   return hints;
 }
 
-function findForPaths(project: Project, paths: string[]): Recalled[] {
+function findForPaths(project: Project, paths: string[]): StoredMemory[] {
   return paths.flatMap((path) =>
     recallFrom(project, ({ memories }) =>
       memories.find.adviceByCues(listPathCues(path), CANDIDATES).filter(({ body }) => {
@@ -88,7 +88,7 @@ function findForPaths(project: Project, paths: string[]): Recalled[] {
   );
 }
 
-function findForOutput(project: Project, output: string): Recalled[] {
+function findForOutput(project: Project, output: string): StoredMemory[] {
   const lines = [
     ...output.slice(0, 2000).split("\n", OUTPUT_LINES),
     ...output.slice(-2000).split("\n").slice(-OUTPUT_LINES),
@@ -98,12 +98,17 @@ function findForOutput(project: Project, output: string): Recalled[] {
   return findRelevant(project, [...new Set(subjects.flatMap(listTellingWords))], ["finding", "note"], score);
 }
 
-function isFromThisContext({ memory, store }: Recalled, { sessionId, subagentId }: ToolCall): boolean {
+function isFromThisContext({ memory, store }: StoredMemory, { sessionId, subagentId }: ToolCall): boolean {
   return !subagentId && store.memories.facts.sources(memory.id).some(({ session }) => session === sessionId);
 }
 
 /** The memories near some words that get a score, the best first. */
-function findRelevant(project: Project, words: string[], kinds: Kind[], score: (memory: Memory) => number): Recalled[] {
+function findRelevant(
+  project: Project,
+  words: string[],
+  kinds: Kind[],
+  score: (memory: Memory) => number,
+): StoredMemory[] {
   const scores = new Map<string, number>();
   return recallFrom(project, ({ memories }) =>
     memories.find.near(words, { kinds, statuses: ["active"], limit: CANDIDATES }).filter((memory) => {
@@ -113,12 +118,12 @@ function findRelevant(project: Project, words: string[], kinds: Kind[], score: (
   ).sort((a, b) => (scores.get(b.memory.id) ?? 0) - (scores.get(a.memory.id) ?? 0));
 }
 
-function formatHints(here: Surroundings, preface: string, items: Recalled[]): Recollection | undefined {
+function formatHints(here: Surroundings, preface: string, items: StoredMemory[]): RecallText | undefined {
   if (items.length === 0) return undefined;
   const isTold = toldAlready(here.readInstructions);
   const isWithheld = createWithholdingTest(here.project, here.place.worktree);
   const envelope = new Envelope("lcm-recall", preface, BUDGET);
-  const shown: Recalled[] = [];
+  const shown: StoredMemory[] = [];
   for (const item of items) {
     if (shown.length === MAX_HINTS) break;
     if (item.memory.tags.includes(formatOwnNoteTag(here.agent.id))) continue;

@@ -8,7 +8,7 @@ import type { Project } from "../project/project.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { Envelope } from "./envelope.ts";
 import { withToldAlready } from "./instructions.ts";
-import { formatMemory, type Recalled, type Recollection, recallFrom } from "./recalled.ts";
+import { formatMemory, type RecallText, recallFrom, type StoredMemory } from "./recalled.ts";
 import { createWithholdingTest } from "./withheld.ts";
 
 const BUDGET = 4000;
@@ -91,20 +91,20 @@ const SECTIONS: Section[] = [
 ];
 
 /** The `<learned-insights>` block for a session in a worktree; nothing when there is nothing to say. */
-export function insights(project: Project, worktree: string, readInstructions = () => ""): Recollection | undefined {
+export function buildInsights(project: Project, worktree: string, readInstructions = () => ""): RecallText | undefined {
   return withToldAlready(project, readInstructions, (isTold) => buildBlock(project, worktree, isTold));
 }
 
-function buildBlock(project: Project, worktree: string, isTold: (memory: Memory) => boolean): Recollection | undefined {
+function buildBlock(project: Project, worktree: string, isTold: (memory: Memory) => boolean): RecallText | undefined {
   const since = Date.now() - project.config.compaction.promotionThresholds.insightsMaxAgeDays * DAY_MS;
   const isWithheld = createWithholdingTest(project, worktree);
   const envelope = new Envelope("learned-insights", PREFACE, BUDGET);
-  const shown: Recalled[] = [];
+  const shown: StoredMemory[] = [];
   let rulesLeftOut = 0;
   const reserved = describeOverflow(1_000_000).length + 1;
   envelope.room -= reserved;
 
-  const fill = ({ heading, limit = Infinity, dated }: Omit<Section, "find">, items: Recalled[]): void => {
+  const fill = ({ heading, limit = Infinity, dated }: Omit<Section, "find">, items: StoredMemory[]): void => {
     let count = 0;
     for (const item of items) {
       if (count >= limit) return;
@@ -161,7 +161,7 @@ function isCarriedOut({ find }: MemoryStore, { lastAt }: Memory): boolean {
 }
 
 /** A fix says nothing new once the commands that it advises are listed. It still comes with its failure. */
-function repeatsCommands({ body, pinned }: Memory, shown: Recalled[]): boolean {
+function repeatsCommands({ body, pinned }: Memory, shown: StoredMemory[]): boolean {
   if (pinned || !("commands" in body) || body.commands.length === 0) return false;
   const listed = shown.flatMap(({ memory }) => ("command" in memory.body ? memory.body.command.split(" && ") : []));
   return body.commands.every((command) => listed.includes(command));
@@ -175,13 +175,13 @@ function isLikelyToRecur(store: Project, { text, origin, confidence, lastAt }: M
 }
 
 /** On Windows a transcript may give the root as the shell's folder after a `cd`, so a known subfolder is trusted more. */
-function isMisplaced(project: Project, { memory }: Recalled, all: Recalled[]): boolean {
+function isMisplaced(project: Project, { memory }: StoredMemory, all: StoredMemory[]): boolean {
   return /^[a-z]:/i.test(project.path) && all.some((other) => other.memory.text.startsWith(`${memory.text} in `));
 }
 
 /** For each purpose and folder, the commands in use now. One that was not used after its successor appeared is dropped. */
-function pickCurrentCommands(items: Recalled[]): Recalled[] {
-  const jobs = new Map<string, (Recalled & { command: string })[]>();
+function pickCurrentCommands(items: StoredMemory[]): StoredMemory[] {
+  const jobs = new Map<string, (StoredMemory & { command: string })[]>();
   for (const item of items) {
     const { body, text } = item.memory;
     const [job, command] = "command" in body ? [`${body.folder} ${body.purpose}`, body.command] : [text, text];

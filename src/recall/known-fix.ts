@@ -10,7 +10,7 @@ import { DAY_MS, formatDay } from "../lib/clock.ts";
 import { readCommands } from "../lib/shell/command.ts";
 import type { Project } from "../project/project.ts";
 import { Envelope, inert } from "./envelope.ts";
-import { countOutcome, noteReminded, type Recollection, wasReminded } from "./recalled.ts";
+import { countOutcome, noteReminded, type RecallText, wasReminded } from "./recalled.ts";
 import { createWithholdingTest } from "./withheld.ts";
 
 const BUDGET = 400;
@@ -19,7 +19,7 @@ const CANDIDATES = 20;
 const FAILURES_TO_STOP = 2;
 
 /** The fix for the failure among these events, if one is known and this context has not had it with a failure yet. */
-export function knownFix(project: Project, events: Event[], worktree: string): Recollection | undefined {
+export function recallFix(project: Project, events: Event[], worktree: string): RecallText | undefined {
   const failure = events.find((event) => observes(event, "error"));
   if (!failure?.call?.command) return undefined;
   const [memory] = findFixes(project, listFailureCues(failure.call.command, failure.observation.signature), worktree);

@@ -8,7 +8,7 @@ import { readEnd } from "../store/archive/outline.ts";
 import { firstPlace, lastPlace, type Passage, sessionAt } from "../store/archive/passages.ts";
 import { groupTurns, type Turn } from "../store/archive/turns.ts";
 import { Envelope } from "./envelope.ts";
-import { type Context, noteReminded, type Recollection, wasReminded } from "./recalled.ts";
+import { type Context, noteReminded, type RecallText, wasReminded } from "./recalled.ts";
 
 const BUDGET = 600;
 const READ = { sessions: 4, messages: 150, turns: 3 };
@@ -21,7 +21,7 @@ const UNSOLVED =
   /\b(?:still (?:fail|broken|get|see|happen|the same|not|does)|(?:could|can|did)(?:n't|not|'t| not) (?:fix|find|reproduce|resolve|work|help|figure|tell)|(?:unable|not able) to (?:fix|find|reproduce|resolve)|not sure|unresolved|same (?:error|problem)|no luck)/i;
 
 /** `text` is a prompt, or the output of a command that failed. Each conclusion is given once in a context. */
-export function recallPastError(project: Project, context: Context, text: string): Recollection | undefined {
+export function recallPastError(project: Project, context: Context, text: string): RecallText | undefined {
   const errors = text ? findErrorWords(text, project.redact) : [];
   if (errors.length === 0 || !project.exists) return undefined;
   // In a prompt, the user's own words may follow the error on its line, so each of its beginnings is tried.

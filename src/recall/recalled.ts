@@ -9,15 +9,15 @@ import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 
 /** A memory, with the store that holds it: the project's own or the global one. */
-export interface Recalled {
+export interface StoredMemory {
   memory: Memory;
   store: Project;
 }
 
 /** Text for the model, and the memories in it. */
-export interface Recollection {
+export interface RecallText {
   text: string;
-  shown: Recalled[];
+  shown: StoredMemory[];
 }
 
 /** A context is a session's main agent since its last compaction, or one of its subagents. */
@@ -26,7 +26,7 @@ export type Context = Pick<HookContext, "sessionId" | "subagentId" | "isPrivate"
 const shownMark = ({ subagentId = "" }: Context): string => `shown:${subagentId}`;
 
 /** Looks in each store that holds here. A global memory gives way to the project's own word on the matter. */
-export function recallFrom(project: Project, lookUp: (store: Project) => Memory[]): Recalled[] {
+export function recallFrom(project: Project, lookUp: (store: Project) => Memory[]): StoredMemory[] {
   return project.stores.flatMap((store) =>
     lookUp(store)
       .filter((memory) => store === project || !isOverridden(project, memory))
@@ -68,14 +68,14 @@ export function forgetShown(project: Project, context: Context): void {
   project.sidecar.marks.clear(context.sessionId, shownMark(context));
 }
 
-export function noteShown(project: Project, context: Context, shown: Recalled[]): void {
+export function noteShown(project: Project, context: Context, shown: StoredMemory[]): void {
   const ids = shown.map(({ memory }) => memory.id);
   project.sidecar.marks.add(context.sessionId, shownMark(context), ids);
   if (!context.isPrivate) countOutcome(shown, "shown", fingerprint(context.sessionId, context.subagentId ?? ""));
 }
 
 /** Counts an outcome for each of some memories, once for each `key`. */
-export function countOutcome(items: Recalled[], outcome: MemoryOutcome, key: string, at?: number): void {
+export function countOutcome(items: StoredMemory[], outcome: MemoryOutcome, key: string, at?: number): void {
   for (const store of new Set(items.map((item) => item.store))) {
     writeMemories(store, (writer) => {
       for (const item of items) {

@@ -9,7 +9,7 @@ import { GLOBAL } from "../project/registry.ts";
 const MAX_NAMED = 3;
 
 /** One line that tells the user which rules were learned or replaced, with the command that undoes it. */
-export function receipt(changes: Change[]): string | undefined {
+export function formatReceipt(changes: Change[]): string | undefined {
   const memories = changes.map(({ memory }) => memory);
   const replaced = memories.filter(({ supersededBy, origin }) => supersededBy !== undefined && origin !== "model");
   const replacedBy = ({ id }: Memory): Memory | undefined => replaced.find(({ supersededBy }) => supersededBy === id);

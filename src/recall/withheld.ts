@@ -3,11 +3,11 @@ import { dropCircumstances, listSteps } from "../checks/steps.ts";
 import { findRules, judge } from "../checks/verdicts.ts";
 import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
-import type { Recalled } from "./recalled.ts";
+import type { StoredMemory } from "./recalled.ts";
 import { createStalenessTest } from "./staleness.ts";
 
 /** Returns a test for active memories that must not reach the model all the same: stale ones, and forbidden commands. */
-export function createWithholdingTest(project: Project, worktree: string): (item: Recalled) => boolean {
+export function createWithholdingTest(project: Project, worktree: string): (item: StoredMemory) => boolean {
   const findMissing = createStalenessTest(project, worktree);
   // Another store's memory is not about this project's files.
   return ({ memory, store }) =>

@@ -21,7 +21,7 @@ export function scheduleReflection(project: Project, { sessionId, agent, cause }
   if (cause === "stop") writePrivateFile(locateHeartbeat(home, agent, "ended"), "");
 }
 
-export function isScheduled(project: Project, sessionId: string): boolean {
+export function isMarkedForReflection(project: Project, sessionId: string): boolean {
   return project.sidecar.marks.has(sessionId, ...MARK);
 }
 

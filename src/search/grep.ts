@@ -4,7 +4,7 @@ import type { MatchRange, TextMatcher } from "../lib/language/matcher.ts";
 import { makeSnippet } from "../lib/language/snippet.ts";
 import type { Archive, ArchivedSession } from "../store/archive/archive.ts";
 import { firstPlace, lastPlace, ROLES } from "../store/archive/passages.ts";
-import { type Filter, type Hit, overlaps } from "./hit.ts";
+import { type ArchiveFilter, type Hit, overlaps } from "./hit.ts";
 
 const MAX_JOINED_CHARACTERS = 10_000_000;
 
@@ -14,7 +14,7 @@ interface Entry extends Pick<Hit, "id" | "role" | "isAbandoned"> {
 }
 
 /** What matches, by session from the last active one: its messages from the newest, then its summaries. */
-export function grepArchive(archive: Archive, matcher: TextMatcher, filter: Filter): Hit[] {
+export function grepArchive(archive: Archive, matcher: TextMatcher, filter: ArchiveFilter): Hit[] {
   const { limit, scope } = filter;
   const hits: Hit[] = [];
   for (const session of archive.sessions(filter.sessionId)) {
@@ -68,13 +68,13 @@ function findLastMatches(
   return matches.reverse();
 }
 
-function* readMessages(archive: Archive, session: ArchivedSession, filter: Filter): Generator<Entry> {
+function* readMessages(archive: Archive, session: ArchivedSession, filter: ArchiveFilter): Generator<Entry> {
   for (const message of archive.messages(session.id)) {
     if (overlaps(filter, message.at)) yield { ...message, text: renderMessage(message) };
   }
 }
 
-function readSummaries(archive: Archive, session: ArchivedSession, filter: Filter): Entry[] {
+function readSummaries(archive: Archive, session: ArchivedSession, filter: ArchiveFilter): Entry[] {
   const rows = archive.db.all<Entry & { startedAt: number }>(
     `SELECT id, 'summary' AS role, started_at AS startedAt, ended_at AS at, text FROM summaries
      WHERE session = ? ORDER BY ref`,

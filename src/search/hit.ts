@@ -1,7 +1,7 @@
 import type { Role } from "../domain/message.ts";
 import type { Snippet } from "../lib/language/snippet.ts";
 
-export interface Filter {
+export interface ArchiveFilter {
   limit: number;
   /** A session's id, or its start. */
   sessionId?: string;
@@ -24,6 +24,6 @@ export interface Hit extends Snippet {
 }
 
 /** Whether any of the time from `start` to `end` is within the filter's dates. */
-export function overlaps({ since = -Infinity, until = Infinity }: Filter, start: number, end = start): boolean {
+export function overlaps({ since = -Infinity, until = Infinity }: ArchiveFilter, start: number, end = start): boolean {
   return end >= since && start <= until;
 }

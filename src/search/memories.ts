@@ -1,5 +1,5 @@
 import type { Memory } from "../domain/memory.ts";
-import { rarity } from "../lib/language/bm25.ts";
+import { inverseDocumentFrequency } from "../lib/language/bm25.ts";
 import { createMatcher, type MatchRange, type TextMatcher } from "../lib/language/matcher.ts";
 import { createHighlighter, lookUpTerm, parsePhrase, parseQuery, toFtsExpression } from "../lib/language/query.ts";
 import { memoize } from "../lib/memoize.ts";
@@ -13,7 +13,7 @@ export interface MemoryMatch {
   highlights: MatchRange[];
 }
 
-type Filter = MemoryFilter & { limit: number };
+type LimitedMemoryFilter = MemoryFilter & { limit: number };
 
 /** How many matches one query reads, shared among its terms. */
 const MATCH_BUDGET = 2000;
@@ -22,7 +22,7 @@ const MATCH_BUDGET = 2000;
  * Scores memories by the share of the query's weight that they hold, and as much again for its words in a row. They
  * are a sentence or two, so repeats and length say little.
  */
-export function searchMemories(find: MemoryFinder, query: string, filter: Filter): MemoryMatch[] {
+export function searchMemories(find: MemoryFinder, query: string, filter: LimitedMemoryFilter): MemoryMatch[] {
   const asked = parseQuery(query);
   if (asked.length === 0) return grepMemories(find, createMatcher(query.trim()), filter);
 
@@ -31,7 +31,10 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
   const holding = memoize((expression) => find.refsMatching(expression, { ...filter, limit }), Infinity);
   const total = find.everStored();
   const terms = asked.map((term) => lookUpTerm(term, holding));
-  const whole = terms.reduce((sum, { emphasis, matches }) => sum + emphasis * rarity(matches.length, total), 0);
+  const whole = terms.reduce(
+    (sum, { emphasis, matches }) => sum + emphasis * inverseDocumentFrequency(matches.length, total),
+    0,
+  );
   // A common term was read only in part, so the memories that have every term are asked for by themselves.
   const complete = terms.some(({ matches }) => matches.length === limit)
     ? holding(terms.map(toFtsExpression).join(" AND "))
@@ -40,7 +43,7 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
   const scores = new Map<number, number>();
   const mostEmphasis = Math.max(...terms.map(({ emphasis }) => emphasis));
   for (const { emphasis, matches } of terms.toSorted((a, b) => b.emphasis - a.emphasis)) {
-    const share = (emphasis * rarity(matches.length, total)) / whole;
+    const share = (emphasis * inverseDocumentFrequency(matches.length, total)) / whole;
     for (const ref of new Set([...matches, ...complete])) {
       // A vague word alone finds nothing, unless the query has no other.
       if (emphasis === mostEmphasis || scores.has(ref)) scores.set(ref, (scores.get(ref) ?? 0) + share);
@@ -58,7 +61,7 @@ export function searchMemories(find: MemoryFinder, query: string, filter: Filter
 }
 
 /** The last confirmed first. */
-export function grepMemories(find: MemoryFinder, matcher: TextMatcher, filter: Filter): MemoryMatch[] {
+export function grepMemories(find: MemoryFinder, matcher: TextMatcher, filter: LimitedMemoryFilter): MemoryMatch[] {
   return find
     .passing((text) => matcher.find(text) !== undefined, filter)
     .map((memory) => ({ memory, score: 1, highlights: [matcher.find(memory.text) ?? [0, 0]] }));

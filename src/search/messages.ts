@@ -8,7 +8,7 @@ import { queryTerms } from "../lib/language/search-terms.ts";
 import { makeSnippet } from "../lib/language/snippet.ts";
 import type { Archive } from "../store/archive/archive.ts";
 import { grepArchive } from "./grep.ts";
-import type { Filter, Hit } from "./hit.ts";
+import type { ArchiveFilter, Hit } from "./hit.ts";
 import { type Candidate, loadPassages, loadSummaries } from "./ranking/candidates.ts";
 import { Collection } from "./ranking/collection.ts";
 import { gatherEvidence } from "./ranking/evidence.ts";
@@ -24,7 +24,7 @@ const FIRST_PASSAGES = 200;
 const FIRST_SUMMARIES = 20;
 
 /** The messages and summaries that best answer a query, best first. */
-export function searchArchive(archive: Archive, query: string, filter: Filter): Hit[] {
+export function searchArchive(archive: Archive, query: string, filter: ArchiveFilter): Hit[] {
   // Symbols alone, such as `=>`, are not in the index.
   if (queryTerms(query).length === 0)
     return query.trim() ? grepArchive(archive, createMatcher(query.trim()), filter) : [];
@@ -41,7 +41,7 @@ export function searchArchive(archive: Archive, query: string, filter: Filter): 
 function* scoreInRounds(
   { db }: Archive,
   query: string,
-  filter: Filter,
+  filter: ArchiveFilter,
   found: ReadonlyMap<string, Scored>,
 ): Generator<Scored[]> {
   const collection = Collection.of(db, filter);

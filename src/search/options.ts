@@ -1,6 +1,6 @@
 import { LcmError } from "../lib/errors.ts";
 import type { MemoryFilter } from "../store/memory/memory-finder.ts";
-import type { Filter } from "./hit.ts";
+import type { ArchiveFilter } from "./hit.ts";
 import { parseTimeBound } from "./time-bounds.ts";
 
 const DEFAULT_LIMIT = 10;
@@ -29,7 +29,7 @@ export interface SearchPlan {
   limit: number;
   offset: number;
   memories?: MemoryFilter & { limit: number };
-  archive?: Filter;
+  archive?: ArchiveFilter;
 }
 
 export function planSearch(options: SearchOptions): SearchPlan {

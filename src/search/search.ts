@@ -4,7 +4,7 @@ import { clip, oneLine } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
 import { type MemoryReport, reportMemory } from "../store/memory/report.ts";
 import { grepArchive } from "./grep.ts";
-import type { Filter, Hit } from "./hit.ts";
+import type { ArchiveFilter, Hit } from "./hit.ts";
 import { grepMemories, type MemoryMatch, searchMemories } from "./memories.ts";
 import { searchArchive } from "./messages.ts";
 import { planSearch, type SearchOptions, type SearchPlan } from "./options.ts";
@@ -24,7 +24,7 @@ export type Where = Project | Iterable<Project>;
 
 interface Finder {
   inMemories(store: Project, filter: NonNullable<SearchPlan["memories"]>): MemoryMatch[];
-  inArchive(store: Project, filter: Filter): Hit[];
+  inArchive(store: Project, filter: ArchiveFilter): Hit[];
 }
 
 /** Ranked search over memories, messages and summaries. */

@@ -39,7 +39,7 @@ export function listSessions(
   const matching = (project.exists ? project.archive.sessions() : []).flatMap((session) => {
     if (!period || !overlaps(period, session.startedAt, session.endedAt) || !hasActivity(project.archive, session))
       return [];
-    const editedAt = options.file ? findLastEdit(project, session, options.file) : undefined;
+    const editedAt = options.file ? findLastFileEdit(project, session, options.file) : undefined;
     return options.file && editedAt === undefined ? [] : { session, editedAt };
   });
   const sessions = matching
@@ -48,7 +48,7 @@ export function listSessions(
   return { sessions, total: matching.length };
 }
 
-function findLastEdit(project: Project, session: ArchivedSession, file: string): number | undefined {
+function findLastFileEdit(project: Project, session: ArchivedSession, file: string): number | undefined {
   const path = file.trim().replaceAll("\\", "/");
   const [wanted = path] = [session.worktree, project.path].flatMap((root) => listProjectFiles([path], root));
   const edits = listEdits(project.archive, spanSession(session), wanted.split("/").at(-1));

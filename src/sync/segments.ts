@@ -34,23 +34,23 @@ export interface SyncRun {
 }
 
 /** Takes in the segments of some channels that are new to a store. Returns how many facts were new. */
-export async function pull(exchange: SyncRun, project: Project, channels: string[]): Promise<number> {
+export async function pull(run: SyncRun, project: Project, channels: string[]): Promise<number> {
   const log = project.memories.syncLog;
   const segments = log.listSegments();
-  for (const { name } of segments) if (!exchange.names.has(name)) log.removeSegment(name);
+  for (const { name } of segments) if (!run.names.has(name)) log.removeSegment(name);
   const known = new Set(segments.filter(({ isPartial }) => !isPartial).map(({ name }) => name));
-  const unread = listSegments(exchange, channels).filter((name) => !known.has(name));
+  const unread = listSegments(run, channels).filter((name) => !known.has(name));
   const authors = new Set(unread.length ? log.listAuthors() : []);
   if (unread.length > MAX_SMALL_SEGMENTS) project.memories.db.expectBulk();
   let added = 0;
   for (const name of unread) {
-    const bytes = (await exchange.remote.read([name])).get(name);
-    const content = bytes && exchange.key.decrypt(name, bytes);
-    if (bytes && !content) exchange.damaged.add(name);
+    const bytes = (await run.remote.read([name])).get(name);
+    const content = bytes && run.key.decrypt(name, bytes);
+    if (bytes && !content) run.damaged.add(name);
     if (!content) continue;
     const facts = asArray(content).filter(isFact);
     const isPartial = !Array.isArray(content) || facts.length < content.length;
-    if (isPartial) exchange.partial.add(name);
+    if (isPartial) run.partial.add(name);
     if (facts.some((fact) => fact.type === "erased" && log.hasWords(fact.target))) log.setNote(HAS_TRACES, "yes");
     for (const { type, author } of facts) if (type === "said") authors.add(author);
     // A device has compared its own memories with each other already, and comparing is most of the cost.
@@ -61,21 +61,20 @@ export async function pull(exchange: SyncRun, project: Project, channels: string
 }
 
 /** Sends the facts that a channel lacks, and replaces the segments that need it. Returns how many facts it lacked. */
-export async function push(exchange: SyncRun, project: Project, channel: string): Promise<number> {
+export async function push(run: SyncRun, project: Project, channel: string): Promise<number> {
   const log = project.memories.syncLog;
   const unsent = log.findUnsent(channel);
-  await writeSegments(exchange, project, channel, unsent);
+  await writeSegments(run, project, channel, unsent);
 
   const segments = log.listSegments();
-  const damaged = segments.map(({ name }) => name).filter((name) => exchange.reported.has(name));
-  for (const name of new Set([...log.findSegmentsToBlank(), ...damaged]))
-    await replaceSegments(exchange, project, [name]);
+  const damaged = segments.map(({ name }) => name).filter((name) => run.reported.has(name));
+  for (const name of new Set([...log.findSegmentsToBlank(), ...damaged])) await replaceSegments(run, project, [name]);
 
   const small = log
     .listSegments()
-    .filter(({ name, size }) => name.startsWith(channel) && name.includes(exchange.device) && size < SEGMENT_FACTS / 2)
+    .filter(({ name, size }) => name.startsWith(channel) && name.includes(run.device) && size < SEGMENT_FACTS / 2)
     .map(({ name }) => name);
-  if (small.length > MAX_SMALL_SEGMENTS) await replaceSegments(exchange, project, small);
+  if (small.length > MAX_SMALL_SEGMENTS) await replaceSegments(run, project, small);
   return unsent.length;
 }
 
@@ -100,18 +99,18 @@ function prepareToStore(project: Project, facts: Fact[]): Fact[] {
 }
 
 /** Writes the facts of some segments again as they are now, without any erased words, and then deletes those segments. */
-async function replaceSegments(exchange: SyncRun, project: Project, names: string[]): Promise<void> {
+async function replaceSegments(run: SyncRun, project: Project, names: string[]): Promise<void> {
   const log = project.memories.syncLog;
-  await writeSegments(exchange, project, getChannel(names[0] as string), log.findContents(names));
-  await exchange.remote.remove(names);
+  await writeSegments(run, project, getChannel(names[0] as string), log.findContents(names));
+  await run.remote.remove(names);
   for (const name of names) {
-    exchange.names.delete(name);
+    run.names.delete(name);
     log.removeSegment(name);
   }
 }
 
-async function writeSegments(exchange: SyncRun, project: Project, channel: string, seqs: number[]): Promise<void> {
-  const { remote, key, device } = exchange;
+async function writeSegments(run: SyncRun, project: Project, channel: string, seqs: number[]): Promise<void> {
+  const { remote, key, device } = run;
   for (let start = 0; start < seqs.length; start += SEGMENT_FACTS) {
     const facts = project.memories.facts.bySeq(seqs.slice(start, start + SEGMENT_FACTS)).map((fact) => ({
       ...redactFact(fact, project.redactAgain),
@@ -119,7 +118,7 @@ async function writeSegments(exchange: SyncRun, project: Project, channel: strin
     }));
     const name = [channel, Date.now().toString(16).padStart(12, "0"), device, randomBytes(4).toString("hex")].join("-");
     await remote.write(name, key.encrypt(name, facts));
-    exchange.names.add(name);
+    run.names.add(name);
     project.memories.syncLog.addSegment(name, facts);
   }
 }

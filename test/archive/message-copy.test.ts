@@ -73,7 +73,7 @@ test("a torn write costs nothing that was written before or after it", () => {
 test.each([
   ["missing", ({ folder }) => rmSync(folder, { recursive: true })],
   ["cut short", ({ files }) => files().map((file) => truncateSync(file, statSync(file).size - 9))],
-])("a backup that is %s is made again at the next session start", (_, harm) => {
+])("a message copy that is %s is made again at the next session start", (_, harm) => {
   const setting = setUp();
   const { box, walnut, tree, loseAll } = setting;
   const before = tree(walnut);

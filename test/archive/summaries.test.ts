@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { growSummaries } from "../../src/archive/grow.ts";
 import { summariseMessages } from "../../src/archive/local.ts";
-import { Vertex } from "../../src/archive/nodes.ts";
+import { NodeReader } from "../../src/archive/nodes.ts";
 import { renderMessage } from "../../src/domain/message.ts";
 import { Home } from "../../src/lib/home.ts";
 import { Project } from "../../src/project/project.ts";
@@ -49,7 +49,7 @@ describe("the DAG", () => {
           for (const id of db.column<string>("SELECT id FROM summaries WHERE session = ?", sessions)) handedOut.add(id);
         }
       });
-      return { root: Vertex.find(archive, sessionId).expand(99), handedOut };
+      return { root: NodeReader.find(archive, sessionId).expand(99), handedOut };
     }
 
     const session = fc.array(message, { minLength: 1, maxLength: 200, size: "max" });
@@ -65,10 +65,10 @@ describe("the DAG", () => {
         const compactions = messages.filter(({ role, subagentId }) => role === "compaction" && !subagentId);
         expect(handedOut.size).toBe(tree.length + compactions.length);
         for (const id of handedOut) {
-          const vertex = Vertex.find(archive, id);
-          const node = vertex.expand(99);
+          const reader = NodeReader.find(archive, id);
+          const node = reader.expand(99);
           expect(node).toMatchObject({ messages: messagesUnder(node).length });
-          expect(vertex.describe().sources).toEqual(node.sources.map((source) => source.id));
+          expect(reader.describe().sources).toEqual(node.sources.map((source) => source.id));
           expect(node.kind === "compaction" || (node.text.length <= 1200 && node.text.isWellFormed())).toBe(true);
         }
 

@@ -8,7 +8,7 @@ import { isAlive } from "../../lib/processes.ts";
 import { Database } from "../../store/database/database.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 
-export interface OldMemory {
+export interface PredecessorMemory {
   id: string;
   text: string;
   tags: string[];
@@ -27,14 +27,14 @@ export interface Conversation {
   summaries: number;
 }
 
-export interface OldMessage {
+export interface PredecessorMessage {
   seq: number;
   role: string;
   text: string;
   at: number;
 }
 
-export interface OldSummary {
+export interface PredecessorSummary {
   id: string;
   text: string;
   /** The messages of a leaf, by `seq`. */
@@ -58,7 +58,7 @@ export function readFileStamp(file: string): string {
 }
 
 /** A database of the predecessor's, read with no byte of it changed, no copy made and no file created beside it. */
-export class OldDatabase {
+export class PredecessorDatabase {
   private readonly stamp: string;
   private readonly scratch: string;
   private db: Database | undefined;
@@ -89,9 +89,13 @@ export class OldDatabase {
   }
 
   /** Those that are not archived, the oldest first. Rows of the same second are a millisecond apart, in order. */
-  memories(): OldMemory[] {
+  memories(): PredecessorMemory[] {
     if (!this.has("promoted", "content")) return [];
-    type Row = Omit<OldMemory, "tags" | "sessionId" | "byHand"> & { tags: string; session: string | null; of: string };
+    type Row = Omit<PredecessorMemory, "tags" | "sessionId" | "byHand"> & {
+      tags: string;
+      session: string | null;
+      of: string;
+    };
     const rows = this.all<Row>(
       `SELECT id, CAST(content AS TEXT) AS text, tags, confidence, session_id AS session, project_id AS "of",
          ${CREATED_AT} + row_number() OVER (PARTITION BY created_at ORDER BY rowid) AS at
@@ -117,7 +121,7 @@ export class OldDatabase {
     );
   }
 
-  messages({ ref }: Conversation, fromSeq: number, limit: number): OldMessage[] {
+  messages({ ref }: Conversation, fromSeq: number, limit: number): PredecessorMessage[] {
     return this.all(
       `SELECT seq, role, CAST(content AS TEXT) AS text, ${CREATED_AT} AS at FROM messages
        WHERE conversation_id = ? AND seq >= ? ORDER BY seq LIMIT ?`,
@@ -126,8 +130,8 @@ export class OldDatabase {
   }
 
   /** Each comes after those that it was made from. */
-  summaries({ ref }: Conversation): OldSummary[] {
-    const rows = this.all<Record<keyof OldSummary, string>>(
+  summaries({ ref }: Conversation): PredecessorSummary[] {
+    const rows = this.all<Record<keyof PredecessorSummary, string>>(
       `SELECT summary_id AS id, CAST(content AS TEXT) AS text,
          (SELECT json_group_array(seq) FROM summary_messages JOIN messages USING (message_id)
           WHERE summary_id = s.summary_id) AS seqs,
@@ -139,7 +143,7 @@ export class OldDatabase {
   }
 
   /** The times of all the messages that a summary stands for, however far down. */
-  timesUnder({ id }: OldSummary): number[] {
+  timesUnder({ id }: PredecessorSummary): number[] {
     const rows = this.all<{ at: number }>(
       `WITH RECURSIVE under (summary_id) AS (
          SELECT ? UNION SELECT parent_summary_id FROM summary_parents JOIN under USING (summary_id))

@@ -6,10 +6,10 @@ import { type Event, observes } from "../../domain/event.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Database } from "../../store/database/database.ts";
-import { leaveNoTrace } from "../../store/database/erase.ts";
+import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { parsePrompt } from "../claude-code/prompts.ts";
 
-interface OldEvent {
+interface PredecessorEvent {
   sessionId: string;
   type: string;
   data: string;
@@ -29,7 +29,7 @@ const COMMIT = "git commit: ";
 const NO_ANSWER = /^\s*(?:$|[[{]|undefined$|null$)/;
 
 /** The predecessor's rows in a sidecar, which it wrote unredacted. lcm may have added its own, which have a key. */
-export class OldQueue {
+export class PredecessorQueue {
   private readonly rows: string;
 
   constructor(private readonly db: Database) {
@@ -42,7 +42,7 @@ export class OldQueue {
   }
 
   /** The newest first. Times are whole seconds, so rows are spread over the second half of theirs, in order. */
-  waiting(limit: number): (OldEvent & { id: number })[] {
+  waiting(limit: number): (PredecessorEvent & { id: number })[] {
     return this.db.all(
       `SELECT event_id AS id, session_id AS sessionId, type, CAST(data AS TEXT) AS data, source_hook AS hook,
          coalesce(unixepoch(created_at), 0) * 1000 + 500
@@ -64,12 +64,12 @@ export class OldQueue {
       db.run("DELETE FROM error_log WHERE session_id = ?", sessionId);
       db.unmasked(() => db.rewrite("error_log", "error", redact));
     }
-    leaveNoTrace(db);
+    wipeDeletedBytes(db);
   }
 }
 
 /** The events that one of the predecessor's yields today. A prompt's have the keys that its transcript gives. */
-export function convertEvent(old: OldEvent, place: Place, redact: Redact): Event[] {
+export function convertEvent(old: PredecessorEvent, place: Place, redact: Redact): Event[] {
   const activity = toActivity(old);
   const events = activity ? capture(activity, place, redact) : [];
   return (
@@ -80,7 +80,7 @@ export function convertEvent(old: OldEvent, place: Place, redact: Redact): Event
   );
 }
 
-function toActivity({ sessionId, type, data, hook, at }: OldEvent): Activity | undefined {
+function toActivity({ sessionId, type, data, hook, at }: PredecessorEvent): Activity | undefined {
   const context = { agent: ORIGINAL_AGENT, sessionId, hook, at };
   if (type === "user_decision" || type === "user_role") return parsePrompt(dropCutSentence(data), context, false);
   const action = toAction(type, data);

@@ -9,7 +9,7 @@ import { maskCommand } from "../../lib/privacy/mask-command.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
 import { clip, fingerprint, oneLine, printable } from "../../lib/text.ts";
 import { parsePrompt } from "../claude-code/prompts.ts";
-import type { OldMemory } from "./database.ts";
+import type { PredecessorMemory } from "./database.ts";
 import { convertEvent, OLD_DECISION } from "./events.ts";
 
 const PASSIVE = "source:passive-capture";
@@ -26,14 +26,14 @@ const UNKNOWN_SESSION = "predecessor";
 export class Judge {
   /** `memories` are the oldest first. */
   constructor(
-    private readonly memories: OldMemory[],
+    private readonly memories: PredecessorMemory[],
     private readonly place: Place,
     private readonly redact: Redact,
   ) {}
 
   /** What the memory at an index teaches, redacted. Nothing for noise. */
   lessonsAt(index: number): Lesson[] {
-    const memory = this.memories[index] as OldMemory;
+    const memory = this.memories[index] as PredecessorMemory;
     if (!memory.text.trim()) return [];
     if (!memory.tags.includes(PASSIVE) || memory.byHand) return [this.note(memory)];
     if (isTagged(memory, "solution")) return this.fix(memory, index);
@@ -50,7 +50,7 @@ export class Judge {
     return words ? [this.lesson(memory, "note", words, "user", "passing")] : [];
   }
 
-  private note(memory: OldMemory): Lesson {
+  private note(memory: PredecessorMemory): Lesson {
     const { text, tags, sessionId, confidence, byHand } = memory;
     const hasSummaryTags = tags.length > 0 && tags.every((tag) => SUMMARY_SIGNS.includes(tag));
     const isSummary = !byHand && (sessionId !== undefined || (hasSummaryTags && confidence <= 0.5));
@@ -63,7 +63,7 @@ export class Judge {
   }
 
   /** It kept three words of the failed command and nothing of the error, so a pair is only a candidate. */
-  private fix(solution: OldMemory, index: number): Lesson[] {
+  private fix(solution: PredecessorMemory, index: number): Lesson[] {
     const quote = (command: string): string => clip(oneLine(maskCommand(this.redact(command))), MAX_QUOTE_LENGTH);
     const failed = this.memories
       .slice(Math.max(0, index - PAIRING_WINDOW), index)
@@ -83,7 +83,13 @@ export class Judge {
     return [{ ...lesson, tags: [...lesson.tags, PASSIVE, "hook:PostToolUse"] }];
   }
 
-  private lesson({ id, sessionId, at }: OldMemory, kind: Kind, given: string, origin: Origin, trust: Trust): Lesson {
+  private lesson(
+    { id, sessionId, at }: PredecessorMemory,
+    kind: Kind,
+    given: string,
+    origin: Origin,
+    trust: Trust,
+  ): Lesson {
     const text = this.redact(printable(given)).trim();
     const source = { key: fingerprint("inherited", id), sessionId: sessionId ?? UNKNOWN_SESSION, at };
     return { ...source, body: { kind, text }, origin, trust, tags: [categoryTag(kind)] };
@@ -91,7 +97,7 @@ export class Judge {
 }
 
 /** The kind of event that a passive memory was promoted from, where that can teach anything. */
-function findEventType(memory: OldMemory): string | undefined {
+function findEventType(memory: PredecessorMemory): string | undefined {
   if (isTagged(memory, "preference")) return OLD_DECISION.test(memory.text) ? "decision" : "user_decision";
   if (isTagged(memory, "user-context")) return "user_decision";
   if (isTagged(memory, "workflow")) return "git_commit";
@@ -99,6 +105,6 @@ function findEventType(memory: OldMemory): string | undefined {
 }
 
 /** Its version 0.9 writes `type:` for `category:`. */
-function isTagged({ tags }: OldMemory, name: string): boolean {
+function isTagged({ tags }: PredecessorMemory, name: string): boolean {
   return tags.includes(`category:${name}`) || tags.includes(`type:${name}`);
 }

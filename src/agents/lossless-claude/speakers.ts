@@ -2,7 +2,7 @@
 // is told from a message's shape and from the message before it. docs/quality.md gives the rate of error.
 import type { Entry } from "../agent.ts";
 import { readUserTurn } from "../claude-code/transcript/user-turn.ts";
-import type { OldMessage } from "./database.ts";
+import type { PredecessorMessage } from "./database.ts";
 
 type Speech = Pick<Entry["message"], "role" | "text"> & Pick<Entry, "action">;
 
@@ -53,7 +53,7 @@ const LINES_READ = 20;
 const LONGEST_REMARK = 400;
 
 /** Who speaks in each of some messages that follow one another. Nothing for the predecessor's notes to itself. */
-export function* guessSpeakers(messages: OldMessage[]): Generator<[OldMessage, Speech | undefined]> {
+export function* guessSpeakers(messages: PredecessorMessage[]): Generator<[PredecessorMessage, Speech | undefined]> {
   let previous: Speech | undefined;
   for (const message of messages) {
     const speech = guessSpeaker(message, previous);
@@ -62,7 +62,7 @@ export function* guessSpeakers(messages: OldMessage[]): Generator<[OldMessage, S
   }
 }
 
-function guessSpeaker({ role, text }: OldMessage, previous: Speech | undefined): Speech | undefined {
+function guessSpeaker({ role, text }: PredecessorMessage, previous: Speech | undefined): Speech | undefined {
   if (role === "system") return text.startsWith("LCM compaction") ? undefined : { role, text };
   if (role === "assistant") return { role, text };
   const turn = readUserTurn(text, {});

@@ -7,29 +7,29 @@ import type { Home, ProjectFiles } from "../../lib/home.ts";
 import { withAncestors } from "../../lib/paths.ts";
 import { blankOutPast } from "../../project/pauses.ts";
 import {
-  type FormerProject,
-  listFormerProjects,
-  noteFormerProject,
-  placeFormerProject,
+  listPredecessorProjects,
+  notePredecessorProject,
+  type PredecessorProject,
+  placePredecessorProject,
   unrecordedIds,
 } from "../../project/predecessor-projects.ts";
 import { Project } from "../../project/project.ts";
 import { Database } from "../../store/database/database.ts";
-import { dropStaleLinks, OldDatabase } from "./database.ts";
-import { OLD_FILE_CLASS, OldQueue } from "./events.ts";
+import { dropStaleLinks, PredecessorDatabase } from "./database.ts";
+import { OLD_FILE_CLASS, PredecessorQueue } from "./events.ts";
 
 const PATHS_TRIED = 200;
 
 /** The predecessor's files for one working directory. */
-export interface OldStore extends FormerProject {
+export interface PredecessorStore extends PredecessorProject {
   files: ProjectFiles;
   /** It is for the project's own folder, so its sidecar is the one that lcm writes to. */
   isRoot: boolean;
 }
 
 /** The stores for a project's folder, subfolders and worktrees that have a database or a sidecar. */
-export function findOldStores(project: Project): OldStore[] {
-  return listFormerProjects(project)
+export function findPredecessorStores(project: Project): PredecessorStore[] {
+  return listPredecessorProjects(project)
     .map((former) => {
       const isRoot = former.id === project.id;
       return { ...former, isRoot, files: isRoot ? project.files : project.home.getFiles(former.id) };
@@ -38,23 +38,27 @@ export function findOldStores(project: Project): OldStore[] {
 }
 
 /** Makes each of the predecessor's projects known as one of ours. Returns the ids of those whose folder is unknown. */
-export function claimFormerProjects(home: Home): string[] {
+export function claimPredecessorProjects(home: Home): string[] {
   const unplaced: string[] = [];
   for (const id of unrecordedIds(home).filter((id) => hasData(home.getFiles(id)))) {
-    const former = placeFormerProject(home, id, []) ?? placeFormerProject(home, id, guessFolders(home, id));
+    const former = placePredecessorProject(home, id, []) ?? placePredecessorProject(home, id, guessFolders(home, id));
     if (!former) unplaced.push(id);
     else {
-      noteFormerProject(home, former.project, former);
+      notePredecessorProject(home, former.project, former);
       new Project(home, former.project).claim();
     }
   }
   return unplaced;
 }
 
-export function withOldQueue<T>(project: Project, { isRoot, files }: OldStore, work: (queue: OldQueue) => T): T {
+export function withPredecessorQueue<T>(
+  project: Project,
+  { isRoot, files }: PredecessorStore,
+  work: (queue: PredecessorQueue) => T,
+): T {
   const db = isRoot ? project.sidecar.db : new Database(files.sidecar, project.lockBudget);
   try {
-    return work(new OldQueue(db));
+    return work(new PredecessorQueue(db));
   } finally {
     if (!isRoot) db.close();
   }
@@ -64,9 +68,9 @@ export function withOldQueue<T>(project: Project, { isRoot, files }: OldStore, w
 export function disown(project: Project, sessionId: string | undefined): void {
   dropStaleLinks(project.home);
   if (!sessionId) blankOutPast(project.files.disowned);
-  for (const store of findOldStores(project)) {
+  for (const store of findPredecessorStores(project)) {
     if (store.isRoot || !existsSync(store.files.sidecar)) continue;
-    if (sessionId) withOldQueue(project, store, (queue) => queue.erase(project.settings.redact, sessionId));
+    if (sessionId) withPredecessorQueue(project, store, (queue) => queue.erase(project.settings.redact, sessionId));
     else deleteSidecar(project.home, store.id);
   }
 }
@@ -79,22 +83,22 @@ export function disownAll(home: Home, unplaced: string[]): void {
 
 /** The sessions that the predecessor knows of, taken over or not, so that a purge keeps their transcripts out too. */
 export function formerSessions(project: Project): string[] {
-  return findOldStores(project).flatMap(({ files, isRoot }) => [
-    ...readValues(project.home, files.formerDatabase, "session_id AS value FROM conversations"),
+  return findPredecessorStores(project).flatMap(({ files, isRoot }) => [
+    ...readValues(project.home, files.predecessorDatabase, "session_id AS value FROM conversations"),
     ...(isRoot ? [] : readValues(project.home, files.sidecar, "session_id AS value FROM events")),
   ]);
 }
 
 /** Every `db.sqlite` of some projects, or with none given, all that there are. */
-export function formerDatabases(home: Home, projects?: Project[]): string[] {
-  const files = projects?.flatMap(findOldStores).map((store) => store.files);
+export function predecessorDatabases(home: Home, projects?: Project[]): string[] {
+  const files = projects?.flatMap(findPredecessorStores).map((store) => store.files);
   return (files ?? listFolder(home.projects).map((id) => home.getFiles(id)))
-    .map(({ formerDatabase }) => formerDatabase)
+    .map(({ predecessorDatabase }) => predecessorDatabase)
     .filter((file) => existsSync(file));
 }
 
-function hasData({ sidecar, formerDatabase }: ProjectFiles): boolean {
-  return existsSync(sidecar) || existsSync(formerDatabase);
+function hasData({ sidecar, predecessorDatabase }: ProjectFiles): boolean {
+  return existsSync(sidecar) || existsSync(predecessorDatabase);
 }
 
 /** A sidecar does not record its folder, but the files that were read and edited mostly lie in it. */
@@ -106,7 +110,7 @@ function guessFolders(home: Home, id: string): string[] {
 
 /** A missing or damaged file has none, and must not hold up the others. */
 function readValues(home: Home, file: string, query: string): string[] {
-  const db = new OldDatabase(home, file);
+  const db = new PredecessorDatabase(home, file);
   try {
     return db.all<{ value: string }>(`SELECT DISTINCT ${query}`).map(({ value }) => value);
   } catch {

@@ -2,7 +2,7 @@
 // one, so what was learned, forgotten, purged or pruned since stays so. Stopped half way, it can be run again.
 import { existsSync, linkSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { syncBackup } from "../../archive/maintain.ts";
+import { reconcileMessageCopy } from "../../archive/maintain.ts";
 import { rewriteSecondCopy } from "../../learn/erase.ts";
 import { loadConfig } from "../../lib/config.ts";
 import { errorCode } from "../../lib/errors.ts";
@@ -112,7 +112,7 @@ function restoreStore(source: Project, home: Home, { madeAt, stores, notes }: Re
     if (isWhole || isPurged) copySettings(source, target);
     if (isWhole) {
       rewriteSecondCopy(target);
-      syncBackup(target);
+      reconcileMessageCopy(target);
     } else if (isPurged) notes.push(`${oneLine(target.path)} has been purged since, so its data was left out.`);
     else {
       if (target.prunedUntil > source.prunedUntil) pruneMessages(source, target.prunedUntil + 1);

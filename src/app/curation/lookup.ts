@@ -3,12 +3,12 @@ import { LcmError } from "../../lib/errors.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { Project } from "../../project/project.ts";
 import { knownProjects } from "../../project/registry.ts";
-import type { Recalled } from "../../recall/recalled.ts";
+import type { StoredMemory } from "../../recall/recalled.ts";
 
 const MAX_NEAR_MATCHES = 8;
 
 /** The memory whose id starts with what was typed: here, among the global ones, or else in any other project. */
-export function lookUpMemory(project: Project, typed: string): Recalled {
+export function lookUpMemory(project: Project, typed: string): StoredMemory {
   const prefix = typed.trim().toLowerCase();
   if (!prefix) throw new LcmError("The id is empty. `lcm list` shows the ids.");
   const here = matches(project.stores, prefix);
@@ -27,13 +27,13 @@ export function lookUpMemory(project: Project, typed: string): Recalled {
   throw new LcmError(`No memory has the id ${name}. \`lcm list --all-projects\` shows what there is.`);
 }
 
-function matches(stores: Project[], prefix: string): Recalled[] {
+function matches(stores: Project[], prefix: string): StoredMemory[] {
   return stores.flatMap((store) =>
     store.memories.find.byId(prefix, MAX_NEAR_MATCHES).map((memory) => ({ memory, store })),
   );
 }
 
-function elsewhere({ home, stores }: Project, prefix: string): Recalled[] {
+function elsewhere({ home, stores }: Project, prefix: string): StoredMemory[] {
   const others = knownProjects(home).filter(({ id }) => !stores.some((store) => store.id === id));
   return others.flatMap((record) => {
     const other = new Project(home, record);
@@ -45,7 +45,7 @@ function elsewhere({ home, stores }: Project, prefix: string): Recalled[] {
   });
 }
 
-function listed(found: Recalled[]): string {
+function listed(found: StoredMemory[]): string {
   const line = ({ id, status, text }: Memory): string =>
     `\n  ${id}  ${status === "forgotten" ? "(forgotten)" : clip(oneLine(text), 60)}`;
   return found.map(({ memory }) => line(memory)).join("");

@@ -1,7 +1,7 @@
 // Joins two stores that the user says are one project. Every step can be repeated, so a killed merge is just run again.
 import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { restoreFrame, syncBackup } from "../../archive/maintain.ts";
+import { reconcileMessageCopy, restoreFrame } from "../../archive/maintain.ts";
 import { mapLabels } from "../../domain/message.ts";
 import { redactFact, rewriteSecondCopy } from "../../learn/erase.ts";
 import { addForeignFacts } from "../../learn/foreign-facts.ts";
@@ -29,7 +29,7 @@ import { listForks, noteFork } from "../../store/archive/forks.ts";
 import { readFrames } from "../../store/archive/message-copy.ts";
 import { firstPlace } from "../../store/archive/passages.ts";
 import { PREDECESSOR } from "../../store/archive/summaries.ts";
-import { leaveNoTrace } from "../../store/database/erase.ts";
+import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { listSessionIds, purge } from "../erase/purge.ts";
 import { scrubOutdated } from "../erase/scrub-outdated.ts";
 import { requireSwept } from "../upkeep/sweep.ts";
@@ -114,7 +114,7 @@ function copyPurges(from: Project, to: Project): void {
     }
     addTombstones(to.files.purgedMessages, messages);
   });
-  to.transaction(() => to.archive.bar(readTombstones(to.files.purgedMessages)));
+  to.transaction(() => to.archive.addTombstones(readTombstones(to.files.purgedMessages)));
 }
 
 function copyFacts(source: Project, target: Project, redact: Redact): void {
@@ -126,14 +126,14 @@ function copyFacts(source: Project, target: Project, redact: Redact): void {
   }
   if (!hasErased) return;
   rewriteSecondCopy(target);
-  leaveNoTrace(target.memories.db);
+  wipeDeletedBytes(target.memories.db);
 }
 
 function copyMessages(source: Project, target: Project, redact: Redact): void {
-  syncBackup(source);
+  reconcileMessageCopy(source);
   for (const { id, ref } of source.archive.sessions().reverse()) {
     const isNew = !target.archive.session(id);
-    for (const { session, messages } of readFrames(source.archive.backupFile(id))) {
+    for (const { session, messages } of readFrames(source.archive.copyFile(id))) {
       const frame = {
         session: { ...session, ...mapLabels(session, redact) },
         messages: messages.map((message) => ({ ...message, text: redact(message.text) })),
@@ -143,7 +143,7 @@ function copyMessages(source: Project, target: Project, redact: Redact): void {
     if (isNew) target.transaction(() => copyAnnotations(source.archive, target.archive, { id, ref }, redact));
   }
   for (const fork of listForks(source.archive)) noteFork(target.archive, fork);
-  syncBackup(target);
+  reconcileMessageCopy(target);
 }
 
 /** Copies what refers to a session's messages and cannot be made again from them: others' summaries, and errors met. */
@@ -165,7 +165,7 @@ function deleteData({ home, files }: Project): void {
   const own = listFolder(files.folder).map((name) => join(files.folder, name));
   const sidecar = listFolder(home.events).filter((name) => name.startsWith(basename(files.sidecar, ".db")));
   const isKept = (file: string): boolean =>
-    [files.record, files.formerDatabase, files.formerMeta].some((kept) => file.startsWith(kept));
+    [files.record, files.predecessorDatabase, files.predecessorMeta].some((kept) => file.startsWith(kept));
   // The database goes last, because a merge counts as unfinished while it exists.
   for (const file of [
     ...sidecar.map((name) => join(home.events, name)),

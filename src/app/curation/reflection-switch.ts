@@ -7,7 +7,7 @@ import { readText } from "../../lib/files.ts";
 import type { Home } from "../../lib/home.ts";
 import { nodeAt, replace } from "../../lib/json-edits.ts";
 import { describeModel } from "../../lib/llm.ts";
-import { grouped } from "../../lib/text.ts";
+import { formatCount } from "../../lib/text.ts";
 import { noteSwitchedOn } from "../../reflect/schedule.ts";
 import { addAt, editConfig, requireConfig } from "./config-file.ts";
 
@@ -40,7 +40,7 @@ export function describeReflection(home: Home): string {
   const model = hasProvider(llm)
     ? describeModel(llm)
     : "a small model, through the session's own login and at its cost,";
-  const cap = `It uses at most ${grouped(reflection.dailyTokens)} tokens a day.`;
+  const cap = `It uses at most ${formatCount(reflection.dailyTokens)} tokens a day.`;
   return `Your prompts and the agent's replies, redacted, go to ${model} to find rules and root causes. ${cap}`;
 }
 

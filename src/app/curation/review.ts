@@ -7,36 +7,44 @@ import { isModelWording } from "../../learn/cues.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import type { Project } from "../../project/project.ts";
 import { GLOBAL } from "../../project/registry.ts";
-import type { Recalled } from "../../recall/recalled.ts";
+import type { StoredMemory } from "../../recall/recalled.ts";
 import { createStalenessTest } from "../../recall/staleness.ts";
 import { setShared, suggestShares } from "../../sync/team/outgoing.ts";
 import { listUnconfirmedShares } from "../../sync/team/review.ts";
 import { pushChange } from "../sync/sync.ts";
 import { findRepeatedRules, lift, wasDeclined } from "./lift.ts";
-import { answerProposal, confirm, forget, type RulingResult, report, rule } from "./rulings.ts";
+import { answerProposal, confirm, forget, type RulingResult, recordRulings, reportRuling } from "./rulings.ts";
 
 interface Answer {
   /** In a terminal. */
   key: string;
   label: string;
-  apply(found: Recalled): RulingResult | Promise<RulingResult>;
+  apply(found: StoredMemory): RulingResult | Promise<RulingResult>;
 }
 
 export const ANSWERS = {
   confirm: { key: "y", label: "Confirm", apply: confirm },
   forget: { key: "n", label: "Forget", apply: forget },
-  leaveUnchecked: { key: "r", label: "Only remember", apply: (found) => rule("Kept", found, ["decline"], "enforce") },
+  leaveUnchecked: {
+    key: "r",
+    label: "Only remember",
+    apply: (found) => recordRulings("Kept", found, ["decline"], "enforce"),
+  },
   enforce: { key: "y", label: "Enforce", apply: (found) => answerProposal(found, true) },
   dropCheck: { key: "n", label: "Drop the check", apply: (found) => answerProposal(found, false) },
   lift: { key: "y", label: "Lift to every project", apply: lift },
-  declineLift: { key: "n", label: "Do not lift", apply: (found) => rule("Did not lift", found, ["decline"], "lift") },
+  declineLift: {
+    key: "n",
+    label: "Do not lift",
+    apply: (found) => recordRulings("Did not lift", found, ["decline"], "lift"),
+  },
   share: { key: "y", label: "Share with the team", apply: (found) => decideSharing(found, "share") },
   declineShare: { key: "n", label: "Keep to myself", apply: (found) => decideSharing(found, "unshare") },
 } satisfies Record<string, Answer>;
 
 export type AnswerName = keyof typeof ANSWERS;
 
-export interface ReviewItem extends Recalled {
+export interface ReviewItem extends StoredMemory {
   /** What saying yes does. Where that is `confirm`, the user may edit the memory instead. */
   proposal: "confirm" | "lift" | "enforce" | "share";
   answers: AnswerName[];
@@ -107,7 +115,7 @@ export function confirmAll(project: Project): { confirmed: RulingResult[]; left:
   return { confirmed, left: waiting.length - confirmed.length };
 }
 
-function ask(question: keyof typeof QUESTIONS, { memory, store }: Recalled, reason: string): ReviewItem {
+function ask(question: keyof typeof QUESTIONS, { memory, store }: StoredMemory, reason: string): ReviewItem {
   return { memory, store, ...QUESTIONS[question], explain: () => reason };
 }
 
@@ -146,15 +154,15 @@ function listQuestions(store: Project, history: Project): ReviewItem[] {
   return items;
 }
 
-async function decideSharing(found: Recalled, ruling: "share" | "unshare"): Promise<RulingResult> {
+async function decideSharing(found: StoredMemory, ruling: "share" | "unshare"): Promise<RulingResult> {
   setShared(found.store, [found], ruling);
-  if (ruling === "unshare") return report("Kept to yourself", found);
+  if (ruling === "unshare") return reportRuling("Kept to yourself", found);
   const caveats = await pushChange([found.store], "The team learns of this at the next sync.");
-  return { ...report("Shared", found), caveats };
+  return { ...reportRuling("Shared", found), caveats };
 }
 
 /** Why a candidate may be no word of the user's, or no rule at all. */
-function findHazard({ memory, store }: Recalled): string | undefined {
+function findHazard({ memory, store }: StoredMemory): string | undefined {
   const sources = store.memories.facts.sources(memory.id).map(({ content }) => content);
   if (sources.every(({ scripted }) => scripted)) return "From a one-prompt headless run, whose text may not be yours.";
   const endsNothing = findConflicts(store.memories, memory.id).every(({ status }) => status !== "active");
@@ -164,7 +172,7 @@ function findHazard({ memory, store }: Recalled): string | undefined {
 }
 
 /** Why a candidate is not active. */
-function explainDoubt({ memory, store }: Recalled): string {
+function explainDoubt({ memory, store }: StoredMemory): string {
   const rules = findConflicts(store.memories, memory.id).filter(
     ({ kind, status }) => kind === "rule" && status === "active",
   );

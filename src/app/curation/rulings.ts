@@ -13,68 +13,70 @@ import { clip, oneLine } from "../../lib/text.ts";
 import { readEveryProject } from "../../project/open.ts";
 import type { Project } from "../../project/project.ts";
 import { GLOBAL } from "../../project/registry.ts";
-import type { Recalled } from "../../recall/recalled.ts";
+import type { StoredMemory } from "../../recall/recalled.ts";
 import { requireStatus } from "./lookup.ts";
 
 const MAX_QUOTED_LENGTH = 400;
 
 /** A memory after a ruling, and what happened in words. */
-export interface RulingResult extends Recalled {
+export interface RulingResult extends StoredMemory {
   /** What was done, as in "Forgot 1a2b3c4d: …", and then what that did to other memories. */
   lines: string[];
   /** What the user may expect to have happened, and did not. */
   caveats: string[];
   /** The memories in other stores that the caveats name. */
-  copies: Recalled[];
+  copies: StoredMemory[];
 }
 
 /** Stores the user's own words. */
 export function addByHand(store: Project, text: string, tags?: string[]): RulingResult {
   const { memory, changes } = storeNote(store, { text, tags, origin: "user" });
-  return report(`Stored ${store.path === GLOBAL ? "global " : ""}${memory.kind}`, { memory, store }, changes);
+  return reportRuling(`Stored ${store.path === GLOBAL ? "global " : ""}${memory.kind}`, { memory, store }, changes);
 }
 
 /** Vouches for a memory: a candidate becomes active, a superseded or forgotten one holds again, an imported rule is checked. */
-export function confirm(found: Recalled): RulingResult {
+export function confirm(found: StoredMemory): RulingResult {
   // A candidate's checks wait for a second word, since its receipt did not show them.
   const hasProposal = found.memory.status === "active" && "proposedChecks" in found.memory.body;
-  return hasProposal ? answerProposal(found, true) : rule("Confirmed", found, ["confirm"]);
+  return hasProposal ? answerProposal(found, true) : recordRulings("Confirmed", found, ["confirm"]);
 }
 
 /** Accepts or drops the checks that a model has proposed for a rule. */
-export function answerProposal(found: Recalled, accepts: boolean): RulingResult {
+export function answerProposal(found: StoredMemory, accepts: boolean): RulingResult {
   const { id, body } = found.memory;
   if (!("proposedChecks" in body)) throw new LcmError(`No check is proposed for memory ${shortId(id)} any more.`);
   // Not an edit, which would count as confirming the rule's wording.
-  if (!accepts) return rule("Kept", found, ["decline"], "enforce");
+  if (!accepts) return recordRulings("Kept", found, ["decline"], "enforce");
   const { proposedChecks, ...rest } = body;
   const content = { body: { ...rest, checks: proposedChecks } };
-  return write("Confirmed", found, (writer) => writer.record({ type: "ruled", memory: id, ruling: "edit", content }));
+  return writeAndReport("Confirmed", found, (writer) =>
+    writer.record({ type: "ruled", memory: id, ruling: "edit", content }),
+  );
 }
 
 /** A pinned memory is in the block however old it is. Pinning a candidate confirms it. */
-export function pin(found: Recalled): RulingResult {
+export function pin(found: StoredMemory): RulingResult {
   requireStatus(found.memory, ["active", "candidate"]);
-  return rule("Pinned", found, found.memory.status === "candidate" ? ["confirm", "pin"] : ["pin"]);
+  return recordRulings("Pinned", found, found.memory.status === "candidate" ? ["confirm", "pin"] : ["pin"]);
 }
 
-export function unpin(found: Recalled): RulingResult {
-  return rule("Unpinned", found, ["unpin"]);
+export function unpin(found: StoredMemory): RulingResult {
+  return recordRulings("Unpinned", found, ["unpin"]);
 }
 
 /** Takes a memory out of recall, search and checks. What it superseded stays superseded, unless `restore` is set. */
-export function forget(found: Recalled, { restore = false } = {}): RulingResult {
-  return addCopies(rule("Forgot", found, [restore ? "withdraw" : "forget"]), found.memory.body, "forget");
+export function forget(found: StoredMemory, { restore = false } = {}): RulingResult {
+  return addCopies(recordRulings("Forgot", found, [restore ? "withdraw" : "forget"]), found.memory.body, "forget");
 }
 
 /** Undoes `forget`. Unlike `confirm` it vouches for nothing, so a candidate is a candidate again. */
-export function restore(found: Recalled): RulingResult {
+export function undoForget(found: StoredMemory): RulingResult {
   if (found.memory.status !== "forgotten") throw new LcmError(`Memory ${shortId(found.memory.id)} is not forgotten.`);
-  return rule("Restored", found, ["restore"]);
+  return recordRulings("Restored", found, ["restore"]);
 }
 
 /** Gives a memory the user's own wording, which confirms it. A note that now reads as a rule becomes one. */
-export function edit({ memory, store }: Recalled, wording: string): RulingResult {
+export function edit({ memory, store }: StoredMemory, wording: string): RulingResult {
   requireStatus(memory, ["active", "candidate"]);
   const { id } = memory;
   const text = cleanNote(store, wording);
@@ -83,7 +85,7 @@ export function edit({ memory, store }: Recalled, wording: string): RulingResult
   // The old wording's folder goes only if the new wording leaves out the name that the old one gave.
   const keepsFolder = folder && (namesFolder(text, folder) || !namesFolder(memory.text, folder));
   const body: Body = keepsFolder ? { kind: "rule", text, folder } : parseBody(kind, text);
-  const edited = write(kind === memory.kind ? "Edited" : "Edited into rule", { memory, store }, (writer) => {
+  const edited = writeAndReport(kind === memory.kind ? "Edited" : "Edited into rule", { memory, store }, (writer) => {
     writer.record({ type: "ruled", memory: id, ruling: "edit", content: { body } });
     for (const other of findConflicts(store.memories, id)) {
       if (other.supersededBy === id || compare(body, other.body) === "conflict") continue;
@@ -99,13 +101,18 @@ export function edit({ memory, store }: Recalled, wording: string): RulingResult
 }
 
 /** Records rulings that have no wording of their own. `verb` opens the report. */
-export function rule(verb: string, found: Recalled, rulings: RuledFact["ruling"][], key?: string): RulingResult {
-  return write(verb, found, (writer) => {
+export function recordRulings(
+  verb: string,
+  found: StoredMemory,
+  rulings: RuledFact["ruling"][],
+  key?: string,
+): RulingResult {
+  return writeAndReport(verb, found, (writer) => {
     for (const ruling of rulings) writer.record({ type: "ruled", memory: found.memory.id, ruling, key });
   });
 }
 
-export function report(verb: string, { memory, store }: Recalled, changes: Change[] = []): RulingResult {
+export function reportRuling(verb: string, { memory, store }: StoredMemory, changes: Change[] = []): RulingResult {
   const others = changes.map((change) => change.memory).filter(({ id }) => id !== memory.id);
   const state = ["candidate", "superseded"].includes(memory.status) ? memory.status : findEnforcement(memory, store);
   const lines = [
@@ -120,7 +127,7 @@ export function quote({ id, text }: Memory): string {
 }
 
 /** The active memories of a store that say the same as any of some bodies. */
-function findCopies(store: Project, bodies: Body[]): Recalled[] {
+function findCopies(store: Project, bodies: Body[]): StoredMemory[] {
   const duplicates = bodies.flatMap((body) => findRelatives(store.memories, body).duplicates);
   const distinct = new Map(duplicates.map((memory) => [memory.id, memory]));
   return [...distinct.values()].filter(({ status }) => status === "active").map((memory) => ({ memory, store }));
@@ -144,7 +151,11 @@ function addCopies(ruled: RulingResult, body: Body, command: "forget" | "edit"):
   return { ...ruled, caveats, copies };
 }
 
-function write(verb: string, { memory, store }: Recalled, work: (writer: MemoryWriter) => void): RulingResult {
+function writeAndReport(
+  verb: string,
+  { memory, store }: StoredMemory,
+  work: (writer: MemoryWriter) => void,
+): RulingResult {
   const changes = writeMemories(store, work);
-  return report(verb, { memory: store.memories.find.get(memory.id) ?? memory, store }, changes);
+  return reportRuling(verb, { memory: store.memories.find.get(memory.id) ?? memory, store }, changes);
 }

@@ -6,7 +6,7 @@ import { type DerivedMemory, deriveMemory } from "../../learn/derive.ts";
 import { findConflicts } from "../../learn/writer.ts";
 import { formatIso } from "../../lib/clock.ts";
 import type { Project } from "../../project/project.ts";
-import type { Recalled } from "../../recall/recalled.ts";
+import type { StoredMemory } from "../../recall/recalled.ts";
 import { type MemoryReport, reportMemory, reportSource, type SourceReport } from "../../store/memory/report.ts";
 
 /** A memory's report, which for an active rule says whether it is enforced. */
@@ -48,7 +48,7 @@ const RULING_WORDS: Partial<Record<Ruled["ruling"], string>> = {
 const SAYINGS_TRACED = 50;
 
 /** `project` has the history on which a proposed check is tried. */
-export function why({ memory, store }: Recalled, project = store): Provenance {
+export function why({ memory, store }: StoredMemory, project = store): Provenance {
   const { facts } = store.memories;
   const { id } = memory;
   const conflicts = findConflicts(store.memories, id);

@@ -52,7 +52,7 @@ function* repairStore(project: Project, store: StoreSurvey): Generator<string> {
   const pending = [project.sidecarFile, project.mainFile].flatMap(setAsideCopies).filter((copy) => !isRecovered(copy));
   if (pending.length) {
     // Memories and messages come back from their second copies. Events that were still queued are in the transcripts.
-    project.backlog.rewind();
+    project.recoveredSidecar.rewind();
     for (const copy of setAsideCopies(project.mainFile).filter((copy) => !isRecovered(copy))) {
       yield `salvaged ${pluralize(salvage(project, copy), "memory", "memories")} from ${copy}.`;
     }

@@ -7,7 +7,7 @@ import { addForeignFacts } from "../../learn/foreign-facts.ts";
 import { Home } from "../../lib/home.ts";
 import { MAIN_MIGRATIONS } from "../../project/main-schema.ts";
 import { Project } from "../../project/project.ts";
-import { Inherited } from "../../store/archive/inherited.ts";
+import { PredecessorSessions } from "../../store/archive/inherited.ts";
 import { copyReadableRows } from "../../store/database/copy-readable-rows.ts";
 
 /** Returns how many active memories could be read. */
@@ -27,7 +27,7 @@ export function salvage(project: Project, damaged: string): number {
       const messages = Array.from(archive.messages(session.id), (old) => ({ ...old, text: project.redact(old.text) }));
       project.transaction(() =>
         restoreFrame(project, {
-          session: { ...session, isInherited: new Inherited(archive).has(session.id) },
+          session: { ...session, isInherited: new PredecessorSessions(archive).has(session.id) },
           messages,
         }),
       );

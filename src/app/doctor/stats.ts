@@ -1,5 +1,5 @@
 import { KINDS, type Kind } from "../../domain/memory.ts";
-import { grouped, oneLine, pluralize } from "../../lib/text.ts";
+import { formatCount, oneLine, pluralize } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import { fallbackErrors } from "../../project/safe-log-error.ts";
 import { readSpending, type Spending } from "../../reflect/spending.ts";
@@ -92,17 +92,17 @@ export function statsLines({
   faults,
 }: Stats): string[] {
   const line = (label: string, value: string | number): string =>
-    label.padEnd(LABEL_WIDTH) + (typeof value === "number" ? grouped(value) : value);
+    label.padEnd(LABEL_WIDTH) + (typeof value === "number" ? formatCount(value) : value);
   const spent = ({ tokens, requests }: Spending): string =>
     `${pluralize(tokens, "token")} in ${pluralize(requests, "request")}`;
-  const byKind = KINDS.filter((kind) => kinds[kind]).map((kind) => `${grouped(kinds[kind])} ${kind}`);
-  const waiting = `${grouped(events.unprocessed)} unprocessed, ${grouped(events.errors)} errors (30d)`;
+  const byKind = KINDS.filter((kind) => kinds[kind]).map((kind) => `${formatCount(kinds[kind])} ${kind}`);
+  const waiting = `${formatCount(events.unprocessed)} unprocessed, ${formatCount(events.errors)} errors (30d)`;
   return [
     "Memory",
-    line("Active", grouped(memories.active) + (byKind.length ? ` (${byKind.join(", ")})` : "")),
+    line("Active", formatCount(memories.active) + (byKind.length ? ` (${byKind.join(", ")})` : "")),
     line("Candidates", memories.candidate),
     line("Superseded", memories.superseded),
-    ...(hasCaptured ? [line("Events", `${grouped(events.captured)} captured (${waiting})`)] : []),
+    ...(hasCaptured ? [line("Events", `${formatCount(events.captured)} captured (${waiting})`)] : []),
     "",
     "Archive",
     line("Sessions", archive.sessions),
@@ -113,7 +113,7 @@ export function statsLines({
       ? [
           "",
           "Reflection, in all projects",
-          line("Today", `${spent(reflection.today)} (cap ${grouped(reflection.dailyTokens)})`),
+          line("Today", `${spent(reflection.today)} (cap ${formatCount(reflection.dailyTokens)})`),
           line("30 days", spent(reflection.last30Days)),
         ]
       : []),

@@ -5,7 +5,7 @@ import { eraseMessages } from "../../archive/maintain.ts";
 import { writeDurableFile } from "../../lib/files.ts";
 import type { Project } from "../../project/project.ts";
 import { addTombstones, notePruned } from "../../project/purges.ts";
-import { leaveNoTrace } from "../../store/database/erase.ts";
+import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { isRecovered, setAsideCopies } from "../../store/database/set-aside.ts";
 import { deleteEventsBefore } from "../../store/sidecar/retention.ts";
 import { requireSwept } from "../upkeep/sweep.ts";
@@ -33,8 +33,8 @@ export function pruneMessages(project: Project, before: number): { messages: num
     });
   }
   deleteEventsBefore(sidecar, before);
-  leaveNoTrace(sidecar.db);
-  if (existsSync(owed)) leaveNoTrace(archive.db);
+  wipeDeletedBytes(sidecar.db);
+  if (existsSync(owed)) wipeDeletedBytes(archive.db);
   rmSync(owed, { force: true });
   const notErased = setAsideCopies(project.mainFile).filter((copy) => !isRecovered(copy));
   for (const copy of listCopies(project))

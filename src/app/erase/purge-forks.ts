@@ -9,7 +9,7 @@ import { deleteEvents } from "../../store/sidecar/retention.ts";
 import { noteForksReadFirst } from "../import/forks.ts";
 import { planImport } from "../import/import.ts";
 
-/** Erases a session's words from the forks that repeat them, and bars those that lcm has not read in any session. */
+/** Erases a session's words from the forks that repeat them, and adds tombstones for those that lcm has not read in any session. */
 export function purgeFromForks(project: Project, sessionId: string): void {
   const { archive, files } = project;
   const listed = planImport(project.home).transcripts;
@@ -23,7 +23,7 @@ export function purgeFromForks(project: Project, sessionId: string): void {
   }
   project.transaction(() => {
     addTombstones(files.purgedMessages, unread);
-    archive.bar(unread);
+    archive.addTombstones(unread);
     for (const { fork, lastKey } of listForks(archive).filter(({ parent }) => parent === sessionId)) {
       const erased = eraseOpening(project, fork, lastKey);
       const until = erased.find(({ id }) => id === messageId(lastKey))?.at;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
-import { claimFormerProjects, disownAll, findOldStores } from "../../agents/lossless-claude/stores.ts";
-import { restoreBackup } from "../../archive/maintain.ts";
+import { claimPredecessorProjects, disownAll, findPredecessorStores } from "../../agents/lossless-claude/stores.ts";
+import { restoreFromMessageCopy } from "../../archive/maintain.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
 import type { Home } from "../../lib/home.ts";
 import { oneLine, pluralize } from "../../lib/text.ts";
@@ -29,12 +29,12 @@ interface PurgePlan {
 export function planPurge(project: Project, session?: string): PurgePlan {
   const { home, path } = project;
   if (session === undefined) return { home, path, projects: [project].filter(hasData) };
-  if (project.exists) restoreBackup(project);
+  if (project.exists) restoreFromMessageCopy(project);
   return { home, path, projects: [project], sessionId: sessionToPurge(project, session) };
 }
 
 export function planPurgeOfAll(home: Home): PurgePlan {
-  const unplaced = claimFormerProjects(home);
+  const unplaced = claimPredecessorProjects(home);
   return { home, projects: [...everyProject(home)], unplaced };
 }
 
@@ -105,7 +105,7 @@ function carryOut(plan: PurgePlan): void {
 
 /** Whether there is anything to purge: a store, or data of the predecessor's that has yet to be taken over. */
 function hasData(project: Project): boolean {
-  return project.exists || findOldStores(project).length > 0;
+  return project.exists || findPredecessorStores(project).length > 0;
 }
 
 /** The one session of a project whose id starts with what was typed. */

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { AGENTS } from "../../agents/index.ts";
-import { disown, formerDatabases, formerSessions } from "../../agents/lossless-claude/stores.ts";
-import { restoreBackup } from "../../archive/maintain.ts";
+import { disown, formerSessions, predecessorDatabases } from "../../agents/lossless-claude/stores.ts";
+import { restoreFromMessageCopy } from "../../archive/maintain.ts";
 import { NO_SESSION } from "../../domain/fact.ts";
 import { purgeAllMemories, purgeGlobalMemories, purgeSessionMemories } from "../../learn/erase.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
@@ -11,12 +11,12 @@ import type { Home } from "../../lib/home.ts";
 import { asObject, parseJson } from "../../lib/json.ts";
 import { isAlive } from "../../lib/processes.ts";
 import { blankOutPast, endBlanksAt, findFutureBlank } from "../../project/pauses.ts";
-import { listFormerProjects } from "../../project/predecessor-projects.ts";
+import { listPredecessorProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { addTombstones, notePurged } from "../../project/purges.ts";
 import { forgetSessionSecrets } from "../../project/session-secrets.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
-import { leaveNoTrace } from "../../store/database/erase.ts";
+import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { eventKeys, purgeSidecar, sessionsInSidecar } from "../../store/sidecar/retention.ts";
 import { drainSpool } from "../../store/sidecar/spool.ts";
 import { planImport } from "../import/import.ts";
@@ -50,7 +50,7 @@ export function listUnpackedBackups(home: Home): { folder: string; pid: number }
 
 /**
  * An upkeep chore. A purge while the clock was ahead would blank out the time to come. The transcripts that were
- * written by that clock are barred by their ids instead.
+ * written by that clock are kept out by tombstones for their ids instead.
  */
 export function trimFuturePurge(project: Project, expired: Deadline): boolean {
   const now = Date.now();
@@ -69,7 +69,7 @@ export function trimFuturePurge(project: Project, expired: Deadline): boolean {
 /** Backups and databases that were set aside. Any purge deletes them whole. */
 export function listCopies(project: Project): string[] {
   const { home, files } = project;
-  const sidecars = listFormerProjects(project)
+  const sidecars = listPredecessorProjects(project)
     .slice(1)
     .map(({ id }) => home.getFiles(id).sidecar);
   const copies = [files.database, files.sidecar, ...sidecars].flatMap((file) =>
@@ -86,13 +86,13 @@ export function othersCopies(
   projects?: Project[],
 ): { transcripts: { agent: string; location: string }[]; predecessor: string[] } {
   const transcripts = AGENTS.map(({ name, history }) => ({ agent: name, location: history.locate() }));
-  return { transcripts, predecessor: formerDatabases(home, projects) };
+  return { transcripts, predecessor: predecessorDatabases(home, projects) };
 }
 
 function purgeDatabases(project: Project, sessionId: string | undefined): void {
   const { memories, archive, sidecar } = project;
-  // The purge must also cover the sessions that a lost database left only in the backup.
-  restoreBackup(project);
+  // The purge must also cover the sessions that a lost database left only in the message copy.
+  restoreFromMessageCopy(project);
   drainSpool(project.files.spool, sidecar.events);
   const sessionIds = sessionId ? [sessionId] : listSessionIds(project);
   if (sessionId) purgeFromForks(project, sessionId);
@@ -109,8 +109,8 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
     purgeSidecar(sidecar, sessionId);
   });
   rmSync(project.files.spool, { force: true, recursive: true });
-  leaveNoTrace(sidecar.db);
-  leaveNoTrace(memories.db);
+  wipeDeletedBytes(sidecar.db);
+  wipeDeletedBytes(memories.db);
 }
 
 /** Every session that has left something in a project. */

@@ -6,9 +6,9 @@ import { errorMessage } from "../../lib/errors.ts";
 import { listFolder } from "../../lib/files.ts";
 import type { Home, ProjectFiles } from "../../lib/home.ts";
 import type { Redact } from "../../lib/privacy/redact.ts";
-import { listFormerProjects } from "../../project/predecessor-projects.ts";
+import { listPredecessorProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
-import { leaveNoTrace } from "../../store/database/erase.ts";
+import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { scrubLines, scrubSidecar, scrubSpool } from "../../store/sidecar/scrub.ts";
 import { listSessionIds } from "./purge.ts";
 
@@ -52,12 +52,12 @@ function scrubQueue(project: Project, redact: Redact, result: Scrubbed): void {
   if (!existsSync(files.sidecar)) return;
   const { db } = project.sidecar;
   result.otherRecords += db.unmasked(() => scrubSidecar(db, redact));
-  leaveNoTrace(db);
+  wipeDeletedBytes(db);
 }
 
 function scrubMain(project: Project, redact: Redact, result: Scrubbed): void {
-  const { database, facts, archiveBackup } = project.files;
-  if ([database, facts, archiveBackup].some(existsSync))
+  const { database, facts, messageCopy } = project.files;
+  if ([database, facts, messageCopy].some(existsSync))
     project.archive.db.unmasked(() => scrubStores(project, redact, result));
 }
 
@@ -69,20 +69,20 @@ function scrubStores(project: Project, redact: Redact, result: Scrubbed): void {
   const { messages, summaries } = scrubArchive(project, redact);
   result.messages += messages;
   result.otherRecords += summaries;
-  leaveNoTrace(memories.db);
+  wipeDeletedBytes(memories.db);
   // What its sessions said for every project is in the global store.
   const { global } = project;
   if (!global.exists || global.path === project.path) return;
   const { db } = global.memories;
   const shared = db.unmasked(() => scrubMemories(global, redact, new Set(listSessionIds(project))));
   result.memories += shared.memories;
-  if (shared.facts) leaveNoTrace(db);
+  if (shared.facts) wipeDeletedBytes(db);
 }
 
 /** Databases that were set aside as damaged, and the predecessor's. */
 function findForeignFiles(project: Project): string[] {
   const { home, files } = project;
-  return listFormerProjects(project).flatMap(({ id }) =>
+  return listPredecessorProjects(project).flatMap(({ id }) =>
     listForeignFiles(home, id === project.id ? files : home.getFiles(id)),
   );
 }
@@ -94,6 +94,6 @@ function listForeignFiles(home: Home, files: ProjectFiles): string[] {
       .filter((name) => name.startsWith(basename(files.sidecar, ".db")))
       .map((name) => join(home.events, name)),
   ];
-  const own = Object.values(files).filter((file) => file !== files.formerDatabase);
+  const own = Object.values(files).filter((file) => file !== files.predecessorDatabase);
   return all.filter((file) => !own.includes(file) && !/-(?:wal|shm)$|\.(?:made|lock|copy|activity)$/.test(file));
 }

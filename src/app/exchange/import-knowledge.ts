@@ -18,7 +18,7 @@ import {
   PREDECESSOR_VERSION,
   predecessorEntry,
 } from "./knowledge-format.ts";
-import { lessonsOfExport } from "./predecessor-export.ts";
+import { drawExportLessons } from "./predecessor-export.ts";
 
 const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
@@ -34,7 +34,7 @@ interface KnowledgeImport {
 export function importKnowledge(store: Project, file: string, from?: string): KnowledgeImport {
   const document = chooseProject(file, asObject(readDocument(file)), from ?? store.path);
   if (document.version === PREDECESSOR_VERSION && Array.isArray(document.entries)) {
-    const judged = lessonsOfExport(store, validated(file, "entries", document.entries, predecessorEntry));
+    const judged = drawExportLessons(store, validated(file, "entries", document.entries, predecessorEntry));
     return addEntries(
       store,
       judged.map((lessons) => ({ lessons })),

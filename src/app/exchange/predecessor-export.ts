@@ -8,7 +8,7 @@ import type { Project } from "../../project/project.ts";
 import type { PredecessorEntry } from "./knowledge-format.ts";
 
 /** What each entry of the predecessor's export teaches: judged as its database is, but with the origin of an import. */
-export function lessonsOfExport(store: Project, entries: PredecessorEntry[]): Lesson[][] {
+export function drawExportLessons(store: Project, entries: PredecessorEntry[]): Lesson[][] {
   const latest = Date.now() - entries.length;
   const memories = entries
     .map(({ content, tags, confidence, createdAt }, index) => ({

@@ -9,8 +9,8 @@ import { redactReply } from "../../lib/privacy/answers.ts";
 import type { Project } from "../../project/project.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
 import { createSessionRedactor } from "../../project/session-secrets.ts";
-import { noteShown, type Recollection } from "../../recall/recalled.ts";
-import { receipt } from "../../recall/receipt.ts";
+import { noteShown, type RecallText } from "../../recall/recalled.ts";
+import { formatReceipt } from "../../recall/receipt.ts";
 import { explainFault, isFault } from "../../store/database/database-fault.ts";
 import type { LiveSession, SessionState } from "../../store/sidecar/session-log.ts";
 import { drainSpool, spool } from "../../store/sidecar/spool.ts";
@@ -93,7 +93,7 @@ export class HookCall {
   }
 
   /** Recalls something for the model, and notes that this context has now seen it. */
-  show(recall: () => Recollection | undefined): string | undefined {
+  show(recall: () => RecallText | undefined): string | undefined {
     const recollection = this.step(recall);
     if (recollection) this.step(() => noteShown(this.project, this.context, recollection.shown));
     return recollection?.text;
@@ -101,7 +101,7 @@ export class HookCall {
 
   /** What to tell the user of a promotion, if anything. */
   formatReceipt(promotion: Promotion | undefined): string | undefined {
-    return promotion?.changes.length ? this.step(() => receipt(promotion.changes)) : undefined;
+    return promotion?.changes.length ? this.step(() => formatReceipt(promotion.changes)) : undefined;
   }
 
   private capture(activity: Activity): Event[] {

@@ -1,12 +1,16 @@
 import { DEFAULT_AGENT } from "../../agents/index.ts";
 import type { Place } from "../../domain/activity.ts";
 import type { Project } from "../../project/project.ts";
-import type { Recalled } from "../../recall/recalled.ts";
+import type { StoredMemory } from "../../recall/recalled.ts";
 import { buildStartContext, type StartingHook } from "./handlers/session-start.ts";
 
 /** What a session that started now in a folder would be told. Nothing counts as shown. */
-export function previewStart(project: Project, place: Place, folder: string): { context?: string; shown: Recalled[] } {
-  const shown: Recalled[] = [];
+export function previewStart(
+  project: Project,
+  place: Place,
+  folder: string,
+): { context?: string; shown: StoredMemory[] } {
+  const shown: StoredMemory[] = [];
   if (project.isPaused) return { shown };
   const preview: StartingHook = {
     project,

@@ -11,7 +11,7 @@ import { type Pause, wasPaused } from "../../project/pauses.ts";
 import type { Project } from "../../project/project.ts";
 
 /** An entry's message as it may be archived; nothing when it must be left out. */
-export function archivable(entry: Entry, redact: Redact, keepsToolOutput: boolean): Message | undefined {
+export function toArchivedMessage(entry: Entry, redact: Redact, keepsToolOutput: boolean): Message | undefined {
   if (entry.message.role === "tool" && entry.action) return archivableCall(entry.message, entry.action, redact);
   const text = archivableText(entry, redact, keepsToolOutput);
   return text?.trim() ? { ...entry.message, text } : undefined;
@@ -66,7 +66,9 @@ function isSensitive(action: Action): boolean {
 }
 
 /** Tells which messages of one transcript must never be kept: those said during a pause, or before a purge or a prune. */
-export function offTheRecord(project: Project): (message: Pick<Message, "sessionId" | "at" | "role">) => boolean {
+export function createExclusionTest(
+  project: Project,
+): (message: Pick<Message, "sessionId" | "at" | "role">) => boolean {
   const sessions = new Map<string, { gaps: Pause[]; beganAt: number }>();
   const describeSession = ({
     sessionId,

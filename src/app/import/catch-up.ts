@@ -45,7 +45,7 @@ function readOn(project: Project, session: Readable, expired: Deadline): boolean
 /** Catches up on other sessions: those that were killed, or that ran out of time as they ended. */
 export function catchUpOnOthers(project: Project, ownId: string | undefined, expired: Deadline): void {
   recoverMissedSessions(project);
-  for (const session of project.backlog.sessions.unread()) {
+  for (const session of project.recoveredSidecar.sessions.unread()) {
     if (expired()) return;
     if (session.id === ownId) continue;
     const hasEnded = !isRunning(session);

@@ -10,7 +10,7 @@ import { clip } from "../../lib/text.ts";
 import type { OpenProject } from "../../project/open.ts";
 import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { eventKeys } from "../../store/sidecar/retention.ts";
-import { archivable, markFailedEdits, offTheRecord } from "./archivable.ts";
+import { createExclusionTest, markFailedEdits, toArchivedMessage } from "./archivable.ts";
 
 /** Bounds the memory held, the time under the write lock, and the work between two looks at a deadline. */
 const FULL: Load = { items: 1000, characters: 500_000, bytes: 8 * 1024 * 1024 };
@@ -71,7 +71,7 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
     return { agent: agent.id, location, sessionId, worktree: target.place.worktree, items: [], load, badLines: [] };
   };
   const toItem = itemMaker(target);
-  const isOffTheRecord = offTheRecord(target.project);
+  const isOffTheRecord = createExclusionTest(target.project);
   let latest: Pick<Message, "sessionId" | "at" | "role"> = { sessionId, at: Date.now(), role: "user" };
   let hasGap = false;
   let batch = startBatch();
@@ -120,7 +120,7 @@ function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | un
   // A prompt, command or path is redacted for the archive, and again for its event.
   const redactAlone = memoize(project.redact, REMEMBERED_TEXTS);
   const redactors = memoize((sessionId: string) => createSessionRedactor(project.home, sessionId, redactAlone), 1);
-  const isOffTheRecord = offTheRecord(project);
+  const isOffTheRecord = createExclusionTest(project);
   let remark: string | undefined;
   return (entry) => {
     const { role, text, sessionId } = entry.message;
@@ -130,7 +130,7 @@ function itemMaker({ project, place }: OpenProject): (entry: Entry) => Item | un
     }
     if (role === "assistant" || role === "user") remark = role === "user" ? "" : text;
     if (isOffTheRecord(entry.message)) return undefined;
-    const message = archivable(entry, redact, config.archive.toolOutput);
+    const message = toArchivedMessage(entry, redact, config.archive.toolOutput);
     const events = entry.activity ? capture(entry.activity, place, redact) : [];
     if (message?.role === "user" && entry.activity) {
       message.statesNothing = !events.some(({ observation: { type } }) => type === "rule" || type === "role");

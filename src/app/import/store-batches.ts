@@ -4,8 +4,8 @@ import type { Message } from "../../domain/message.ts";
 import { withdrawPeriod } from "../../learn/erase.ts";
 import type { Project } from "../../project/project.ts";
 import type { Stretch } from "../../store/archive/archive.ts";
-import { Inherited } from "../../store/archive/inherited.ts";
-import { Backup } from "../../store/archive/message-copy.ts";
+import { PredecessorSessions } from "../../store/archive/inherited.ts";
+import { MessageCopy } from "../../store/archive/message-copy.ts";
 import { noteForksReadFirst } from "./forks.ts";
 import type { Batch } from "./read-transcript.ts";
 
@@ -34,7 +34,7 @@ export function storeBatches(
     for (const [sessionId, abandoned] of grown) {
       summariseSession(project, sessionId);
       if (abandoned.length) reviseSession(project, sessionId, abandoned);
-      else new Backup(project.archive).append(sessionId);
+      else new MessageCopy(project.archive).append(sessionId);
     }
     const isKept = ({ sessionId, at }: Event): boolean =>
       !grown.get(sessionId)?.some(({ from, to }) => from < at && at < to);
@@ -52,14 +52,14 @@ function storeBatch(project: Project, { items, ...batch }: Batch, grown: Grown):
   const knownCalls = new Map<string, Message>();
   const isNew = (event: Event): boolean => {
     const known = event.call && knownCalls.get(event.call.id);
-    if (known && (isRoutine(event) || archive.isBarred(known))) return false;
+    if (known && (isRoutine(event) || archive.hasTombstone(known))) return false;
     if (isRoutine(event)) return true;
     // A known rule is queued all the same, in case it was typed again after its reversal.
     return event.observation.type === "rule" || !memories.ledger.has(event.key);
   };
   if (cursor) cursors.set(location, cursor);
   const said = items.flatMap(({ message }) => message ?? []);
-  const inherited = new Inherited(archive).giveWayTo(said, batch.isLast === true);
+  const inherited = new PredecessorSessions(archive).giveWayTo(said, batch.isLast === true);
   const sessionIds = new Set<string>();
   let isRepeat = false;
   for (const { message, callId, rewindsTo, errors, events } of items) {

@@ -7,7 +7,7 @@ import { createSessionRedactor } from "../../project/session-secrets.ts";
 import { readForgetRequest, withdrawsRequest } from "../../rules/forget-request.ts";
 import type { LiveSession } from "../../store/sidecar/session-log.ts";
 import { lookUpMemory } from "../curation/lookup.ts";
-import { forget, type RulingResult, report } from "../curation/rulings.ts";
+import { forget, type RulingResult, reportRuling } from "../curation/rulings.ts";
 import { oweReceipt } from "../hooks/handlers/own-call.ts";
 import { listTypedPrompts } from "./learn.ts";
 
@@ -24,7 +24,7 @@ export function forgetFromModel(project: Project, typedId: string, given: string
     throw new LcmError(`That memory is another project's. The user can run: lcm forget ${id}`);
   if (!session) throw new LcmError(`lcm cannot see what the user typed here. They can run: lcm forget ${id}`);
   // The prompt's hook ends a rule by itself when the words are clear, and has given the receipt.
-  if (["forgotten", "superseded"].includes(memory.status)) return report("Already ended", found);
+  if (["forgotten", "superseded"].includes(memory.status)) return reportRuling("Already ended", found);
 
   const quote = cleanNote(project, given);
   const redact = createSessionRedactor(project.home, session.id, project.redact);

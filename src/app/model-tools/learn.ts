@@ -14,7 +14,7 @@ import { type Proposal, verifyProposal } from "../../rules/proposal.ts";
 import type { TypedPrompt } from "../../store/sidecar/prompts.ts";
 import type { LiveSession } from "../../store/sidecar/session-log.ts";
 import { oweReceipt } from "../hooks/handlers/own-call.ts";
-import { offTheRecord } from "../import/archivable.ts";
+import { createExclusionTest } from "../import/archivable.ts";
 
 const TAG = "source:lcm_learn";
 /** How many of the tool calls before a prompt it may be correcting. */
@@ -65,7 +65,7 @@ function suggestRule(project: Project, proposal: Proposal): Learned {
 export function* listTypedPrompts(project: Project, session: LiveSession, redact: Redact): Generator<TypedPrompt> {
   yield* project.sidecar.prompts.list(session.id);
   if (!session.transcript) return;
-  const isOffTheRecord = offTheRecord(project);
+  const isOffTheRecord = createExclusionTest(project);
   const { history } = getAgent(session.agent);
   const [location = session.transcript] = history.findForSession(session.transcript);
   const typed: TypedPrompt[] = [];

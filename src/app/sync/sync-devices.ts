@@ -8,7 +8,7 @@ import { findRootCommit, readTraits } from "../../lib/repository.ts";
 import { oneLine, pluralize } from "../../lib/text.ts";
 import { Project } from "../../project/project.ts";
 import { followMerges, GLOBAL, knownProjects, type ProjectRecord, readRecords } from "../../project/registry.ts";
-import { leaveNoTrace } from "../../store/database/erase.ts";
+import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { newId } from "../../store/memory/fact-log.ts";
 import { sessionsInSidecar } from "../../store/sidecar/retention.ts";
 import { PostgresError } from "../../store/sync/postgres.ts";
@@ -45,7 +45,7 @@ export async function syncDevices(here: Project, { mayPush = true } = {}): Promi
 /** Brings the other devices' records up to date for `getSyncStatus`, and changes nothing else. */
 export function refreshDevices(home: Home): Promise<Device[]> {
   const setup = requireSetup(home);
-  return useRemote(setup.remote, async (remote) => (await openExchange(home, setup, remote)).devices);
+  return useRemote(setup.remote, async (remote) => (await openSyncRun(home, setup, remote)).devices);
 }
 
 /** Stops syncing here. Returns what kept this device's record from being taken off the remote, if anything did. */
@@ -65,37 +65,33 @@ export async function dropDevice(home: Home, typed: string): Promise<Device> {
   return device;
 }
 
-async function openExchange(
-  home: Home,
-  setup: SyncSetup,
-  remote: Remote,
-): Promise<{ exchange: SyncRun; devices: Device[] }> {
+async function openSyncRun(home: Home, setup: SyncSetup, remote: Remote): Promise<{ run: SyncRun; devices: Device[] }> {
   const key = new SyncKey(setup.key);
   const names = await remote.list();
   requireKey(names, setup.remote, key);
   const devices = await fetchDevices(home, remote, key, names);
   const reported = new Set(devices.flatMap(({ damaged }) => damaged));
   const unread = { damaged: new Set<string>(), partial: new Set<string>() };
-  return { exchange: { remote, key, device: setup.device, names: new Set(names), reported, ...unread }, devices };
+  return { run: { remote, key, device: setup.device, names: new Set(names), reported, ...unread }, devices };
 }
 
 async function syncThrough(remote: Remote, here: Project, mayPush: boolean, result: SyncResult): Promise<void> {
   const { home } = here;
   const setup = requireSetup(home);
-  const { exchange, devices } = await openExchange(home, setup, remote);
-  const { key } = exchange;
+  const { run, devices } = await openSyncRun(home, setup, remote);
+  const { key } = run;
   const before = devices.find(({ id }) => id === setup.device);
   if (before && before.count > setup.count) {
     becomeNewDevice(home, setup, key);
-    exchange.device = setup.device;
+    run.device = setup.device;
   }
   // The drafts that a killed sync left in a folder would keep their words through a purge.
-  const drafts = [...exchange.names].filter((name) => name.includes(setup.device) && name.endsWith(".tmp"));
+  const drafts = [...run.names].filter((name) => name.includes(setup.device) && name.endsWith(".tmp"));
   if (drafts.length) await remote.remove(drafts);
   for (const store of [here, here.global]) {
     const { id, path } = store;
     const channel = findChannel(setup, key, { id, path, sidecar: id, ...readTraits(path) });
-    if (store.exists ? path !== GLOBAL : listSegments(exchange, [channel]).length) store.claim();
+    if (store.exists ? path !== GLOBAL : listSegments(run, [channel]).length) store.claim();
   }
 
   const projects: DeviceProject[] = [];
@@ -108,12 +104,12 @@ async function syncThrough(remote: Remote, here: Project, mayPush: boolean, resu
       .map((other) => findChannel(setup, key, other));
     const project = new Project(home, record);
     try {
-      result.received += await pull(exchange, project, channels);
+      result.received += await pull(run, project, channels);
       applyErasures(
         project,
         devices.flatMap((device) => device.projects).filter((other) => other.channel === channel),
       );
-      if (mayPush) result.sent += await push(exchange, project, channel);
+      if (mayPush) result.sent += await push(run, project, channel);
       projects.push(describeProject(project, record, channel));
       result.possibleMatches.push(...takeNewMatches(project, findPossibleMatches(setup, key, record, devices)));
     } catch (error) {
@@ -135,8 +131,8 @@ async function syncThrough(remote: Remote, here: Project, mayPush: boolean, resu
     };
     result.possibleMatches.push(...findPossibleMatches(setup, key, record, devices));
   }
-  result.problems.push(...describeUnread(exchange));
-  await writeDevice(home, setup, exchange, projects);
+  result.problems.push(...describeUnread(run));
+  await writeDevice(home, setup, run, projects);
 }
 
 /** This data folder is a copy, or was restored from a backup. Its stores keep their channels. */
@@ -169,7 +165,7 @@ export function applyErasures(project: Project, elsewhere: DeviceProject[] = [])
   }
   if (!log.getNote(HAS_TRACES)) return;
   rewriteSecondCopy(project);
-  leaveNoTrace(db);
+  wipeDeletedBytes(db);
   for (const copy of listCopies(project)) rmSync(copy, { force: true, recursive: true });
   log.setNote(HAS_TRACES, "");
 }

@@ -1,4 +1,4 @@
-import type { Conversation, OldDatabase, OldSummary } from "../../agents/lossless-claude/database.ts";
+import type { Conversation, PredecessorDatabase, PredecessorSummary } from "../../agents/lossless-claude/database.ts";
 import { guessSpeakers } from "../../agents/lossless-claude/speakers.ts";
 import { summariseSession } from "../../archive/maintain.ts";
 import { ORIGINAL_AGENT } from "../../domain/activity.ts";
@@ -6,8 +6,8 @@ import type { Message } from "../../domain/message.ts";
 import { fingerprint } from "../../lib/text.ts";
 import { countReplies, reachesBackTo } from "../../store/archive/inherited.ts";
 import { PREDECESSOR, type Summary } from "../../store/archive/summaries.ts";
-import { archivable } from "../import/archivable.ts";
-import type { Inheritance } from "./takeover-run.ts";
+import { toArchivedMessage } from "../import/archivable.ts";
+import type { TakeoverRun } from "./takeover-run.ts";
 
 /** Bounds the time under the write lock, and the work between two looks at a deadline. */
 const BATCH = { messages: 200, characters: 300_000 };
@@ -17,40 +17,44 @@ const LOOK_BACK = 8;
 const TRANSCRIBED = "transcribed";
 const SUMMARY_ID = /^sum_[0-9a-f]{16}$/;
 
-type Span = Pick<Summary, "depth" | "first" | "last" | "messages" | "startedAt" | "endedAt">;
+type SummaryExtent = Pick<Summary, "depth" | "first" | "last" | "messages" | "startedAt" | "endedAt">;
 
 /** Archives what a conversation has gained since last time, then its summaries. True if it got to the end. */
-export function takeOverConversation(inheritance: Inheritance, old: OldDatabase, conversation: Conversation): boolean {
+export function takeOverConversation(
+  takeover: TakeoverRun,
+  old: PredecessorDatabase,
+  conversation: Conversation,
+): boolean {
   const part = `conversation/${conversation.sessionId}/${conversation.ref}`;
-  for (let mark = inheritance.mark(part); mark !== TRANSCRIBED; mark = inheritance.mark(part)) {
+  for (let mark = takeover.mark(part); mark !== TRANSCRIBED; mark = takeover.mark(part)) {
     const from = Number(mark ?? 0);
-    if (from > conversation.lastSeq) return takeOverSummaries(inheritance, old, conversation);
-    if (inheritance.expired()) return false;
-    const { messages, next } = readBatch(inheritance, old, conversation, from);
-    const [opening] = from ? readBatch(inheritance, old, conversation, 0, 1).messages : messages;
-    inheritance.transaction(() => {
+    if (from > conversation.lastSeq) return takeOverSummaries(takeover, old, conversation);
+    if (takeover.expired()) return false;
+    const { messages, next } = readBatch(takeover, old, conversation, from);
+    const [opening] = from ? readBatch(takeover, old, conversation, 0, 1).messages : messages;
+    takeover.transaction(() => {
       // Another process may be at the same work.
-      if (inheritance.mark(part) !== mark) return;
+      if (takeover.mark(part) !== mark) return;
       const { sessionId, replies } = conversation;
-      const hasStart = hasTranscript(inheritance, sessionId, opening ?? messages[0]);
-      const isTranscribed = hasStart && countReplies(inheritance.project.archive.messages(sessionId)) >= replies;
+      const hasStart = hasTranscript(takeover, sessionId, opening ?? messages[0]);
+      const isTranscribed = hasStart && countReplies(takeover.project.archive.messages(sessionId)) >= replies;
       if (!isTranscribed) {
-        const known = hasStart ? inheritance.inherited.listTexts(sessionId) : undefined;
+        const known = hasStart ? takeover.inherited.listTexts(sessionId) : undefined;
         archiveMessages(
-          inheritance,
+          takeover,
           sessionId,
           messages.filter(({ text }) => !known?.has(text)),
         );
       }
-      inheritance.setMark(part, isTranscribed ? TRANSCRIBED : String(next));
+      takeover.setMark(part, isTranscribed ? TRANSCRIBED : String(next));
     });
   }
   return true;
 }
 
 function readBatch(
-  { project }: Inheritance,
-  old: OldDatabase,
+  { project }: TakeoverRun,
+  old: PredecessorDatabase,
   conversation: Conversation,
   from: number,
   limit = BATCH.messages,
@@ -73,7 +77,7 @@ function readBatch(
       role,
       text,
     };
-    const kept = archivable({ message, action }, project.redact, project.config.archive.toolOutput);
+    const kept = toArchivedMessage({ message, action }, project.redact, project.config.archive.toolOutput);
     if (kept) messages.push(kept);
     characters += kept?.text.length ?? 0;
     if (characters >= BATCH.characters) break;
@@ -81,22 +85,22 @@ function readBatch(
   return { messages, next };
 }
 
-function hasTranscript({ project, inherited }: Inheritance, sessionId: string, opening: Message | undefined): boolean {
+function hasTranscript({ project, inherited }: TakeoverRun, sessionId: string, opening: Message | undefined): boolean {
   if (!opening || inherited.has(sessionId)) return false;
   // Its own first message is still there when a transcript has only continued the session.
   return !inherited.findMessage(opening.key) && reachesBackTo(opening, project.archive.messages(sessionId));
 }
 
-function archiveMessages(inheritance: Inheritance, sessionId: string, messages: Message[]): void {
-  const { archive } = inheritance.project;
-  const kept = messages.filter(({ at }) => !inheritance.isOffTheRecord(sessionId, at));
+function archiveMessages(takeover: TakeoverRun, sessionId: string, messages: Message[]): void {
+  const { archive } = takeover.project;
+  const kept = messages.filter(({ at }) => !takeover.isOffTheRecord(sessionId, at));
   if (kept.length === 0) return;
   if (!archive.session(sessionId)) {
-    inheritance.inherited.note(sessionId);
-    archive.noteSession({ id: sessionId, worktree: inheritance.place.worktree });
+    takeover.inherited.note(sessionId);
+    archive.noteSession({ id: sessionId, worktree: takeover.place.worktree });
   }
   for (const message of kept) archive.add(message);
-  summariseSession(inheritance.project, sessionId);
+  summariseSession(takeover.project, sessionId);
 }
 
 /** A session that moved between folders is in several of the predecessor's databases, with the same `seq`s. */
@@ -105,18 +109,18 @@ function makeMessageKey(sessionId: string, seq: number): string {
 }
 
 /** Keeps a conversation's summaries beside lcm's own, under their ids, over the same messages. True at the end. */
-function takeOverSummaries(inheritance: Inheritance, old: OldDatabase, conversation: Conversation): boolean {
-  const { archive, redact } = inheritance.project;
+function takeOverSummaries(takeover: TakeoverRun, old: PredecessorDatabase, conversation: Conversation): boolean {
+  const { archive, redact } = takeover.project;
   const part = `summaries/${conversation.sessionId}/${conversation.ref}`;
-  if (String(conversation.summaries) === (inheritance.mark(part) ?? "0")) return true;
+  if (String(conversation.summaries) === (takeover.mark(part) ?? "0")) return true;
   for (const summary of old.summaries(conversation)) {
     const id = toSummaryId(summary.id);
     if (archive.summaries.withPrefix(id).length) continue;
-    const isSaved = inheritance.transaction(() => {
+    const isSaved = takeover.transaction(() => {
       const session = archive.session(conversation.sessionId);
-      const sources = findSourceSpans(inheritance, old, conversation, summary);
+      const sources = findSourceSpans(takeover, old, conversation, summary);
       if (!session || sources.length === 0) return false;
-      const span = sources.reduce(joinSpans);
+      const span = sources.reduce(joinExtents);
       const depth = span.depth + 1;
       const kind = depth ? "condensed" : "leaf";
       archive.summaries.save({
@@ -130,25 +134,23 @@ function takeOverSummaries(inheritance: Inheritance, old: OldDatabase, conversat
       });
       return true;
     });
-    if (isSaved && inheritance.expired()) return false;
+    if (isSaved && takeover.expired()) return false;
   }
-  inheritance.setMark(part, String(conversation.summaries));
+  takeover.setMark(part, String(conversation.summaries));
   return true;
 }
 
 /** None for a summary that may retell what was said off the record. */
 function findSourceSpans(
-  inheritance: Inheritance,
-  old: OldDatabase,
+  takeover: TakeoverRun,
+  old: PredecessorDatabase,
   conversation: Conversation,
-  summary: OldSummary,
-): Span[] {
+  summary: PredecessorSummary,
+): SummaryExtent[] {
   const { sessionId } = conversation;
-  const isBarred = old.timesUnder(summary).some((at) => inheritance.isOffTheRecord(sessionId, at));
+  const isBarred = old.timesUnder(summary).some((at) => takeover.isOffTheRecord(sessionId, at));
   if (isBarred) return [];
-  const messages = summary.seqs.flatMap(
-    (seq) => inheritance.inherited.findMessage(makeMessageKey(sessionId, seq)) ?? [],
-  );
+  const messages = summary.seqs.flatMap((seq) => takeover.inherited.findMessage(makeMessageKey(sessionId, seq)) ?? []);
   return [
     ...messages.map(({ place, at }) => ({
       depth: -1,
@@ -158,11 +160,11 @@ function findSourceSpans(
       startedAt: at,
       endedAt: at,
     })),
-    ...summary.children.flatMap((child) => inheritance.project.archive.summaries.withPrefix(toSummaryId(child))),
+    ...summary.children.flatMap((child) => takeover.project.archive.summaries.withPrefix(toSummaryId(child))),
   ];
 }
 
-function joinSpans(a: Span, b: Span): Span {
+function joinExtents(a: SummaryExtent, b: SummaryExtent): SummaryExtent {
   return {
     depth: Math.max(a.depth, b.depth),
     first: Math.min(a.first, b.first),

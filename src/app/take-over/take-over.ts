@@ -1,17 +1,17 @@
 import { chmodSync, existsSync } from "node:fs";
-import { OldDatabase, readFileStamp } from "../../agents/lossless-claude/database.ts";
-import { convertEvent, type OldQueue } from "../../agents/lossless-claude/events.ts";
-import { findOldStores, withOldQueue } from "../../agents/lossless-claude/stores.ts";
+import { PredecessorDatabase, readFileStamp } from "../../agents/lossless-claude/database.ts";
+import { convertEvent, type PredecessorQueue } from "../../agents/lossless-claude/events.ts";
+import { findPredecessorStores, withPredecessorQueue } from "../../agents/lossless-claude/stores.ts";
 import { type Promotion, promote } from "../../learn/promote.ts";
 import { type Deadline, NO_DEADLINE } from "../../lib/clock.ts";
 import { errorMessage, LcmError } from "../../lib/errors.ts";
-import { findFormerProjects } from "../../project/predecessor-projects.ts";
+import { findPredecessorProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { GLOBAL } from "../../project/registry.ts";
 import { DatabaseFault, isFault } from "../../store/database/database-fault.ts";
 import { takeOverConversation } from "./conversations.ts";
 import { takeOverMemories } from "./memories.ts";
-import { Inheritance } from "./takeover-run.ts";
+import { TakeoverRun } from "./takeover-run.ts";
 
 const BATCH_SIZE = 200;
 
@@ -31,7 +31,7 @@ export interface Takeover {
 export function takeOver(project: Project, expired: Deadline = NO_DEADLINE): Takeover {
   const takeover: Takeover = { promotions: [], problems: [], isFinished: true };
   if (project.isPaused || project.path === GLOBAL) return takeover;
-  findFormerProjects(project.home, project.path, []);
+  findPredecessorProjects(project.home, project.path, []);
   project.refresh();
 
   /** The error boundary for the predecessor's files. Returns whether the work got to its end. */
@@ -47,11 +47,11 @@ export function takeOver(project: Project, expired: Deadline = NO_DEADLINE): Tak
       return false;
     }
   };
-  const readDatabase = (inheritance: Inheritance, part: string, read: (old: OldDatabase) => boolean): boolean => {
-    const file = inheritance.store.files.formerDatabase;
+  const readDatabase = (takeover: TakeoverRun, part: string, read: (old: PredecessorDatabase) => boolean): boolean => {
+    const file = takeover.store.files.predecessorDatabase;
     return attempt(file, () =>
-      ifChanged(inheritance, part, file, () => {
-        const old = new OldDatabase(project.home, file);
+      ifChanged(takeover, part, file, () => {
+        const old = new PredecessorDatabase(project.home, file);
         try {
           return read(old);
         } finally {
@@ -61,16 +61,17 @@ export function takeOver(project: Project, expired: Deadline = NO_DEADLINE): Tak
     );
   };
 
-  const inheritances = findOldStores(project).map((store) => new Inheritance(project, store, expired));
+  const runs = findPredecessorStores(project).map((store) => new TakeoverRun(project, store, expired));
   const finished = [
-    ...inheritances.map((each) => attempt(each.store.files.sidecar, () => takeOverQueue(each, takeover.promotions))),
-    ...inheritances.map((each) => readDatabase(each, "memories", (old) => takeOverMemories(each, old))),
-    ...inheritances.map((each) =>
+    ...runs.map((each) => attempt(each.store.files.sidecar, () => takeOverQueue(each, takeover.promotions))),
+    ...runs.map((each) => readDatabase(each, "memories", (old) => takeOverMemories(each, old))),
+    ...runs.map((each) =>
       readDatabase(each, "archive", (old) => {
         let isWhole = true;
         for (const conversation of old.conversations()) {
           // A damaged page costs only the conversation that lies on it.
-          if (attempt(each.store.files.formerDatabase, () => takeOverConversation(each, old, conversation))) continue;
+          if (attempt(each.store.files.predecessorDatabase, () => takeOverConversation(each, old, conversation)))
+            continue;
           isWhole = false;
           if (expired()) break;
         }
@@ -83,43 +84,43 @@ export function takeOver(project: Project, expired: Deadline = NO_DEADLINE): Tak
 }
 
 /** Runs `read`, unless it has got to its end since the file last changed. */
-function ifChanged(inheritance: Inheritance, part: string, file: string, read: () => boolean): boolean {
+function ifChanged(takeover: TakeoverRun, part: string, file: string, read: () => boolean): boolean {
   const stamp = readFileStamp(file);
-  if (inheritance.mark(part) === stamp) return true;
-  const { home } = inheritance.project;
+  if (takeover.mark(part) === stamp) return true;
+  const { home } = takeover.project;
   // The predecessor made these readable by all.
   for (const folder of [home.root, home.projects]) chmodSync(folder, 0o700);
   if (!read()) return false;
-  inheritance.setMark(part, stamp);
+  takeover.setMark(part, stamp);
   return true;
 }
 
 /** Promotes the predecessor's queue, and then erases it, since it holds secrets unredacted. */
-function takeOverQueue(inheritance: Inheritance, promotions: Promotion[]): boolean {
-  const { project, store } = inheritance;
+function takeOverQueue(takeover: TakeoverRun, promotions: Promotion[]): boolean {
+  const { project, store } = takeover;
   const read = (): boolean =>
-    withOldQueue(project, store, (queue) => {
-      if (queue.isEmpty() && inheritance.mark("events") !== "unerased") return true;
+    withPredecessorQueue(project, store, (queue) => {
+      if (queue.isEmpty() && takeover.mark("events") !== "unerased") return true;
       chmodSync(store.files.sidecar, 0o600);
-      inheritance.setMark("events", "unerased");
-      if (!promoteQueue(inheritance, queue, promotions)) return false;
+      takeover.setMark("events", "unerased");
+      if (!promoteQueue(takeover, queue, promotions)) return false;
       queue.erase(project.redact);
-      inheritance.setMark("events", "erased");
+      takeover.setMark("events", "erased");
       return true;
     });
   // The root's sidecar changes with every hook, and is open anyway.
-  return store.isRoot ? read() : ifChanged(inheritance, "sidecar", store.files.sidecar, read);
+  return store.isRoot ? read() : ifChanged(takeover, "sidecar", store.files.sidecar, read);
 }
 
-function promoteQueue(inheritance: Inheritance, queue: OldQueue, promotions: Promotion[]): boolean {
-  const { project, place, expired } = inheritance;
+function promoteQueue(takeover: TakeoverRun, queue: PredecessorQueue, promotions: Promotion[]): boolean {
+  const { project, place, expired } = takeover;
   for (let batch = queue.waiting(BATCH_SIZE); batch.length; batch = queue.waiting(BATCH_SIZE)) {
     // A date in the future would outrank whatever the user says next.
     const events = batch.flatMap((row, index) =>
       convertEvent({ ...row, at: Math.min(row.at, Date.now() - index) }, place, project.redact),
     );
-    inheritance.transaction(() => {
-      project.sidecar.events.add(events.filter(({ sessionId, at }) => !inheritance.isOffTheRecord(sessionId, at)));
+    takeover.transaction(() => {
+      project.sidecar.events.add(events.filter(({ sessionId, at }) => !takeover.isOffTheRecord(sessionId, at)));
     });
     promotions.push(promote(project, expired));
     // After a kill before this line the batch is queued again, and its keys keep it from counting twice.

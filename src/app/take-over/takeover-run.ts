@@ -1,20 +1,20 @@
-import type { OldStore } from "../../agents/lossless-claude/stores.ts";
+import type { PredecessorStore } from "../../agents/lossless-claude/stores.ts";
 import type { Place } from "../../domain/activity.ts";
 import type { Deadline } from "../../lib/clock.ts";
 import { locate } from "../../project/locate.ts";
 import { type Pause, readPauses, wasPaused } from "../../project/pauses.ts";
 import type { Project } from "../../project/project.ts";
 import type { Purges } from "../../project/purges.ts";
-import { Inherited } from "../../store/archive/inherited.ts";
+import { PredecessorSessions } from "../../store/archive/inherited.ts";
 
 /** One of the predecessor's stores on its way into a project: what every step of the takeover shares. */
-export class Inheritance {
+export class TakeoverRun {
   private blanks: Pause[] | undefined;
   private purges: Purges | undefined;
 
   constructor(
     readonly project: Project,
-    readonly store: OldStore,
+    readonly store: PredecessorStore,
     readonly expired: Deadline,
   ) {}
 
@@ -22,8 +22,8 @@ export class Inheritance {
     return { project: this.project.path, worktree: locate(this.project.home, this.store.folder).worktree };
   }
 
-  get inherited(): Inherited {
-    return new Inherited(this.project.archive);
+  get inherited(): PredecessorSessions {
+    return new PredecessorSessions(this.project.archive);
   }
 
   /** How far a part has been read. Marks are stored, so their names must stay as they are. */

@@ -1,7 +1,7 @@
 // Work that nobody waits for, such as rebuilding an index after an upgrade. A session start does a little of it, which
 // is enough for most stores, and leaves the rest to a process of its own.
 
-import { syncBackup } from "../../archive/maintain.ts";
+import { reconcileMessageCopy } from "../../archive/maintain.ts";
 import { rebuildIndex } from "../../learn/rebuild.ts";
 import { type Deadline, NO_DEADLINE, startDeadline } from "../../lib/clock.ts";
 import { startDetached } from "../../lib/installation.ts";
@@ -20,7 +20,7 @@ type Chore = (store: Project, expired: Deadline) => boolean;
 const CHORES: Chore[] = [
   rebuildIndex,
   trimFuturePurge,
-  syncBackup,
+  reconcileMessageCopy,
   (store, expired) => takeOver(store, expired).isFinished,
   expireSessionSecrets,
   scrubOutdated,

@@ -9,7 +9,7 @@ import { EVERY_BRANCH_CUE, toCue } from "../cues.ts";
 import { consentIf, type Matcher } from "../matcher.ts";
 import { matchesGlob } from "../path-pattern.ts";
 import type { Step } from "../steps.ts";
-import { dropGitPrefix, type Order, standsAlone } from "../wording.ts";
+import { dropGitPrefix, type RequestedAction, standsAlone } from "../wording.ts";
 
 type Operation = CheckOfKind<"branch">["operation"];
 
@@ -103,7 +103,7 @@ export const TOPIC_BRANCH = "a topic branch";
 const CURRENT_BRANCH = "the current branch";
 
 /** The branches that an order to push covers: those it names, or else the current one and any that is not shared. */
-export function findPushConsent(order: Order): string[] {
+export function findPushConsent(order: RequestedAction): string[] {
   const words = dropGitPrefix(order);
   // "The fix-login branch" is a name, where "the new branch" is not.
   const isCalledBranch = (name: string): boolean => /\w[-_]\w/.test(name) && words.some(({ key }) => key === "branch");

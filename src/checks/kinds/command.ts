@@ -12,7 +12,7 @@ import { matchesCommand, readNamedCommand } from "../named-command.ts";
 import { listPathNames, tidyPath } from "../path-pattern.ts";
 import { findCommandWords, spellCommand } from "../spelling.ts";
 import type { Step } from "../steps.ts";
-import { findSpelledCommand, type Order, passesFlag, spells, takesUp } from "../wording.ts";
+import { findSpelledCommand, passesFlag, type RequestedAction, spells, takesUp } from "../wording.ts";
 import { findPushConsent, listPushNeeds, TOPIC_BRANCH } from "./branch.ts";
 
 /** Wrappers that leave a program as bare as it was, unlike `uv run`. */
@@ -101,7 +101,7 @@ const isPush = ({ goal }: Command): boolean => goal === "git push";
 const nameGoal = ({ goal }: Command): string => `goal ${toCue(goal)}`;
 
 /** "Run npm install" covers that subcommand, "rm -rf build" that folder, and "use npm" or "use sudo" all of it. */
-function findOperandConsent(order: Order, named: Command): string[] {
+function findOperandConsent(order: RequestedAction, named: Command): string[] {
   const said = findSpelledCommand(order, named.program);
   if (!said || said.operands.length === 0) return [ANY_ACTION];
   const words = [...order.words.map(({ text }) => text), ...(order.listed ?? [])];

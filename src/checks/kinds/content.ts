@@ -13,7 +13,7 @@ import { compilePathPattern } from "../path-pattern.ts";
 import type { TouchedFile } from "../steps.ts";
 
 type Content = CheckOfKind<"content">;
-type Place = Content["in"];
+type TextPlace = Content["in"];
 
 const ADDS = keySet("add leave insert import mention");
 const FRAMING = keySet("statement call line trailer footer comment directive keyword function method hook api type");
@@ -48,9 +48,9 @@ export function parseContent({ stance, verb, core, phrases }: Clause): Check[] {
 }
 
 /** Where the text is banned: none if the clause does not say, and nothing if it says something else. */
-function readPlaces(phrases: Phrase[]): Place[] | undefined {
+function readPlaces(phrases: Phrase[]): TextPlace[] | undefined {
   const places = phrases.flatMap(({ link, words }) =>
-    splitList(words).map((member): Place | undefined => {
+    splitList(words).map((member): TextPlace | undefined => {
       const name = member
         .filter(isTerm)
         .map(({ key }) => key)
@@ -64,7 +64,7 @@ function readPlaces(phrases: Phrase[]): Place[] | undefined {
   return places.every((place) => place !== undefined) ? places : undefined;
 }
 
-function readContent(words: Token[], places: Place[], imports: boolean, isUsed: boolean): Content[] {
+function readContent(words: Token[], places: TextPlace[], imports: boolean, isUsed: boolean): Content[] {
   const isFraming = ({ key, quotation }: Token): boolean =>
     quotation === undefined && (FRAMING.has(key) || MODULE_WORDS.has(key));
   const named = words.filter((word) => isTerm(word) && !isFraming(word));
@@ -78,7 +78,7 @@ function readContent(words: Token[], places: Place[], imports: boolean, isUsed: 
           .map((word) => word.text)
           .join(" ")
           .replace(/(?<=\w)\($/, "()");
-  const ban = (where: Place[], ...texts: string[]): Content[] =>
+  const ban = (where: TextPlace[], ...texts: string[]): Content[] =>
     where.map((one) => ({ kind: "content", in: one, texts }));
   const messages = places.filter((place) => place !== "code");
 

@@ -1,11 +1,11 @@
 // The projects that a command acts on.
 
-import { claimFormerProjects } from "../../agents/lossless-claude/stores.ts";
+import { claimPredecessorProjects } from "../../agents/lossless-claude/stores.ts";
 import { type Takeover, takeOver } from "../../app/take-over/take-over.ts";
 import { Home } from "../../lib/home.ts";
 import { resolveTypedFolder } from "../../project/locate.ts";
 import { everyProject, type OpenProject, openProject } from "../../project/open.ts";
-import { findFormerProjects } from "../../project/predecessor-projects.ts";
+import { findPredecessorProjects } from "../../project/predecessor-projects.ts";
 import type { Project } from "../../project/project.ts";
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { complain } from "./output.ts";
@@ -19,7 +19,7 @@ export function openChosenProject(options: { project?: string }): OpenProject {
     for (const notice of opened.project.takeNotices()) complain(notice);
     opened.project.close();
   });
-  findFormerProjects(opened.project.home, opened.project.path, [folder, opened.place.worktree]);
+  findPredecessorProjects(opened.project.home, opened.project.path, [folder, opened.place.worktree]);
   return opened;
 }
 
@@ -30,7 +30,7 @@ export function allProjects(): Iterable<Project> {
 /** Takes over the predecessor's data of one project or of all, and tells the user what stands in the way. */
 export function takeOverProjects(only?: Project): Takeover[] {
   const wait = "It is taken over when a session starts in its folder, or by `lcm import` there.";
-  for (const id of only ? [] : claimFormerProjects(Home.fromEnvironment())) {
+  for (const id of only ? [] : claimPredecessorProjects(Home.fromEnvironment())) {
     complain(`The folder of the predecessor's project ${id} is unknown. ${wait}`);
   }
   return Array.from(only ? [only] : allProjects(), (project) => {

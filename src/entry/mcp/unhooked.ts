@@ -4,7 +4,7 @@ import { AGENTS } from "../../agents/index.ts";
 import type { Home } from "../../lib/home.ts";
 import { openProject } from "../../project/open.ts";
 import { safeLogError } from "../../project/safe-log-error.ts";
-import { insights } from "../../recall/insights.ts";
+import { buildInsights } from "../../recall/insights.ts";
 
 /** Some clients ignore a server's instructions, and an editor may keep one server running for days. */
 export const RULES_TOOL: Tool = {
@@ -26,7 +26,7 @@ export function readBlock(home: Home, folder: string): string | undefined {
   try {
     const { project, place } = openProject(home, folder);
     try {
-      return project.isPaused ? undefined : insights(project, place.worktree)?.text;
+      return project.isPaused ? undefined : buildInsights(project, place.worktree)?.text;
     } finally {
       project.close();
     }

@@ -6,11 +6,11 @@ interface Bm25 {
 }
 
 /** BM25's inverse document frequency. */
-export function rarity(holders: number, total: number): number {
+export function inverseDocumentFrequency(holders: number, total: number): number {
   return Math.log(1 + (Math.max(total - holders, 0) + 0.5) / (holders + 0.5));
 }
 
 /** BM25's term frequency: repeats count less and less, and less in a text that is longer than the average. */
-export function saturated(count: number, relativeLength: number, { k, b }: Bm25): number {
+export function saturateFrequency(count: number, relativeLength: number, { k, b }: Bm25): number {
   return (count * (k + 1)) / (count + k * (1 - b + b * relativeLength));
 }

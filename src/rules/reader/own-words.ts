@@ -87,7 +87,7 @@ export function sortLines(text: string): { own: string[]; doubtful: string[] } {
     if (paste === "document" && !isMachines) underHeadings.push(line);
     if (isMachines || paste !== "none") continue;
 
-    const end = endOfIntroduction(line);
+    const end = findIntroductionEnd(line);
     own.push(line.slice(0, end));
     if (end !== undefined) paste = line.slice(end).trim() ? "paragraph" : "announced";
   }
@@ -131,7 +131,7 @@ function splitEnds(text: string, most: number): [head: string, middle: string, t
 }
 
 /** Where a line such as "the reviewer wrote:" hands over to someone else's words. */
-function endOfIntroduction(line: string): number | undefined {
+function findIntroductionEnd(line: string): number | undefined {
   if (!line.includes(":")) return undefined;
   const lowered = line.toLowerCase();
   const match = INTRODUCES_PASTE.exec(lowered) ?? INTRODUCES_COPY.exec(lowered);

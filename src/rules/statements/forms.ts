@@ -22,12 +22,12 @@ import {
 } from "./vocabulary.ts";
 
 /** Where the words were typed: in a short, a long or a very long prompt, or on refusing a tool call. */
-export type Venue = "remark" | "request" | "assignment" | "refusal";
+export type PromptKind = "remark" | "request" | "assignment" | "refusal";
 type Strength = "rule" | "candidate";
 
 type Mood = "absolute" | "policy" | "ban" | "preference" | "custom" | "duty" | "imperative";
 
-interface Order {
+interface Directive {
   mood: Mood;
   /** From the verb on: "use tabs" in "you should always use tabs". */
   action: string;
@@ -35,7 +35,7 @@ interface Order {
   /** Its part of the sentence with those around it, up to any "but". */
   context: string;
   sentence: Sentence;
-  setting: Venue;
+  promptKind: PromptKind;
 }
 
 const ALWAYS = /(?:always|never|(?:do )?not ever)(?:,? (?:always|never|ever|again))*/;
@@ -95,7 +95,7 @@ const NOT_A_VERB =
   ran took gave found meant written sent shown built saw wrote broke broken kept left lost felt understood dealt see mind`);
 /** "never loads", "never worked" and "always failing" report, and "should never have touched it" regrets. */
 const REPORTS =
-  /^(?!embed |bring |ping )[a-z]+(?:[^\Wsu]s|[^\We]ed|ing)\b|^have \w+e[dn]\b|^\W?\d+\b|^\S+ (?:button|option|setting|does)\b|^stop (?:until|before)|^give up/;
+  /^(?!embed |bring |ping )[a-z]+(?:[^\Wsu]s|[^\We]ed|ing)\b|^have \w+e[dn]\b|^\W?\d+\b|^\S+ (?:button|option|promptKind|does)\b|^stop (?:until|before)|^give up/;
 
 /** What a running program does, and hardly ever the agent. */
 const RUNTIME_VERB =
@@ -143,7 +143,7 @@ const CONTRASTS =
   /\b(?:us(?:es?|ing)|prefer|to) (?:\S+ ){1,4}(?:instead of|rather than|over|(?<!do |to )not(?! the)|never|but|only) |\bfrom \S+ to /;
 
 /** Forms that say in so many words that they last. */
-const LASTING: ((order: Order) => boolean)[] = [
+const LASTING: ((directive: Directive) => boolean)[] = [
   // "From now on, ask first"
   ({ context }) => FOR_GOOD.test(context),
   // "In future, don't amend", but not "in future we will add payments".
@@ -159,9 +159,9 @@ const LASTING: ((order: Order) => boolean)[] = [
   // "Don't push without asking", "only commit when I ask"
   ({ mood, part, context }) => (mood === "ban" && CONSENT.test(context)) || ASKS_FIRST.test(part.point),
   // "Never push to main"
-  (order) => order.mood === "absolute" && !mayDescribeProduct(order),
+  (directive) => directive.mood === "absolute" && !mayDescribeProduct(directive),
   // "We never mock the database", "tests must never hit the network"
-  ({ mood, action, part, setting }) =>
+  ({ mood, action, part, promptKind }) =>
     mood === "policy" &&
     !RUNTIME_VERB.test(action) &&
     // "The cache should never outlive a commit" and "we always overwrite the branch" describe a product that is about such work.
@@ -170,7 +170,7 @@ const LASTING: ((order: Order) => boolean)[] = [
       isAboutWork(part.point.replace(/ (?:should|must) .*/, ""))) &&
     (isAboutWork(part.words) ||
       namesTool(part) ||
-      (setting === "remark" && /^we (?:should|must) /.test(part.point) && WORKING_VERB.test(action)) ||
+      (promptKind === "remark" && /^we (?:should|must) /.test(part.point) && WORKING_VERB.test(action)) ||
       /^(?:use|be using|edit|touch) (?!the \w+st )/.test(action)),
 ];
 
@@ -178,17 +178,17 @@ const LASTING: ((order: Order) => boolean)[] = [
 const LONGEST_HABIT = 25;
 
 /** Forms that last by what they are about, unless they are said for a passing purpose. */
-const HABITUAL: ((order: Order) => boolean)[] = [
+const HABITUAL: ((directive: Directive) => boolean)[] = [
   // "Use pnpm, not npm", "we use pnpm", "don't use sudo"
-  ({ mood, action, part, context, setting }) =>
+  ({ mood, action, part, context, promptKind }) =>
     CHOOSES.test(action) &&
-    (setting !== "request" || CONTRASTS.test(context) || mood === "ban") &&
+    (promptKind !== "request" || CONTRASTS.test(context) || mood === "ban") &&
     part.tokens.some((word) => isTool(word) && action.replace(CHOOSES, "").startsWith(word.plain)) &&
     mood !== "duty" &&
     // "Use X instead of writing your own" chooses a way to do this job, not one of two tools.
     !/(?:instead of|rather than) [a-z]{3,}ing\b(?<!using|running)/.test(context) &&
     (mood !== "imperative" ||
-      setting === "refusal" ||
+      promptKind === "refusal" ||
       CONTRASTS.test(context) ||
       /^only |^in (?:\S+\/\S*|the \S+ (?:package|folder|app|service)) use \S+$/.test(part.point)),
   // "We use X, not Y", "I prefer X over Y", "we decided to use X", "don't use X, use Y"
@@ -219,17 +219,17 @@ const HABITUAL: ((order: Order) => boolean)[] = [
     REMINDER.test(part.words.replace(/^please /, "")) &&
     (!/remember to (?!use )/.test(part.words) || !(sentence.previous || part.start)),
   // "No, keep prices in integer cents" outlives the edit that it refuses.
-  ({ action, setting }) =>
-    setting === "refusal" && /^(?:use|keep|store|name|put) /.test(action) && GENERIC.test(action),
+  ({ action, promptKind }) =>
+    promptKind === "refusal" && /^(?:use|keep|store|name|put) /.test(action) && GENERIC.test(action),
 ];
 
 /** Plausibly rules: each becomes one if it is said again in another session. */
-const PLAUSIBLE: ((order: Order) => boolean)[] = [
+const PLAUSIBLE: ((directive: Directive) => boolean)[] = [
   ({ mood, action, part }) => mood === "absolute" || (mood === "custom" && CHOOSES.test(action) && namesTool(part)),
   // "Don't edit files" limits the task, as do most bans among the details of a long prompt, and both are often repeated.
-  ({ mood, action, setting }) =>
+  ({ mood, action, promptKind }) =>
     mood === "ban" &&
-    setting !== "request" &&
+    promptKind !== "request" &&
     /^(?:(?:use|touch|edit|modify|change) (?:the |any )?(?:(?:anything|files|code) (?:in|under|inside) (?:the )?)?(?:\S+[/.]\S*|\S+ (?:folder|directory)$|lock ?files?$)|(?:use|add) (?!the|this|that|any|it|code|files)(?:new )?\S+$)/.test(
       action,
     ),
@@ -251,32 +251,36 @@ const PLAUSIBLE: ((order: Order) => boolean)[] = [
 ];
 
 /** The first part of a sentence that states a rule, or failing that a candidate. */
-export function findOrder(sentence: Sentence, setting: Venue): { part: Part; strength: Strength } | undefined {
-  const orders = readOrders(sentence, setting).filter(
+export function findDirective(
+  sentence: Sentence,
+  promptKind: PromptKind,
+): { part: Part; strength: Strength } | undefined {
+  const directives = readDirectives(sentence, promptKind).filter(
     ({ mood, action, context }) =>
       !PRODUCT.test(context) || (mood === "absolute" && /^(?:use|touch|edit) /.test(action) && !/\buser/.test(action)),
   );
   const isPassing =
-    setting === "assignment" ||
+    promptKind === "assignment" ||
     EXPERIMENT.test(sentence.words) ||
     /(?:^|, )(?:why|what|how(?! many times)|which) /.test(sentence.words);
   // "Try again, but don't use sudo" and "we use redis, so check there" serve the errand beside them.
-  const standsAlone = ({ part, mood }: Order): boolean =>
+  const standsAlone = ({ part, mood }: Directive): boolean =>
     !isPassing &&
     // A long request picks its own tools and methods. What it forbids is likelier to be a habit.
-    (setting !== "request" || mood === "ban" || mood === "custom" || mood === "preference") &&
+    (promptKind !== "request" || mood === "ban" || mood === "custom" || mood === "preference") &&
     part.tokens.length <= LONGEST_HABIT &&
     !(part.contrary && part.start > 0) &&
     !/\bso (?!use|never|always|do not)|, just (?!use )/.test(sentence.words.slice(1));
-  const rule = orders.find(
-    (order) => LASTING.some((fits) => fits(order)) || (standsAlone(order) && HABITUAL.some((fits) => fits(order))),
+  const rule = directives.find(
+    (directive) =>
+      LASTING.some((fits) => fits(directive)) || (standsAlone(directive) && HABITUAL.some((fits) => fits(directive))),
   );
   if (rule) return { part: rule.part, strength: "rule" };
-  const candidate = orders.find((order) => !isPassing && PLAUSIBLE.some((fits) => fits(order)));
+  const candidate = directives.find((directive) => !isPassing && PLAUSIBLE.some((fits) => fits(directive)));
   return candidate && { part: candidate.part, strength: "candidate" };
 }
 
-function readOrders(sentence: Sentence, setting: Venue): Order[] {
+function readDirectives(sentence: Sentence, promptKind: PromptKind): Directive[] {
   const stretches: Part[][] = [];
   for (const part of sentence.parts) {
     if (part.words.startsWith("but ") || stretches.length === 0) stretches.push([]);
@@ -290,12 +294,12 @@ function readOrders(sentence: Sentence, setting: Venue): Order[] {
       // The reader also cuts before the "never" of "a plan that will never fail", which starts no order.
       const isMidClause = part.said[0]?.role === "never" && /\w $/.test(sentence.masked.slice(0, part.start).slice(-2));
       const found = isMidClause ? undefined : findMood(part.point);
-      return found ? { ...found, part, context, sentence, setting } : [];
+      return found ? { ...found, part, context, sentence, promptKind } : [];
     });
   });
 }
 
-export function findMood(point: string): Pick<Order, "mood" | "action"> | undefined {
+export function findMood(point: string): Pick<Directive, "mood" | "action"> | undefined {
   for (const [mood, opening, needsVerb] of MOODS) {
     const match = opening.exec(point);
     if (!match) continue;
@@ -332,7 +336,7 @@ function areRivals({ parts }: Sentence): boolean {
 const namesTool = ({ tokens }: Part): boolean => tokens.some(isTool);
 
 /** "Always sort newest first" is put like a rule, and says what the product must do. */
-function mayDescribeProduct({ action, part, context, sentence, setting }: Order): boolean {
+function mayDescribeProduct({ action, part, context, sentence, promptKind }: Directive): boolean {
   if (RUNTIME_VERB.test(action) && !ON_SOURCE_CODE.test(action)) return true;
   if (/^(?:you|i|claude|codex|cursor) /.test(part.point) || (CHOOSES.test(action) && namesTool(part))) return false;
   // "The importer must accept an id and always check it" goes on about the importer.
@@ -346,7 +350,7 @@ function mayDescribeProduct({ action, part, context, sentence, setting }: Order)
   )
     return true;
   // With no subject of its own, "it starts, but never finish" borrows that of the part before.
-  const isLong = setting === "request" || setting === "assignment";
+  const isLong = promptKind === "request" || promptKind === "assignment";
   if (part.start > 0 && (isLong || /^(?:the|it|they|this|that) /.test(sentence.words))) return true;
   if (WORKING_VERB.test(action) || (namesTool(part) && !isLong)) return false;
   const isBesideErrand = [sentence.previous, sentence.previous?.previous, sentence.next].some((other) =>

@@ -2,7 +2,7 @@
 
 import { READ_CHARACTERS, sortLines } from "../reader/own-words.ts";
 import { anyOf, pattern } from "../reader/patterns.ts";
-import { findOrder, isRuleInOtherLanguage, maySpecifyProduct, type Venue } from "./forms.ts";
+import { findDirective, isRuleInOtherLanguage, maySpecifyProduct, type PromptKind } from "./forms.ts";
 import { findMemo, findRetraction, type MemoSpan } from "./memos.ts";
 import {
   disownsText,
@@ -14,7 +14,7 @@ import {
   readSentences,
   type Sentence,
 } from "./sentences.ts";
-import { FOR_GOOD, HUMAN_LANGUAGE, hasCue, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
+import { FOR_GOOD, HUMAN_LANGUAGE, hasRuleKeyword, isTool, THIS_TASK, UNSURE } from "./vocabulary.ts";
 import { findScope, LONGEST_RULE, quoteStatement, type Scope, tidyWording } from "./wording.ts";
 
 export interface Statement {
@@ -40,23 +40,23 @@ type Finding = Pick<Statement, "certain" | "retracts" | "tentative"> & { stated:
 const REMARK_CHARACTERS = 400;
 const REQUEST_CHARACTERS = 1500;
 /** Only the plainest forms are worth looking for in what may be a paste. */
-const PLAIN_CUE =
+const PLAIN_FORM =
   /(?:^|[-*,.:;] )(?:(?:also|and|please) )?(?:always|never)\b|from now on|going forward|in (?:the )?future|without asking/i;
 
 /** The rules and roles in a prompt, each once. */
 export function findStatements(text: string): Statement[] {
-  // Of a huge text only the ends are read, which costs less than looking for cues in all of it.
-  if (text.length < READ_CHARACTERS && !hasCue(text) && !ABOUT_SELF.test(text)) return [];
+  // Of a huge text only the ends are read, which costs less than looking for keywords in all of it.
+  if (text.length < READ_CHARACTERS && !hasRuleKeyword(text) && !ABOUT_SELF.test(text)) return [];
   const { own, doubtful } = sortLines(text.normalize());
   const sentences = parseLines(own);
   const length = sentences.reduce((sum, sentence) => sum + sentence.text.length, 0);
-  const venue = length > REQUEST_CHARACTERS ? "assignment" : length > REMARK_CHARACTERS ? "request" : "remark";
-  return [...collect(sentences, venue), ...collectDoubtful(doubtful, sentences)];
+  const promptKind = length > REQUEST_CHARACTERS ? "assignment" : length > REMARK_CHARACTERS ? "request" : "remark";
+  return [...collect(sentences, promptKind), ...collectDoubtful(doubtful, sentences)];
 }
 
 /** These are candidates. Only "from now on" in a prompt that introduces no paste is surely the person's own. */
 function collectDoubtful(lines: string[], own: Sentence[]): Statement[] {
-  const sentences = readDoubtful(lines, (text) => PLAIN_CUE.test(text));
+  const sentences = readDoubtful(lines, (text) => PLAIN_FORM.test(text));
   if (sentences.length === 0 || disownsText(own)) return [];
   return collect(sentences, "assignment")
     .filter(({ kind, certain }) => kind === "rule" && certain)
@@ -75,13 +75,13 @@ export function findRoles(text: string): Statement[] {
   return ABOUT_SELF.test(text) ? findStatements(text).filter(({ kind }) => kind === "role") : [];
 }
 
-function collect(sentences: Sentence[], setting: Venue): Statement[] {
+function collect(sentences: Sentence[], promptKind: PromptKind): Statement[] {
   const statements = new Map<string, Statement>();
   let addressed: Set<Sentence> | undefined;
   for (const sentence of sentences) {
     for (const [kind, finding] of [
       ["role", findRole(sentence)],
-      ["rule", findRule(sentence, setting)],
+      ["rule", findRule(sentence, promptKind)],
     ] as const) {
       if (!finding) continue;
       addressed ??= new Set(dropSetAside(sentences));
@@ -104,10 +104,10 @@ const QUOTES_TO_REMOVE =
 const MAY_PASS = /\b(?:use .{1,40} (?:instead of|rather than) |(?:is|are|keeps) (?:\w+ing|broken|down|stuck|slow)\b)/;
 const LASTS = /\b(?:always|never|we|prefer|stop)\b/;
 
-function findRule(sentence: Sentence, setting: Venue): Finding | undefined {
+function findRule(sentence: Sentence, promptKind: PromptKind): Finding | undefined {
   const { words, heading, previous, next } = sentence;
   const isWorthReading =
-    setting === "refusal" || [sentence, heading, previous, next].some((each) => each && hasCue(each.text));
+    promptKind === "refusal" || [sentence, heading, previous, next].some((each) => each && hasRuleKeyword(each.text));
   if (!isWorthReading || isQuestion(sentence) || UNSURE.test(words)) return undefined;
   if (heading && (THIS_TASK.test(heading.words) || QUOTES_TO_REMOVE.test(`${heading.words}:`))) return undefined;
   const isForGood = FOR_GOOD.test(words);
@@ -118,14 +118,14 @@ function findRule(sentence: Sentence, setting: Venue): Finding | undefined {
       mayLast && (!sentence.isEnglish && isRuleInOtherLanguage(sentence) ? { start: 0 } : findMemo(sentence));
     if (memo) return { stated: memo, certain: !(isForGood && maySpecifyProduct(sentence, memo)) };
   }
-  const order = QUOTES_TO_REMOVE.test(words) ? undefined : findOrder(sentence, setting);
-  const retraction = mayLast && order?.strength !== "rule" ? findRetraction(sentence) : undefined;
+  const directive = QUOTES_TO_REMOVE.test(words) ? undefined : findDirective(sentence, promptKind);
+  const retraction = mayLast && directive?.strength !== "rule" ? findRetraction(sentence) : undefined;
   // "Stop using yarn" is a rule whether or not there is one to take back. "Stop running the linter" only ends one.
-  if (order && !retraction) {
+  if (directive && !retraction) {
     const tentative =
       !isForGood && !LASTS.test(words) && [sentence, previous, next].some((each) => each && MAY_PASS.test(each.words));
-    const certain = order.strength === "rule" && !maySpecifyProduct(sentence, order.part);
-    return { stated: order.part, certain, ...(tentative && { tentative }) };
+    const certain = directive.strength === "rule" && !maySpecifyProduct(sentence, directive.part);
+    return { stated: directive.part, certain, ...(tentative && { tentative }) };
   }
   if (!retraction) return undefined;
   const { part: stated, tentative } = retraction;

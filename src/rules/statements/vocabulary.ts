@@ -9,26 +9,27 @@ import type { Token } from "../reader/tokens.ts";
 import { correctTypo } from "../reader/words.ts";
 
 /** No form of rule or retraction goes without one of these words, or a word of the patterns below. */
-const CUES =
+const RULE_KEYWORDS =
   wordSet(`always never ever circumstances remember mind note prefer rule rules convention policy standard standing
   preference md claudemd memory instructions future forward henceforth whenever every each before general don dont avoid stop
   quit hate only must mustn shouldn use uses using follow follows stick switched moved migrated decided agreed forget disregard
   allowed optional anymore longer english spanish portuguese french german italian dutch polish russian turkish chinese
   japanese korean siempre sempre nunca jamais toujours immer stets nie niemals`);
-const CUE_PHRASE =
+const RULE_PHRASE =
   /\b(?:do|should|said|are) (?:not|about)\b|(?:^|[,.:;!\n] ?|also |please |and )no [\w@`]|from (?:now|here|this|today)|(?:any|next) ?time|when (?:you|\w+ing)|this (?:repo|project|code)|\b(?:can|may|fine|ok|okay|free|port|need)\b.{0,80}\b(?:now|again|days|more)\b|\bnow (?:fine|ok)|back (?:on|to)|scratch |that back|what i (?:said|told)|leave \S+ alone|hands off|(?:stay|keep) (?:out|away)|^keep \w+s \w+\W?$|^(?:\S+ ){1,2}(?:everywhere|please|not \S+)\W?$/i;
-const FOREIGN_CUE = /[\u3040-\u9fff]|a[hg]ora|daqui|jamás|sormais|navant|ab (?:jetzt|sofort)|nun an/i;
+const FOREIGN_KEYWORD = /[\u3040-\u9fff]|a[hg]ora|daqui|jamás|sormais|navant|ab (?:jetzt|sofort)|nun an/i;
 
 /** False only for text that states no rule. Compiling the forms costs a new process more than all else that a hook does. */
-export function hasCue(text: string): boolean {
-  const isCue = (word: string): boolean => CUES.has(word) || CUES.has(correctTypo(word)?.split("'")[0] ?? "");
+export function hasRuleKeyword(text: string): boolean {
+  const isKeyword = (word: string): boolean =>
+    RULE_KEYWORDS.has(word) || RULE_KEYWORDS.has(correctTypo(word)?.split("'")[0] ?? "");
   return (
     text
       .toLowerCase()
       .split(/[^a-z]+/)
-      .some(isCue) ||
-    CUE_PHRASE.test(text) ||
-    FOREIGN_CUE.test(text)
+      .some(isKeyword) ||
+    RULE_PHRASE.test(text) ||
+    FOREIGN_KEYWORD.test(text)
   );
 }
 

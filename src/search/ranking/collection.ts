@@ -1,6 +1,6 @@
 import { firstPlace, lastPlace, SESSION_SPAN, sessionAt } from "../../store/archive/passages.ts";
 import type { Database, SqlValue } from "../../store/database/database.ts";
-import type { Filter } from "../hit.ts";
+import type { ArchiveFilter } from "../hit.ts";
 
 export interface SessionSize {
   startedAt: number;
@@ -32,7 +32,7 @@ export class Collection {
   private readonly filtered: boolean;
 
   /** Cached until something is written, since with thousands of sessions building it takes a fifth of a search. */
-  static of(db: Database, filter: Filter): Collection {
+  static of(db: Database, filter: ArchiveFilter): Collection {
     const writes = db.get("SELECT data_version, total_changes() FROM pragma_data_version");
     const key = JSON.stringify([writes, filter.sessionId, filter.since, filter.until]);
     let last = lastUsed.get(db);
@@ -45,7 +45,7 @@ export class Collection {
 
   private constructor(
     private readonly db: Database,
-    { sessionId, since, until }: Filter,
+    { sessionId, since, until }: ArchiveFilter,
   ) {
     this.bounds = [sessionId ?? "", since ?? -Infinity, until ?? Infinity];
     this.filtered = (sessionId ?? since ?? until) !== undefined;

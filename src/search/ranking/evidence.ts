@@ -1,6 +1,6 @@
 // What the index alone says about a query, within a fixed budget whatever the archive's size.
 
-import { rarity } from "../../lib/language/bm25.ts";
+import { inverseDocumentFrequency } from "../../lib/language/bm25.ts";
 import { lookUpTerm, parsePhrase, parseQuery, type Term, toFtsExpression } from "../../lib/language/query.ts";
 import { sessionAt } from "../../store/archive/passages.ts";
 import type { Collection } from "./collection.ts";
@@ -70,7 +70,7 @@ function weighTerm(collection: Collection, asked: Term, limit: number): FoundTer
   const cutAt = places[limit - 1];
   if (cutAt !== undefined) {
     const frequency = (limit * collection.passages) / collection.passagesFrom(cutAt);
-    const weight = term.emphasis * rarity(frequency, collection.passages);
+    const weight = term.emphasis * inverseDocumentFrequency(frequency, collection.passages);
     return { ...term, places, frequency, sessions, strength: term.emphasis, weight };
   }
 
@@ -80,7 +80,10 @@ function weighTerm(collection: Collection, asked: Term, limit: number): FoundTer
   const recurrence = Math.min(4, (frequency + 1) / (sessions.size + 1));
   const strength = term.emphasis * recurrence ** 0.25;
   // One long session may hold most passages, and that must not make its subject worthless.
-  const rare = Math.max(rarity(frequency, collection.passages), rarity(sessions.size, collection.sessions.size));
+  const rare = Math.max(
+    inverseDocumentFrequency(frequency, collection.passages),
+    inverseDocumentFrequency(sessions.size, collection.sessions.size),
+  );
   return { ...term, places, frequency, sessions, strength, weight: strength * rare };
 }
 

@@ -1,4 +1,4 @@
-import { saturated } from "../../lib/language/bm25.ts";
+import { saturateFrequency } from "../../lib/language/bm25.ts";
 import { createMatcher, type MatchRange } from "../../lib/language/matcher.ts";
 import { createHighlighter, createTermFinder, type Occurrence } from "../../lib/language/query.ts";
 import { listSearchWords } from "../../lib/language/search-terms.ts";
@@ -30,7 +30,7 @@ export function createReader(query: string, evidence: Evidence, averageLength: n
     for (const { term, asTyped } of occurrences) counts[term] = (counts[term] ?? 0) + (asTyped ? 1 : OTHER_FORM);
     const length = text.length / averageLength;
     const frequency = terms.reduce(
-      (sum, { weight }, index) => sum + weight * saturated(counts[index] ?? 0, length, PASSAGE_BM25),
+      (sum, { weight }, index) => sum + weight * saturateFrequency(counts[index] ?? 0, length, PASSAGE_BM25),
       0,
     );
     const exactness = Number(all.length > occurrences.length) + Number(literal.find(text) !== undefined);

@@ -1,5 +1,5 @@
 import { DAY_MS } from "../../lib/clock.ts";
-import { rarity, saturated } from "../../lib/language/bm25.ts";
+import { inverseDocumentFrequency, saturateFrequency } from "../../lib/language/bm25.ts";
 import type { TimeRange } from "../../lib/language/periods.ts";
 import type { Collection, SessionSize } from "./collection.ts";
 import type { FoundTerm } from "./evidence.ts";
@@ -16,16 +16,16 @@ export function scoreSessions(collection: Collection, terms: FoundTerm[], period
 
   const averageLength = collection.characters / sessions.size;
   for (const term of terms) {
-    const weight = WEIGHT.session * term.strength * rarity(term.sessions.size, sessions.size);
+    const weight = WEIGHT.session * term.strength * inverseDocumentFrequency(term.sessions.size, sessions.size);
     for (const [ref, count] of term.sessions) {
-      add(ref, weight * saturated(count, (sessions.get(ref)?.characters ?? 0) / averageLength, SESSION_BM25));
+      add(ref, weight * saturateFrequency(count, (sessions.get(ref)?.characters ?? 0) / averageLength, SESSION_BM25));
     }
   }
 
   if (periods.length === 0) return scores;
   const timely = [...sessions].map(([ref, session]) => ({ ref, fit: timeliness(session, periods) }));
   const holders = timely.reduce((sum, { fit }) => sum + fit, 0);
-  for (const { ref, fit } of timely) add(ref, WEIGHT.date * fit * rarity(holders, sessions.size));
+  for (const { ref, fit } of timely) add(ref, WEIGHT.date * fit * inverseDocumentFrequency(holders, sessions.size));
   return scores;
 }
 

@@ -217,12 +217,12 @@ export class Archive {
     );
   }
 
-  /** Deletes a session with its summaries and its backup, and bars its messages. Returns their ids. */
+  /** Deletes a session with its summaries and its message copy, and leaves tombstones for its messages. Returns their ids. */
   deleteSession(sessionId: string): string[] {
     return this.db.transaction(() => {
       const ids = this.removeSession(sessionId);
-      this.bar(ids);
-      rmSync(this.backupFile(sessionId), { force: true });
+      this.addTombstones(ids);
+      rmSync(this.copyFile(sessionId), { force: true });
       return ids;
     });
   }
@@ -245,21 +245,21 @@ export class Archive {
   }
 
   /** Makes sure that the messages with these ids are never added. */
-  bar(ids: string[]): void {
+  addTombstones(ids: string[]): void {
     for (const id of ids) this.db.run("INSERT OR IGNORE INTO deleted_keys VALUES (?)", keysWithPrefix(id)?.[0]);
   }
 
-  isBarred({ key }: Message): boolean {
+  hasTombstone({ key }: Message): boolean {
     return this.db.get("SELECT 1 FROM deleted_keys WHERE key = ?", storedKey(key)) !== undefined;
   }
 
-  /** Where backup.ts keeps its second copy of the messages. */
-  get backupFolder(): string {
+  /** Where message-copy.ts keeps its second copy of the messages. */
+  get copyFolder(): string {
     return join(dirname(this.db.file), "archive");
   }
 
-  backupFile(sessionId: string): string {
-    return join(this.backupFolder, fingerprint(sessionId));
+  copyFile(sessionId: string): string {
+    return join(this.copyFolder, fingerprint(sessionId));
   }
 
   /** Masks a whole message, since a match may lie across two of its passages. */

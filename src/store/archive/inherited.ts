@@ -31,7 +31,7 @@ export function countReplies(messages: Iterable<Pick<Message, "role">>): number 
   return replies;
 }
 
-export class Inherited {
+export class PredecessorSessions {
   constructor(private readonly archive: Archive) {}
 
   has(sessionId: string): boolean {

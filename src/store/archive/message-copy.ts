@@ -9,7 +9,7 @@ import { deflateSync, inflateSync } from "node:zlib";
 import { isFileError } from "../../lib/errors.ts";
 import { ifPresent, listFolder, makePrivateFolder, writePrivateFile } from "../../lib/files.ts";
 import type { Archive, ArchivedMessage, SessionDetails } from "./archive.ts";
-import { Inherited } from "./inherited.ts";
+import { PredecessorSessions } from "./inherited.ts";
 
 /** It is not valid UTF-8, so no message can contain it. The digit is the format's version. */
 const MARKER = Buffer.from("\xfflcm\xfe\xfd\x001", "latin1");
@@ -36,13 +36,13 @@ interface Progress {
 
 const SELECT_PROGRESS = "SELECT id, backup_place AS place, backup_bytes AS bytes FROM sessions";
 
-export class Backup {
+export class MessageCopy {
   constructor(private readonly archive: Archive) {}
 
   /** Appends the messages that a session has gained. Returns false if there are none, or the file cannot be written. */
   append(sessionId: string): boolean {
     const { archive } = this;
-    const file = archive.backupFile(sessionId);
+    const file = archive.copyFile(sessionId);
     const progress = archive.db.get<Progress>(`${SELECT_PROGRESS} WHERE id = ?`, sessionId);
     if (!progress) return false;
     const { data, place, messages } = archive.db.unmasked(() =>
@@ -50,7 +50,7 @@ export class Backup {
     );
     if (messages === 0) return false;
     try {
-      if (progress.bytes === 0) makePrivateFolder(archive.backupFolder);
+      if (progress.bytes === 0) makePrivateFolder(archive.copyFolder);
       appendFileSync(file, data, { mode: 0o600 });
     } catch (error) {
       // The messages are still stored, and the next session start tries again.
@@ -66,7 +66,7 @@ export class Backup {
 
   /** Replaces a session's file with what the database holds. Whatever only the file held must be restored first. */
   rewrite(sessionId: string): void {
-    const file = this.archive.backupFile(sessionId);
+    const file = this.archive.copyFile(sessionId);
     const { data, place, messages } = this.archive.db.unmasked(() => this.encode(sessionId, -1, Infinity));
     if (messages) writePrivateFile(file, data);
     else rmSync(file, { force: true });
@@ -84,13 +84,13 @@ export class Backup {
   /** The files that are missing, unknown to the database or not of the recorded size, the oldest first. */
   findMismatched(isThorough: boolean): { file: string; sessionId?: string }[] {
     const { archive } = this;
-    const names = listFolder(archive.backupFolder);
+    const names = listFolder(archive.copyFolder);
     const count = archive.db.value<number>("SELECT count(*) FROM sessions WHERE backup_bytes > 0");
     const checksAll = isThorough || count !== names.length;
     const sql = `${SELECT_PROGRESS} ORDER BY ended_at DESC LIMIT ?`;
     const rows = archive.db.all<Progress>(sql, checksAll ? -1 : RECENT_SESSIONS);
-    const recorded = new Map(rows.map((row) => [archive.backupFile(row.id), row]));
-    const present = checksAll ? names.map((name) => join(archive.backupFolder, name)) : [];
+    const recorded = new Map(rows.map((row) => [archive.copyFile(row.id), row]));
+    const present = checksAll ? names.map((name) => join(archive.copyFolder, name)) : [];
     return [...new Set([...recorded.keys(), ...present])]
       .map((file) => ({ file, row: recorded.get(file), stats: statSync(file, { throwIfNoEntry: false }) }))
       .filter(({ row, stats }) => row?.bytes !== (stats?.size ?? 0) && !stats?.isDirectory())
@@ -105,7 +105,7 @@ export class Backup {
     maxFrames: number,
   ): { data: Buffer; place: number; messages: number } {
     const { agent, worktree, headless, branch, title, customTitle } = this.archive.session(sessionId) ?? {};
-    const isInherited = new Inherited(this.archive).has(sessionId);
+    const isInherited = new PredecessorSessions(this.archive).has(sessionId);
     const frame: Frame = {
       session: { id: sessionId, agent, worktree, headless, branch, title, customTitle, isInherited },
       messages: [],

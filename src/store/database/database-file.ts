@@ -14,7 +14,7 @@ export const PAGE_BYTES = 4096;
 export class DatabaseFile {
   readonly wal: string;
   /** Created with the database, so that a deleted or emptied database is not mistaken for a new one. */
-  readonly witness: string;
+  readonly createdMarker: string;
   private readonly lockFile: string;
 
   /** `stem` is the path of those two files without their extensions. */
@@ -23,7 +23,7 @@ export class DatabaseFile {
     stem: string,
   ) {
     this.wal = `${path}-wal`;
-    this.witness = `${stem}.made`;
+    this.createdMarker = `${stem}.made`;
     this.lockFile = `${stem}.lock`;
   }
 
@@ -43,7 +43,7 @@ export class DatabaseFile {
 
   /** Whether it once existed and is now gone, or too short to hold anything. SQLite would call that a new database. */
   isLost(): boolean {
-    return existsSync(this.witness) && (this.stats()?.size ?? 0) < PAGE_BYTES;
+    return existsSync(this.createdMarker) && (this.stats()?.size ?? 0) < PAGE_BYTES;
   }
 
   /** Throws if the file does not begin as a database. A WAL can hide that from a connection, until the WAL is reset. */

@@ -5,7 +5,7 @@ import { DatabaseFault, isFault } from "./database-fault.ts";
  * Rewrites a database so that what was deleted or overwritten is in no byte of its files. SQLite otherwise keeps it in
  * free pages, in old segments of the search indexes and in the WAL. Call it outside any transaction.
  */
-export function leaveNoTrace(db: Database): void {
+export function wipeDeletedBytes(db: Database): void {
   repack(db);
   db.lockBudget.retry(
     () => requireEmptyWal(db),

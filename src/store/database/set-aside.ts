@@ -23,7 +23,7 @@ export function setAside(
     move(file.path, kept);
     // An empty file stands for one that was deleted.
     ensurePrivateFile(kept);
-    rmSync(file.witness, { force: true });
+    rmSync(file.createdMarker, { force: true });
     return kept;
   });
 }

@@ -90,9 +90,9 @@ export class StoredDatabase extends Database {
       // A checkpoint syncs, for 10 ms or more. At the default of 1,000 pages, one hook in 150 paid for one.
       this.exec("PRAGMA wal_autocheckpoint = 4000");
       if (version < this.latestVersion) migrate(this, migrations);
-      if (!existsSync(this.location.witness)) {
+      if (!existsSync(this.location.createdMarker)) {
         onCreated?.(this);
-        ensurePrivateFile(this.location.witness);
+        ensurePrivateFile(this.location.createdMarker);
       }
       this.opened = this.location.stats() ?? this.opened;
       this.walInode = readInode(this.location.wal);

@@ -5,9 +5,9 @@ import { getFolder, type Kind, type Memory, renderBody, shortId } from "../../do
 import { findConflicts, writeMemories } from "../../learn/writer.ts";
 import { LcmError } from "../../lib/errors.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
-import { clip, grouped, printable } from "../../lib/text.ts";
+import { clip, formatCount, printable } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
-import type { Recalled } from "../../recall/recalled.ts";
+import type { StoredMemory } from "../../recall/recalled.ts";
 import { MAX_SHARES, type Share } from "../../store/sync/team-server.ts";
 import { readMembership, requireMembership } from "./membership.ts";
 
@@ -15,7 +15,7 @@ import { readMembership, requireMembership } from "./membership.ts";
 export const SHAREABLE_KINDS = ["rule", "decision", "note", "fix", "finding", "plan"] as const satisfies Kind[];
 
 /** Records that memories are shared with the project's team, or no longer. One that cannot be shared stops them all. */
-export function setShared(project: Project, items: Recalled[], ruling: "share" | "unshare"): void {
+export function setShared(project: Project, items: StoredMemory[], ruling: "share" | "unshare"): void {
   const { team } = requireMembership(project);
   for (const item of items) {
     const obstacle = item.store.id !== project.id ? "it is not this project's own" : findObstacle(item, ruling);
@@ -23,7 +23,7 @@ export function setShared(project: Project, items: Recalled[], ruling: "share" |
   }
   const ids = new Set([...project.memories.syncLog.listEverShared(team), ...items.map(({ memory }) => memory.id)]);
   if (ruling === "share" && ids.size > MAX_SHARES) {
-    throw new LcmError(`A member can share at most ${grouped(MAX_SHARES)} memories with a team. Share fewer.`);
+    throw new LcmError(`A member can share at most ${formatCount(MAX_SHARES)} memories with a team. Share fewer.`);
   }
   writeMemories(project, (writer) => {
     for (const { memory } of items) writer.record({ type: "ruled", memory: memory.id, ruling, key: team });
@@ -31,7 +31,7 @@ export function setShared(project: Project, items: Recalled[], ruling: "share" |
 }
 
 /** The user's own rules about which they have not yet said whether to share them. */
-export function suggestShares(project: Project): Recalled[] {
+export function suggestShares(project: Project): StoredMemory[] {
   const team = readMembership(project)?.team;
   const rules = team ? project.memories.find.all({ kinds: ["rule"], statuses: ["active"], origin: "user" }) : [];
   return rules
@@ -65,7 +65,7 @@ function findLastDecision(project: Project, id: string, team: string): Ruled | u
   return project.memories.facts.about(id).findLast((fact): fact is Ruled => fact.type === "ruled" && fact.key === team);
 }
 
-function findObstacle({ memory, store }: Recalled, ruling: "share" | "unshare"): string | undefined {
+function findObstacle({ memory, store }: StoredMemory, ruling: "share" | "unshare"): string | undefined {
   if (store.memories.facts.sources(memory.id).every(getTeammate)) return "a teammate shared it";
   if (ruling === "unshare") return undefined;
   if (!SHAREABLE_KINDS.some((kind) => kind === memory.kind))

@@ -2,7 +2,7 @@
 // record, and the records in between stay in the file as a branch that the user has abandoned.
 import { asObject, asText, type JsonObject } from "../../../lib/json.ts";
 import { recordLines } from "../../json-lines.ts";
-import { readUserTurn, textOfContent } from "./user-turn.ts";
+import { readContentText, readUserTurn } from "./user-turn.ts";
 
 /** Older records are dropped from memory, and read again if a rewind reaches back to them. */
 const REMEMBERED_RECORDS = 10_000;
@@ -27,7 +27,7 @@ export class Branches {
     const id = asText(record.uuid);
     if (!id || record.isSidechain === true) return undefined;
     const parent = asText(record.parentUuid);
-    const text = record.type === "user" ? textOfContent(asObject(record.message).content) : "";
+    const text = record.type === "user" ? readContentText(asObject(record.message).content) : "";
     const isPrompt = text !== "" && readUserTurn(text, record).role === "user";
     const restarts = isPrompt && !parent && this.isLinked;
     const reachesBack = restarts || (text && parent && this.nextPrompt.size > 0 && !this.nextPrompt.has(parent));

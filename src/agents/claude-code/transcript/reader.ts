@@ -7,7 +7,7 @@ import { parseAction } from "../actions.ts";
 import { AGENT_ID } from "../client.ts";
 import { isHeadless, parsePrompt } from "../prompts.ts";
 import { readResult } from "./tool-result.ts";
-import { readUserTurn, textOfContent } from "./user-turn.ts";
+import { readContentText, readUserTurn } from "./user-turn.ts";
 
 /** More calls than this without a result are not running side by side: the oldest will never get one. */
 const MAX_OPEN_CALLS = 64;
@@ -46,9 +46,9 @@ export class TranscriptReader {
       this.labels.branch = asText(record.gitBranch);
     if (record.type === "attachment") return this.queuedPrompt(record, offset);
     if (record.type !== "user" && record.type !== "assistant") return [];
-    const stamp = this.stampOf(record, offset);
+    const stamp = this.readStamp(record, offset);
     const { content, model } = asObject(record.message);
-    const text = textOfContent(content);
+    const text = readContentText(content);
     const entries: Entry[] = [];
     if (text && record.type === "user") entries.push(this.userText(text, record, stamp));
     // The client files its own notices, such as a usage limit or an API error, as replies of a made-up model.
@@ -62,7 +62,7 @@ export class TranscriptReader {
     return entries;
   }
 
-  private stampOf(record: JsonObject, offset: number): Stamp {
+  private readStamp(record: JsonObject, offset: number): Stamp {
     if (record.entrypoint) this.headless = isHeadless(asText(record.entrypoint));
     const sessionId = asText(record.sessionId) ?? this.fallback.sessionId;
     // File order is the true order; timestamps sometimes run backwards.
@@ -76,11 +76,11 @@ export class TranscriptReader {
   /** A prompt that was sent while a turn was running appears nowhere else. */
   private queuedPrompt(record: JsonObject, offset: number): Entry[] {
     const attachment = asObject(record.attachment);
-    const text = attachment.type === "queued_command" && textOfContent(attachment.prompt);
+    const text = attachment.type === "queued_command" && readContentText(attachment.prompt);
     if (!text) return [];
     const isTyped = (attachment.commandMode ?? "prompt") === "prompt" && attachment.isMeta !== true;
     const sender = { ...record, origin: isTyped ? attachment.origin : { kind: "client" } };
-    return [this.userText(text, sender, this.stampOf(record, offset))];
+    return [this.userText(text, sender, this.readStamp(record, offset))];
   }
 
   private userText(text: string, record: JsonObject, stamp: Stamp): Entry {
@@ -111,7 +111,7 @@ export class TranscriptReader {
     const call = id && this.openCalls.get(id);
     if (!call) return [];
     this.openCalls.delete(id);
-    const text = textOfContent(block.content);
+    const text = readContentText(block.content);
     const { action, outcome } = readResult(call, { text, isError: block.is_error === true }, record);
     const hook = outcome.status === "failed" ? "PostToolUseFailure" : "PostToolUse";
     const activity: Activity = {

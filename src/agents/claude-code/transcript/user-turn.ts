@@ -43,7 +43,7 @@ export function readUserTurn(filed: string, record: JsonObject): UserTurn {
 }
 
 /** The text of a message's or a tool result's content, without its images and other blocks. */
-export function textOfContent(content: unknown): string {
+export function readContentText(content: unknown): string {
   if (typeof content === "string") return content;
   const texts = asArray(content).map((block) => isObject(block) && block.type === "text" && asText(block.text));
   return texts.filter(Boolean).join("\n\n");

@@ -1,6 +1,6 @@
 import { listAgentNames } from "../../../agents/index.ts";
 import { DAY_MS } from "../../../lib/clock.ts";
-import { grouped, pluralize } from "../../../lib/text.ts";
+import { formatCount, pluralize } from "../../../lib/text.ts";
 import type { ProjectError } from "../../../project/safe-log-error.ts";
 import { type DoctorCheck, type Finding, fail, nameChecks, pass, warn } from "../check.ts";
 import { LATEST_ERRORS, type StoreSurvey } from "../survey.ts";
@@ -22,7 +22,7 @@ export function learningChecks(stores: StoreSurvey[], unplaced: ProjectError[]):
 }
 
 function capture(stores: StoreSurvey[]): Finding {
-  const counts = `${pluralize(total(stores, "captured"), "event")} captured (${grouped(total(stores, "unprocessed"))} unprocessed).`;
+  const counts = `${pluralize(total(stores, "captured"), "event")} captured (${formatCount(total(stores, "unprocessed"))} unprocessed).`;
   if (stores.some(({ faults }) => faults.length)) {
     return warn(`${counts} A database cannot be used, so these may not be all.`, "See Storage, above.");
   }
@@ -78,7 +78,7 @@ function staleness(stores: StoreSurvey[]): Finding {
 function breakdown(store: StoreSurvey): string {
   const { captured, unprocessed, errors, lastCaptureAt } = store;
   const last = lastCaptureAt ? `, last ${ago(Date.parse(lastCaptureAt))}` : "";
-  return `${describeStore(store)}: ${grouped(captured)} captured, ${grouped(unprocessed)} unprocessed, ${pluralize(errors, "error")}${last}`;
+  return `${describeStore(store)}: ${formatCount(captured)} captured, ${formatCount(unprocessed)} unprocessed, ${pluralize(errors, "error")}${last}`;
 }
 
 /** How long the oldest unprocessed event had been waiting at a time. */

@@ -3,7 +3,7 @@ import type { Agent } from "../../../agents/agent.ts";
 import { hasProvider, loadConfig } from "../../../lib/config.ts";
 import type { Home } from "../../../lib/home.ts";
 import { describeModel } from "../../../lib/llm.ts";
-import { grouped } from "../../../lib/text.ts";
+import { formatCount } from "../../../lib/text.ts";
 import { MAX_ANSWER_TOKENS } from "../../../reflect/request.ts";
 import { locateHeartbeat } from "../../../reflect/schedule.ts";
 import { readSpending } from "../../../reflect/spending.ts";
@@ -18,7 +18,7 @@ export async function checkReflection(home: Home, agents: Agent[]): Promise<Doct
   if (!reflection.enabled) return [];
   const { tokens } = readSpending(home);
   const { failure } = readSpending(home, 7);
-  const spent = `${grouped(tokens)} of today's ${grouped(reflection.dailyTokens)} tokens are used`;
+  const spent = `${formatCount(tokens)} of today's ${formatCount(reflection.dailyTokens)} tokens are used`;
   const isCapped = tokens + 2 * MAX_ANSWER_TOKENS > reflection.dailyTokens;
   return nameChecks("Reflection", {
     provider: hasProvider(llm) ? pass(`Turns go to ${describeModel(llm)}.`) : [],

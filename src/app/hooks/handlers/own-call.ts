@@ -10,7 +10,7 @@ import type { Change } from "../../../learn/writer.ts";
 import { LEARN_TOOL } from "../../../lib/installation.ts";
 import { clip, oneLine } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
-import { receipt } from "../../../recall/receipt.ts";
+import { formatReceipt } from "../../../recall/receipt.ts";
 
 const OWED = "receipt";
 const MAX_QUOTED = 120;
@@ -69,7 +69,7 @@ export function takeReceipts(project: Project, sessionId: string): string[] {
       return memory ? { memory, store } : [];
     }),
   );
-  const rules = receipt(changes.filter(({ memory }) => memory.origin !== "model"));
+  const rules = formatReceipt(changes.filter(({ memory }) => memory.origin !== "model"));
   return [rules ?? [], ...changes.map(({ memory }) => describeOtherChange(memory))].flat();
 }
 

@@ -5,7 +5,7 @@ import { promoteUrgent } from "../../../learn/promote.ts";
 import { fingerprint } from "../../../lib/text.ts";
 import type { Project } from "../../../project/project.ts";
 import { recallForPrompt } from "../../../recall/hints.ts";
-import { insights } from "../../../recall/insights.ts";
+import { buildInsights } from "../../../recall/insights.ts";
 import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -14,13 +14,13 @@ import { noteRequestedCommand } from "./own-call.ts";
 /** Learns what a prompt states, and recalls what clearly bears on it. */
 export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, hasMoved: boolean): Reply {
   const { project } = hook;
-  if (activity.kind === "prompt" && hook.step(() => isScheduled(project, activity))) {
+  if (activity.kind === "prompt" && hook.step(() => isScheduledPrompt(project, activity))) {
     hook.step(() => noteTurn(project, sessionId));
     return {};
   }
   // A session that has moved in from another project gets no session start here.
   const isNewHere = hasMoved && hook.step(() => !project.sidecar.sessions.get(sessionId));
-  const block = isNewHere && hook.show(() => insights(project, hook.place.worktree, hook.readInstructions));
+  const block = isNewHere && hook.show(() => buildInsights(project, hook.place.worktree, hook.readInstructions));
   hook.noteSession("open");
   const events = hook.record(activity);
   const promotion = hook.step(() => promoteUrgent(project, events));
@@ -47,6 +47,6 @@ export function noteScheduled(project: Project, { scheduledPrompts }: Boundary):
 }
 
 /** If the user types the same words, the transcript says so, and they are learned at the next boundary. */
-function isScheduled(project: Project, prompt: Prompt): boolean {
+function isScheduledPrompt(project: Project, prompt: Prompt): boolean {
   return project.sidecar.marks.has(ANY_SESSION, "scheduled", fingerprint(prompt.text));
 }

@@ -4,7 +4,7 @@ import { promote } from "../../../learn/promote.ts";
 import { startDeadline } from "../../../lib/clock.ts";
 import { oneLine } from "../../../lib/text.ts";
 import { recordFolder } from "../../../project/locate.ts";
-import { insights } from "../../../recall/insights.ts";
+import { buildInsights } from "../../../recall/insights.ts";
 import { forgetShown } from "../../../recall/recalled.ts";
 import { compactedSummary, lastSessionSummary } from "../../../recall/recap.ts";
 import { prune } from "../../../store/sidecar/retention.ts";
@@ -47,13 +47,13 @@ export function onSessionStart(hook: HookCall, event: SessionStart): Reply {
 
 /** What the model is told as a session starts. */
 export function buildStartContext(hook: StartingHook, event: Start): string | undefined {
-  const learned = hook.show(() => insights(hook.project, hook.place.worktree, hook.readInstructions));
-  const summary = hook.mayCapture ? hook.step(() => restore(hook, event)) : undefined;
+  const learned = hook.show(() => buildInsights(hook.project, hook.place.worktree, hook.readInstructions));
+  const summary = hook.mayCapture ? hook.step(() => buildSessionRecap(hook, event)) : undefined;
   return [learned, summary].filter(Boolean).join("\n") || undefined;
 }
 
 /** A resumed or forked session has its history already, and `/clear` asks for none. */
-function restore({ project, place }: StartingHook, { source, sessionId }: Start): string | undefined {
+function buildSessionRecap({ project, place }: StartingHook, { source, sessionId }: Start): string | undefined {
   if (source === "compact") return compactedSummary(project, sessionId);
   if (source !== "startup") return undefined;
   return lastSessionSummary(project, place.worktree, (id) => id !== sessionId && isOver(project, id));
@@ -61,5 +61,5 @@ function restore({ project, place }: StartingHook, { source, sessionId }: Start)
 
 /** A subagent starts with an empty context, so it gets the block too. */
 export function onSubagentStart(hook: HookCall): Reply {
-  return { context: hook.show(() => insights(hook.project, hook.place.worktree, hook.readInstructions)) };
+  return { context: hook.show(() => buildInsights(hook.project, hook.place.worktree, hook.readInstructions)) };
 }

@@ -3,7 +3,7 @@ import { isOwnAction } from "../../../capture/own-actions.ts";
 import type { Reply, ToolFinished } from "../../../domain/hook-event.ts";
 import { promoteUrgent } from "../../../learn/promote.ts";
 import { recallForToolCall } from "../../../recall/hints.ts";
-import { countNeedlessFixes, knownFix } from "../../../recall/known-fix.ts";
+import { countNeedlessFixes, recallFix } from "../../../recall/known-fix.ts";
 import { recallPastError } from "../../../recall/past-error.ts";
 import { noteSaid } from "../../../recall/recalled.ts";
 import type { HookCall } from "../hook-call.ts";
@@ -26,7 +26,7 @@ export function onToolFinished(hook: HookCall, event: ToolFinished): Reply {
   hook.step(() => countNeedlessFixes(project, call, events));
   const context = hook.show(
     () =>
-      knownFix(project, events, hook.place.worktree) ??
+      recallFix(project, events, hook.place.worktree) ??
       recallForToolCall(hook, call, events) ??
       recallPastError(project, call, readErrorOutput(call, events)),
   );

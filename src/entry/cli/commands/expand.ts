@@ -17,9 +17,9 @@ export const command = defineCommand("expand", {
   .addOption(projectOption())
   .addOption(jsonOption())
   .action((id, options) => {
-    const vertex = findNode(openChosenProject(options).project, id);
-    if (options.json) return printJson(vertex.expand(options.depth));
-    print(`${renderHeading(vertex.node)}:`, "");
-    for (const piece of renderExpansion(vertex, options.depth)) process.stdout.write(printable(piece));
+    const reader = findNode(openChosenProject(options).project, id);
+    if (options.json) return printJson(reader.expand(options.depth));
+    print(`${renderHeading(reader.node)}:`, "");
+    for (const piece of renderExpansion(reader, options.depth)) process.stdout.write(printable(piece));
     print("");
   });

@@ -14,7 +14,7 @@ import { hasProvider } from "../../../lib/config.ts";
 import { LcmError } from "../../../lib/errors.ts";
 import { Home } from "../../../lib/home.ts";
 import { describeModel } from "../../../lib/llm.ts";
-import { grouped, oneLine, pluralize } from "../../../lib/text.ts";
+import { formatCount, oneLine, pluralize } from "../../../lib/text.ts";
 import { openProject } from "../../../project/open.ts";
 import type { Project } from "../../../project/project.ts";
 import { estimateTotalTokens } from "../../../reflect/batches.ts";
@@ -72,7 +72,7 @@ async function reflectOnHistory(project: Project, dryRun: boolean, yes: boolean)
   const left = Math.max(0, reflection.dailyTokens - readSpending(project.home).tokens);
   say(
     `This would send ${turns} of ${sessions} to ${hasProvider(llm) ? oneLine(describeModel(llm)) : "llm.provider"}: your prompts and the agent's replies, redacted, with the memories nearest to them.`,
-    `Cost: ${pluralize(batches.length, "request")}, about ${grouped(tokens)} tokens in, and at most ${grouped(MAX_ANSWER_TOKENS)} out for each. Today's cap leaves ${grouped(left)}.`,
+    `Cost: ${pluralize(batches.length, "request")}, about ${formatCount(tokens)} tokens in, and at most ${formatCount(MAX_ANSWER_TOKENS)} out for each. Today's cap leaves ${formatCount(left)}.`,
   );
   if (dryRun) return say("Nothing was sent.");
   if (!hasProvider(llm))

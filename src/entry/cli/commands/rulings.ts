@@ -3,10 +3,10 @@ import { type Command, Option } from "@commander-js/extra-typings";
 import { lift } from "../../../app/curation/lift.ts";
 import { lookUpMemory } from "../../../app/curation/lookup.ts";
 import { confirmAll } from "../../../app/curation/review.ts";
-import { confirm, forget, pin, type RulingResult, restore, unpin } from "../../../app/curation/rulings.ts";
+import { confirm, forget, pin, type RulingResult, undoForget, unpin } from "../../../app/curation/rulings.ts";
 import { reportWithEnforcement } from "../../../app/curation/why.ts";
 import { LcmError } from "../../../lib/errors.ts";
-import type { Recalled } from "../../../recall/recalled.ts";
+import type { StoredMemory } from "../../../recall/recalled.ts";
 import { defineCommand, type Example, jsonOption, projectOption } from "../command.ts";
 import { printRuled } from "../memory-lines.ts";
 import { complain, printJson, say } from "../output.ts";
@@ -21,7 +21,7 @@ function ruling(name: string, summary: string, ...examples: Example[]): Command<
     .addOption(jsonOption());
 }
 
-function ruleOn(ids: string[], options: Options, apply: (found: Recalled) => RulingResult): void {
+function ruleOn(ids: string[], options: Options, apply: (found: StoredMemory) => RulingResult): void {
   const { project } = openChosenProject(options);
   // All are looked up first, so that one bad id changes nothing.
   const results = ids.map((id) => lookUpMemory(project, id)).map((found) => apply(found));
@@ -64,7 +64,7 @@ export const forgetCommand = ruling(
 )
   .option("--restore", "bring back what it superseded")
   .addOption(new Option("--undo", "put a forgotten memory back as it was").conflicts("restore"))
-  .action((ids, options) => ruleOn(ids, options, options.undo ? restore : (found) => forget(found, options)));
+  .action((ids, options) => ruleOn(ids, options, options.undo ? undoForget : (found) => forget(found, options)));
 
 export const pinCommand = ruling("pin", "keep a memory in every session's block, however old", [
   "lcm pin 3f2a",

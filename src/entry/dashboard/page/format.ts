@@ -5,10 +5,10 @@ const DAY = new Intl.DateTimeFormat(LOCALE, { day: "numeric", month: "short", ye
 const SHORT_DAY = new Intl.DateTimeFormat(LOCALE, { day: "numeric", month: "short" });
 const CLOCK = new Intl.DateTimeFormat(LOCALE, { hour: "2-digit", minute: "2-digit" });
 
-export const grouped = (count: number): string => count.toLocaleString(LOCALE);
+export const formatCount = (count: number): string => count.toLocaleString(LOCALE);
 
 export const counted = (count: number, singular: string, plural = `${singular}s`): string =>
-  `${grouped(count)} ${count === 1 ? singular : plural}`;
+  `${formatCount(count)} ${count === 1 ? singular : plural}`;
 
 /** With its year, unless that is this one. */
 export function day(time: Time): string {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { ProjectEntry } from "../server/projects.ts";
 import { ask, projects } from "./api.ts";
-import { grouped } from "./format.ts";
+import { formatCount } from "./format.ts";
 import { ActionButton } from "./parts/buttons.tsx";
 import { linkTo } from "./route.ts";
 
@@ -42,7 +42,7 @@ export function Header({ project, tabs, current, waiting = 0 }: Props): VNode {
         {tabs.map(({ name, label }) => (
           <a key={name} href={linkTo(name)} aria-current={name === current ? "page" : undefined}>
             {label}
-            {name === "review" && waiting > 0 && <span class="count">{grouped(waiting)}</span>}
+            {name === "review" && waiting > 0 && <span class="count">{formatCount(waiting)}</span>}
           </a>
         ))}
       </nav>

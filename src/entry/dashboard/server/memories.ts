@@ -9,7 +9,7 @@ import {
   forget,
   pin,
   type RulingResult,
-  restore,
+  undoForget,
   unpin,
 } from "../../../app/curation/rulings.ts";
 import { why } from "../../../app/curation/why.ts";
@@ -22,7 +22,7 @@ import { queryTerms } from "../../../lib/language/search-terms.ts";
 import { readEveryProject } from "../../../project/open.ts";
 import type { Project } from "../../../project/project.ts";
 import { GLOBAL } from "../../../project/registry.ts";
-import type { Recalled } from "../../../recall/recalled.ts";
+import type { StoredMemory } from "../../../recall/recalled.ts";
 import type { MemoryFilter } from "../../../store/memory/memory-finder.ts";
 import { marker } from "./marked.ts";
 import { mergeLists, operation, pageNumber, paginate, type Range, searchWords } from "./operation.ts";
@@ -95,7 +95,7 @@ export const MEMORY_OPERATIONS = {
   pin: ruling(pin),
   unpin: ruling(unpin),
   lift: ruling(lift),
-  restore: ruling(restore),
+  restore: ruling(undoForget),
   edit: operation({ id, text: z.string() }, (scope, { id, text }) => showRuled(edit(getMemory(scope, id), text))),
   forget: operation({ id, restore: z.boolean().optional() }, (scope, input) =>
     showRuled(forget(getMemory(scope, input.id), input)),
@@ -106,7 +106,7 @@ export const MEMORY_OPERATIONS = {
 };
 
 /** The latest first or, with a query, each project's best match first. */
-export function findMemories(scope: ProjectSelection, filter: MemoryFilter, range: Range, query = ""): Recalled[] {
+export function findMemories(scope: ProjectSelection, filter: MemoryFilter, range: Range, query = ""): StoredMemory[] {
   if (query) {
     return mergeLists(scope, range, (store, part) =>
       store.memories.find
@@ -117,7 +117,7 @@ export function findMemories(scope: ProjectSelection, filter: MemoryFilter, rang
   const refs = mergeLists(scope, range, (store, part) =>
     store.memories.find.listRefs({ ...filter, ...part }).map(([ref, rank]) => ({ store, ref, rank })),
   );
-  const read = (store: Project, ref: number): Recalled[] => {
+  const read = (store: Project, ref: number): StoredMemory[] => {
     const memory = store.memories.find.byRef(ref);
     return memory ? [{ memory, store }] : [];
   };
@@ -134,13 +134,13 @@ export function countByStatus(scope: ProjectSelection): Record<(typeof STATUSES)
 }
 
 /** A memory as a row of a list. */
-export function showMemory({ memory, store }: Recalled) {
+export function showMemory({ memory, store }: StoredMemory) {
   const { id, kind, text, status, pinned, origin, lastAt } = memory;
   const enforcement = findEnforcement(memory, store);
   return { id, project: getPageId(store), kind, text, status, pinned, origin, lastAt, enforcement };
 }
 
-function getMemory({ one: { project } }: ProjectSelection, id: string): Recalled {
+function getMemory({ one: { project } }: ProjectSelection, id: string): StoredMemory {
   const memory = project.exists ? project.memories.find.get(id) : undefined;
   if (!memory) throw new LcmError("No memory has the id that was asked for. It may have been purged.");
   return { memory, store: project };
@@ -158,7 +158,7 @@ function openQueue(scope: ProjectSelection) {
   return openReviewQueue((read) => scope.readEach(read, project?.stores), project);
 }
 
-function ruling(apply: (found: Recalled) => RulingResult) {
+function ruling(apply: (found: StoredMemory) => RulingResult) {
   return operation({ id }, (scope, input) => showRuled(apply(getMemory(scope, input.id))));
 }
 

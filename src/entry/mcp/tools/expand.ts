@@ -13,7 +13,7 @@ export const tool = defineTool({
   }),
   // No structured content: the client would show the model that in place of the text, with every quote escaped.
   run(project, { nodeId, depth = 1, offset }) {
-    const vertex = findNode(project, nodeId);
-    return { text: `${renderHeading(vertex.node)}:\n${pageText(renderExpansion(vertex, depth), offset)}` };
+    const reader = findNode(project, nodeId);
+    return { text: `${renderHeading(reader.node)}:\n${pageText(renderExpansion(reader, depth), offset)}` };
   },
 });

@@ -3,7 +3,7 @@ import type { MemoryOutcome } from "../../../../domain/fact.ts";
 import { type Origin, shortId } from "../../../../domain/memory.ts";
 import { shortSessionId } from "../../../../domain/message.ts";
 import type { Output } from "../../server/routes.ts";
-import { day, dayAndClock, grouped } from "../format.ts";
+import { day, dayAndClock, formatCount } from "../format.ts";
 import { MarkedText } from "../parts/marked-text.tsx";
 import { linkTo, linkWith } from "../route.ts";
 import { getProjectName } from "./labels.tsx";
@@ -56,7 +56,7 @@ function Facts({ memory }: { memory: Why }): VNode {
     memory;
   const outcomes = Object.entries(memory.outcomes)
     .filter(([, count]) => count > 0)
-    .map(([outcome, count]) => `${OUTCOMES[outcome as MemoryOutcome]} ${grouped(count)}×`);
+    .map(([outcome, count]) => `${OUTCOMES[outcome as MemoryOutcome]} ${formatCount(count)}×`);
   const linkToMemory = (other: string, text: string): VNode => <a href={linkWith({ id: other })}>{text}</a>;
   const facts: [string, string | VNode | false | undefined][] = [
     ["Source", `${ORIGINS[voice]}, confidence ${confidence.toFixed(2)}`],
@@ -107,7 +107,9 @@ function Sources({ id, project, sources }: Why): VNode {
             </p>
           </li>
         ))}
-      {sayings.length > SOURCES_SHOWN && <li class="quiet">And {grouped(sayings.length - SOURCES_SHOWN)} earlier.</li>}
+      {sayings.length > SOURCES_SHOWN && (
+        <li class="quiet">And {formatCount(sayings.length - SOURCES_SHOWN)} earlier.</li>
+      )}
     </ul>
   );
 }

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { DoctorCheck } from "../../../../app/doctor/check.ts";
 import type { Output } from "../../server/routes.ts";
 import { ask, useAnswer, useLoaded } from "../api.ts";
-import { counted, dayAndClock, grouped } from "../format.ts";
+import { counted, dayAndClock, formatCount } from "../format.ts";
 import { getProjectName } from "../memories/labels.tsx";
 import { Loaded, Panel, Sentence } from "../parts/layout.tsx";
 
@@ -107,7 +107,7 @@ function describeAgent({ name, isInstalled, sessions }: Output<"setup">["agents"
 
 function describeReflection({ enabled, dailyTokens, today, month }: Output<"setup">["reflection"]): string[] {
   const state = enabled
-    ? `${grouped(today)} of today's ${grouped(dailyTokens)} tokens`
+    ? `${formatCount(today)} of today's ${formatCount(dailyTokens)} tokens`
     : "Off. See `lcm reflect --help`.";
   return enabled || month ? [state, `${counted(month, "token")} in 30 days, in all projects`] : [state];
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { ProjectEntry } from "../../server/projects.ts";
 import type { Output } from "../../server/routes.ts";
 import { useAnswer } from "../api.ts";
-import { counted, day, grouped } from "../format.ts";
+import { counted, day, formatCount } from "../format.ts";
 import { Byline, MemoryRow, NothingActive } from "../memories/labels.tsx";
 import { Faults, Loaded, PageHead, Panel } from "../parts/layout.tsx";
 import { MarkedText } from "../parts/marked-text.tsx";
@@ -84,7 +84,7 @@ function Leaders({
         <Rows label={title}>
           {leaders.map((leader) => (
             <Row key={leader.id} href={linkToMemory(leader)}>
-              <span class="times">{grouped(leader.count)}×</span>
+              <span class="times">{formatCount(leader.count)}×</span>
               <span>
                 <span class="clamped">
                   <MarkedText text={leader.text} />

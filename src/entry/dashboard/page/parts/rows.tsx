@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { ResultPage } from "../../server/operation.ts";
 import type { Fetched } from "../api.ts";
-import { grouped } from "../format.ts";
+import { formatCount } from "../format.ts";
 import { linkWith } from "../route.ts";
 import { useKey } from "./keys.ts";
 import { Faults, Loaded } from "./layout.tsx";
@@ -77,7 +77,7 @@ function Pager({ page, hasMore }: { page: number; hasMore: boolean }): VNode {
       <button type="button" disabled={page === 0} onClick={() => turnTo(page - 1)}>
         Previous
       </button>
-      <span class="quiet">Page {grouped(page + 1)}</span>
+      <span class="quiet">Page {formatCount(page + 1)}</span>
       <button type="button" disabled={!hasMore} onClick={() => turnTo(page + 1)}>
         Next
       </button>
