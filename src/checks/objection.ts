@@ -22,13 +22,15 @@ const MAX_REASON_LENGTH = 300;
 const MAX_ADVICE_LENGTH = 120;
 
 /**
- * Marks the rules that have stopped an agent from doing just this. Only a repeat is insisting: another forbidden call may
- * have been sent along with the first, before the agent had read the denial. A subagent has not seen what another was
- * told. The hash is short, so that it cannot confirm a guess at a secret in a command.
+ * Marks the rules that have denied this very call to this agent. Only the same call again counts as insisting, since
+ * another forbidden call may have been sent before the agent read the denial. Subagents have their own marks. The hash
+ * is short, so that it cannot confirm a guess at a secret in a command.
  */
 const nameToldMark = ({ subagentId = "", actions }: Attempt): string =>
   `denied:${subagentId}:${fingerprint(JSON.stringify(actions)).slice(0, 5)}`;
-/** Marks the calls that were denied, so that one delivered twice is not taken for insisting. */
+/**
+ * Marks the calls that were denied, so that a hook that is delivered twice does not count as the agent trying again.
+ */
 const DENIED_CALL = "denied-call";
 
 /** The rules that a call would break, those that deny it before those that only ask. */

@@ -115,7 +115,7 @@ interface Counted extends Stamp {
   key: string;
 }
 
-/** The words of the fact `target` are to be in no byte, in any copy of the log. */
+/** Deletes the text of the fact `target` from every copy of the log. Its id stays. */
 export interface Erased extends Stamp {
   type: "erased";
   target: string;

@@ -65,7 +65,7 @@ export interface Reply {
   context?: string;
   /** For the user. */
   notice?: string;
-  /** Stops an attempt. lcm never allows one: that is the user's to give. */
+  /** Denies a tool call or asks the user. lcm never approves a call for the user, except of its own tools. */
   objection?: { verdict: "deny" | "ask"; reason: string };
   /** Lets a call of one of lcm's own tools go ahead without a question. */
   approves?: boolean;

@@ -27,7 +27,10 @@ export type {
   Stats,
 };
 
-/** A project's memory. Its methods do what the MCP tools of the same names do, through the same code. */
+/**
+ * A project's memory. Its methods run the same code as the MCP tools of the same names. Unlike those, they also work
+ * while lcm is paused, as the commands do.
+ */
 export interface ProjectMemory {
   /** The project's root. */
   readonly path: string;

@@ -67,7 +67,9 @@ export class CallsBeforeRetry {
     this.superseded ||= observation.type === "error" && observation.signature.name !== this.failure.error.name;
   }
 
-  /** The set-up that explains a plain repeat passing. After edits, only one that answers the very error does. */
+  /**
+   * The set-up commands that explain why an unchanged retry passed. After edits, only one aimed at this error counts.
+   */
   listPreparations(): Preparation[] {
     if (this.superseded) return [];
     const { cause, name } = this.failure.error;

@@ -123,7 +123,8 @@ function isCuredByRewording({ command, failure: { error, command: failed } }: Re
     const misspelt = ["program", "usage", "path"].includes(error.cause) && !edited;
     return misspelt && failed.blamed !== undefined && !command.line.includes(failed.blamed);
   }
-  // For a probe, a glob that matches nothing is an answer. A line that does not parse is not.
+  // When a command only looks for something, a glob that matches nothing is a result and no failure. A syntax error
+  // still is one.
   const wasAnswer = isProbe(command) && error.name === "no matches found";
   return command.line !== failed.line && !command.inline && !wasAnswer;
 }

@@ -13,7 +13,10 @@ export interface Setback {
 /** Later relapses are seen from the failures in between. */
 const MAX_RELAPSES = 2;
 
-/** Failing tests are not the fault of the fix that got them to run, so only these two things count against one. */
+/**
+ * Only a rejected command or a relapse counts against a fix. Failing tests are not the fault of the fix that got them
+ * to run.
+ */
 export function listSetbacks(failure: Event<Observed<"error">>, following: Event[]): Setback[] {
   return [...listRejections(failure), ...listRelapses(failure, following)];
 }
@@ -29,7 +32,7 @@ function listRejections(event: Event<Observed<"error">>): Setback[] {
   return failed && !blamesOperand && !wrongPath ? [{ cue: makeRemedyCue(failed), event }] : [];
 }
 
-/** The same error came back. Had that call passed, it would have taught a lesson: that is the one that failed. */
+/** Finds retries that met the same error. Each counts against the fix that it would have taught if it had passed. */
 function listRelapses(failure: Event<Observed<"error">>, following: Event[]): Setback[] {
   const { name } = failure.observation.signature;
   const again = following.filter((event) => observes(event, "error") && event.observation.signature.name === name);

@@ -54,7 +54,7 @@ function eraseSources(writer: MemoryWriter, sessionId: string, period?: Period):
   const { facts, index } = writer.store;
   const sources = facts.fromSession(sessionId).filter(({ at }) => !period || (period.from <= at && at <= period.to));
   for (const source of sources) writer.erase(source);
-  // A memory that is left with no source takes the user's edits of it along.
+  // When a memory has lost its last source, the user's edits of it are erased too.
   for (const id of new Set(sources.map(({ memory }) => index.resolve(memory)))) {
     const left = facts.about(id).filter(hasWords);
     if (!left.some(isSource)) for (const edit of left) writer.erase(edit);

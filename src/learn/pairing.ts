@@ -36,7 +36,7 @@ export class Pairing {
 
   constructor(private readonly project: Project) {}
 
-  /** The verdicts near some events that differ from what was made of those failures before. */
+  /** Judges the failures near some events, and returns the verdicts that differ from those in the ledger. */
   newVerdicts(events: Event[]): FailureVerdict[] {
     if (!events.some(({ call }) => call)) return [];
     const lastId = this.project.sidecar.events.lastId();

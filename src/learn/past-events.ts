@@ -51,7 +51,9 @@ function isLesson(event: Event): boolean {
   return !isRoutine(event) && !observes(event, "error");
 }
 
-/** The tool calls of each lane, in the order that the queue would give them. Of a call's copies, the first counts. */
+/**
+ * The tool calls of each lane, in the order that the queue would give them. If a call arrives twice, the first counts.
+ */
 function groupByLane(events: Event[]): Map<string, CallEvents[]> {
   const lanes = new Map<string, CallEvents[]>();
   const keys = new Set<string>();
@@ -69,7 +71,7 @@ function groupByLane(events: Event[]): Map<string, CallEvents[]> {
   return lanes;
 }
 
-/** Where the calls begin and end that no failure in the queue, now or later, will need around it. */
+/** The range of calls that can skip the queue, because no queued failure is near enough to need them. */
 function findMiddle(calls: Event[], lastQueuedAt: number | undefined): [from: number, to: number] {
   const failures = calls.flatMap((call, index) => (observes(call, "error") ? index : []));
   // Hooks have reported some of these, so their failures will be judged from the queue.

@@ -32,7 +32,8 @@ export function learnProjectCommands(writer: MemoryWriter, events: Event[]): voi
       const sessions = usage.countSessions([cue], at - MAX_DAYS_APART * DAY_MS, SESSIONS_TO_LEARN);
       const key = fingerprint(event.key, identity);
       if (!ledger.enter(key)) continue;
-      // Each run takes the session's next free number in the ledger, until none is left.
+      // Counts this session's runs by entering one ledger key for each. When all the keys are taken, the command has
+      // run often enough.
       const countRun = (): boolean =>
         Array.from({ length: RUNS_TO_LEARN - 1 }).some((_, run) => ledger.enter(fingerprint(sessionId, identity, run)));
       if (sessions < SESSIONS_TO_LEARN && countRun()) continue;

@@ -175,13 +175,13 @@ function isRestated({ project }: MemoryWriter, event: Event): boolean {
   return project.stores.some(({ memories }) =>
     memories.facts.fromEvent(event.key).some(({ memory, at: saidAt }) => {
       const endedAt = findEnd(memories, memory);
-      // By the wall clock, since the first saying also comes again from its transcript, with a time that may be ahead.
+      // Compared by the wall clock, because the first prompt also arrives from its transcript, whose time may be ahead.
       return endedAt !== undefined && saidAt <= endedAt && endedAt < event.at;
     }),
   );
 }
 
-/** When a memory stopped holding, if it has. A retraction stops when the rule that it ended is active again. */
+/** When a memory was forgotten or superseded. For a retraction, when the retracted rule became active again. */
 function findEnd(store: MemoryStore, id: string): number | undefined {
   const memory = store.find.get(id);
   if (memory?.status === "forgotten") return store.facts.about(memory.id).findLast(({ type }) => type === "ruled")?.at;

@@ -16,7 +16,7 @@ import { resolveFolder } from "./folders.ts";
 import { categoryTag, type Lesson } from "./lesson.ts";
 import { type Change, writeMemories } from "./writer.ts";
 
-/** The prompt that the quote was found in, and the tag of the way by which the proposal came. */
+/** The prompt that the quote was found in, and a tag for where the proposal came from. */
 type Occasion = Pick<Lesson, "sessionId" | "agent" | "at" | "headless"> & { tag: string };
 
 export interface Learned {
@@ -40,7 +40,7 @@ export function learnProposedRule(
   const isScripted = occasion.headless && project.memories.ledger.isScript(occasion.sessionId);
   const known = findKnown(project, occasion.sessionId, rule, quote);
   const store = known?.store ?? (scope.type === "global" && !doubt && !isScripted ? project.global : project);
-  // The patterns, or an earlier call, may have read the same words. Only a candidate has anything to gain.
+  // The patterns or an earlier call may have learned from the same words. Recording them again helps only a candidate.
   const addsNothing =
     known && (doubt || known.memory.status !== "candidate" || known.source.content.trust === "retracting");
   const suggestion = known?.source.content.origin === "model" ? known.source : undefined;
@@ -118,7 +118,7 @@ function findKnown(
     const { facts, find } = store.memories;
     const source = facts.fromSession(sessionId).findLast(isSame);
     const memory = source && find.get(source.memory);
-    // A rule that has ended since may be being stated anew, which the times of the facts decide.
+    // If the rule has ended since, the user may be stating it again. The times of the facts decide that.
     if (memory?.status === "active" || memory?.status === "candidate") return source && { store, source, memory };
   }
   return undefined;

@@ -32,7 +32,7 @@ export function learnStatedRule(writer: MemoryWriter, event: Event<Observed<"rul
   else learnEverywhere(writer, lesson);
 }
 
-/** Counts what a headless session said, now that it has proved to be no script. */
+/** Trusts what a headless session said, now that a second prompt has shown that it is not a script. */
 export function trustScripted(writer: MemoryWriter, source: Source): void {
   const { scripted, ...content } = source.content;
   const words = content.quote ?? renderBody(content.body);

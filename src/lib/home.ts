@@ -20,7 +20,7 @@ export class Home {
   readonly sync: string;
   /** For each session, hashes of the values that were redacted in it. */
   readonly redacted: string;
-  /** When everything was purged, as far as the predecessor's data goes. */
+  /** The times of full purges. The predecessor's data from before them is never imported. */
   readonly disowned: string;
   /** What reflection has spent, and how a mod finds lcm. It holds no words of any session. */
   readonly reflection: string;
@@ -105,6 +105,6 @@ export interface ProjectFiles {
   predecessorMeta: string;
   /** Which of the predecessor's projects are this one's subfolders and worktrees. */
   predecessorProjects: string;
-  /** When this project was purged, as far as the predecessor's data goes. */
+  /** The times at which this project was purged. The predecessor's data from before them is never imported. */
   disowned: string;
 }

@@ -87,7 +87,7 @@ export function blankOutPast(file: string): void {
   writePauses(file, [{ from: 0, to: Date.now() }, ...readPauses(file)]);
 }
 
-/** Where the past that was blanked out ends, if the clock has since been set back from there. */
+/** The time of a purge that now lies in the future, because the clock was set back. */
 export function findFutureBlank(file: string, now: number): number | undefined {
   return readPauses(file).find(({ from, to = 0 }) => from === 0 && now + MARGIN_MS < to)?.to;
 }

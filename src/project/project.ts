@@ -92,7 +92,10 @@ export class Project extends ProjectSettings {
     return stores.filter((store) => store.exists);
   }
 
-  /** The sidecar, for one who asks what is left to do. Opening the main database first rewinds it, if that was lost. */
+  /**
+   * The sidecar, after opening the main database. If that database was lost, opening it queues the sidecar's events
+   * again.
+   */
   get recoveredSidecar(): Sidecar {
     void this.main;
     return this.sidecar;
@@ -167,7 +170,10 @@ export class Project extends ProjectSettings {
     }
   }
 
-  /** A main database that replaces a lost one is offered all that the sidecar knows, but for what the user took away. */
+  /**
+   * Fills a new main database that replaces a lost one: the sidecar's events are queued again, except those that were
+   * purged or forgotten.
+   */
   private relearnInto(created: Database): void {
     created.transaction(() => {
       const ledger = new Ledger(created);

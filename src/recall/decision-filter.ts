@@ -50,7 +50,7 @@ export class DecisionFilter {
     return this.keywordSets.length === 0;
   }
 
-  /** The digest with none of it. A turn that only laid down rules goes whole. */
+  /** The digest without those rules and answers. A turn that only stated rules is dropped whole. */
   without({ exchanges, files, open }: Digest): Digest {
     const isNews = (sentence: string): boolean => !this.isEchoedBy(sentence);
     const kept = exchanges.flatMap((exchange) => {

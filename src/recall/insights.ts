@@ -154,7 +154,7 @@ function describeOverflow(count: number): string {
   return `${pluralize(count, "more rule")} did not fit. lcm recalls them when they are relevant.`;
 }
 
-/** Most likely so, once work has been committed after it and its day is over. */
+/** A plan is assumed to be done once work has been committed after it and its day is over. */
 function isCarriedOut({ find }: MemoryStore, { lastAt }: Memory): boolean {
   const isCommit = ({ body }: Memory): boolean => "operation" in body && body.operation === "commit";
   return Date.now() - lastAt >= DAY_MS && find.all({ kinds: ["git"], since: lastAt, limit: 20 }).some(isCommit);
@@ -167,7 +167,7 @@ function repeatsCommands({ body, pinned }: Memory, shown: StoredMemory[]): boole
   return body.commands.every((command) => listed.includes(command));
 }
 
-/** The work of the last day may well go on. Any other fix is given when its failure happens. */
+/** A fix from the last day is listed, since that work may go on. Any other is given when its failure happens. */
 function isLikelyToRecur(store: Project, { text, origin, confidence, lastAt }: Memory): boolean {
   const { eventConfidence, reinforcementBoost } = store.config.compaction.promotionThresholds;
   const hasRecurred = confidence + 1e-6 >= eventConfidence.errorFix + reinforcementBoost;

@@ -5,7 +5,10 @@ import type { Project } from "../project/project.ts";
 import { alreadySays } from "../rules/meaning/document.ts";
 import { DatabaseFault } from "../store/database/database-fault.ts";
 
-/** Marks under a name that no session has: the hash of a text with the instructions, and then the answer. */
+/**
+ * A cache in the marks table, under a made-up session id. Each value is a hash of the instruction files and a memory,
+ * then ":true" or ":false".
+ */
 const ANSWERS = ["instructions", "told"] as const;
 const MAX_ANSWERS = 1000;
 

@@ -11,7 +11,7 @@ const SCRIPT_CALL = /^p?npm run ([\w:-]+)$/;
 
 /** Returns a function that names what a memory of this project has lost, such as "the script lint". */
 export function createStalenessTest(project: Project, worktree = project.path): (memory: Memory) => string | undefined {
-  // A project that is not on this machine, or whose disk is not mounted, has lost nothing.
+  // If the project is not on this machine, or its disk is not mounted, no memory counts as stale.
   const roots = [...new Set([worktree, project.path])].filter((root) => existsSync(root));
   const exists = createCitationTest(roots);
   return (memory) => {

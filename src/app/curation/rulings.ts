@@ -36,7 +36,7 @@ export function addByHand(store: Project, text: string, tags?: string[]): Ruling
 
 /** Vouches for a memory: a candidate becomes active, a superseded or forgotten one holds again, an imported rule is checked. */
 export function confirm(found: StoredMemory): RulingResult {
-  // A candidate's checks wait for a second word, since its receipt did not show them.
+  // Confirming a candidate does not accept its proposed checks, which the user has not seen. A second confirm does.
   const hasProposal = found.memory.status === "active" && "proposedChecks" in found.memory.body;
   return hasProposal ? answerProposal(found, true) : recordRulings("Confirmed", found, ["confirm"]);
 }
@@ -82,7 +82,7 @@ export function edit({ memory, store }: StoredMemory, wording: string): RulingRe
   const text = cleanNote(store, wording);
   const kind = ["note", "role"].includes(memory.kind) && guessKind(text) === "rule" ? "rule" : memory.kind;
   const folder = getFolder(memory.body);
-  // The old wording's folder goes only if the new wording leaves out the name that the old one gave.
+  // The rule keeps its folder, unless the old wording named it and the new one does not.
   const keepsFolder = folder && (namesFolder(text, folder) || !namesFolder(memory.text, folder));
   const body: Body = keepsFolder ? { kind: "rule", text, folder } : parseBody(kind, text);
   const edited = writeAndReport(kind === memory.kind ? "Edited" : "Edited into rule", { memory, store }, (writer) => {
@@ -136,7 +136,7 @@ function findCopies(store: Project, bodies: Body[]): StoredMemory[] {
 /** A lifted rule and its global copy are two memories, and a ruling on one leaves the other as it is. */
 function addCopies(ruled: RulingResult, body: Body, command: "forget" | "edit"): RulingResult {
   const isGlobal = ruled.store.path === GLOBAL;
-  // The copy keeps the wording of its day, whatever edits followed.
+  // A copy keeps the wording that it was lifted with, so earlier wordings are searched for too.
   const facts = ruled.store.memories.facts.about(ruled.memory.id);
   const edits = facts.flatMap((fact) => (fact.type === "ruled" && fact.content?.body) || []);
   const earlier = edits.length ? [facts.find(isSource)?.content.body ?? [], edits.slice(0, -1)].flat() : [];

@@ -90,7 +90,8 @@ function surveyStore(id: string, files: ProjectFiles, isQuick: boolean): StoreSu
 function readCapture({ events, errors, sessions }: Sidecar, version: number, hasArchive = false): Capture {
   const counts = events.counts();
   const lastSessionAt = version >= SINCE.sessions ? sessions.lastSeenAt() : undefined;
-  // An import queues events too, but no hook reads a transcript without noting its session.
+  // Hooks always record their session. An archive without any recorded session came from an import, so its events do
+  // not show that hooks ran.
   const isImported = hasArchive && lastSessionAt === undefined;
   const lastCaptureAt = counts.lastCaptureAt && !isImported ? Date.parse(counts.lastCaptureAt) : 0;
   return {

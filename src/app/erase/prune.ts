@@ -21,7 +21,7 @@ export function pruneMessages(project: Project, before: number): { messages: num
   const { archive, files, sidecar } = project;
   project.transaction(() => notePruned(files.pruned, before - 1));
   const sessions = archive.sessions().filter(({ startedAt }) => startedAt < before);
-  // Rewriting a large database locks it for seconds, so that is done only while this file says that it is owed.
+  // Rewriting a large database locks it for seconds, so it is done only while this marker file exists.
   const owed = join(files.folder, "prune-unfinished.txt");
   if (sessions.length) writeDurableFile(owed, "");
   let messages = 0;

@@ -49,8 +49,8 @@ export function listUnpackedBackups(home: Home): { folder: string; pid: number }
 }
 
 /**
- * An upkeep chore. A purge while the clock was ahead would blank out the time to come. The transcripts that were
- * written by that clock are kept out by tombstones for their ids instead.
+ * An upkeep chore. A purge made while the clock was ahead would also exclude future messages, so its time is moved
+ * back. The transcripts written under that clock are kept out by tombstones instead.
  */
 export function trimFuturePurge(project: Project, expired: Deadline): boolean {
   const now = Date.now();
@@ -105,7 +105,7 @@ function purgeDatabases(project: Project, sessionId: string | undefined): void {
     if (sessionId) purgeSessionMemories(project, sessionId);
     else purgeAllMemories(project);
     purgeGlobalMemories(project, sessionIds);
-    // Under the main database's lock, so that no promoter can slip an event across in between.
+    // Under the main database's lock, so that no event is promoted between the two purges.
     purgeSidecar(sidecar, sessionId);
   });
   rmSync(project.files.spool, { force: true, recursive: true });

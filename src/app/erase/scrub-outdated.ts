@@ -10,7 +10,7 @@ import { readTextColumns } from "../../store/database/erase.ts";
 import { redactJson } from "../../store/sidecar/scrub.ts";
 import { scrub } from "./scrub.ts";
 
-/** Stands in for the version from the first change until the last trace is gone, so that a killed scrub is redone. */
+/** Written in place of the version while a scrub is under way, so that one that was killed is done again. */
 const UNFINISHED = "unfinished";
 /** A hook checks a store of this size in a few milliseconds, which spares a new project a background process. */
 const SMALL_STORE_BYTES = 1024 * 1024;

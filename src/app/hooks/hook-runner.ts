@@ -16,7 +16,7 @@ import { unlessPaused } from "./store-state.ts";
 
 /** How long a hook waits for locked databases, in all. It must return within a second, start-up included. */
 const LOCK_BUDGET_MS = 450;
-/** After a hook has waited in vain. Parallel tool calls queue up in the server, and each would wait again. */
+/** The budget after a hook has used up its own. Parallel tool calls queue in the server, and each would wait again. */
 const SHORT_LOCK_BUDGET_MS = 50;
 
 /** Answers hooks, for one payload in `lcm hook` and for a whole session in the MCP server. It never throws. */

@@ -16,7 +16,7 @@ import { createSessionRedactor, redactRecentSecrets } from "../../project/sessio
 import { formatOwnNoteTag } from "../../recall/instructions.ts";
 
 interface Listing {
-  /** Files all that was read from one place, so that a run with another config folder erases none of it. */
+  /** The cue of every note from one folder, so that a run with another config folder erases none of them. */
   cue: string;
   byKey: Map<string, AgentNote>;
 }
@@ -59,7 +59,7 @@ function mirror(project: Project, agent: Agent, { cue, byKey }: Listing, expired
   if (gone.length + added.length === 0) return [];
   return writeMemories(project, (writer) => {
     for (const source of gone) {
-      // What the user has forgotten must not return with the file, and what they have made their own must not go with it.
+      // A note that the user forgot stays forgotten if its file returns, and one that they confirmed outlives its file.
       const memory = find.get(source.memory);
       if (facts.isErased(source.id) || memory?.origin === "user" || memory?.status === "forgotten") continue;
       writer.erase(source);

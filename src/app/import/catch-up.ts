@@ -18,7 +18,7 @@ export function catchUp(project: Project, session: Readable, expired: Deadline):
     return readOn(project, session, expired);
   } catch (error) {
     if (!isFileError(error)) throw error;
-    // Thrown, it would keep every other session's transcript from being read.
+    // This is not thrown, because that would keep every other session's transcript from being read.
     const message = `A transcript cannot be read (${errorCode(error)}): ${session.transcript}`;
     project.sidecar.errors.add("transcript", clip(oneLine(project.redact(message)), MAX_ERROR_LENGTH), session.id);
     return true;

@@ -23,7 +23,7 @@ export function noteForksReadFirst(
       .map((each) => history.getFile?.(each) ?? each)
       .filter((path) => existsSync(path));
     const order = (listed ?? history.find(paths).transcripts).map((each) => each.sessionId);
-    // A holder whose transcript is gone is taken for the older session, and so for the parent.
+    // If the transcript of the session that holds the message is gone, that session is assumed to be the parent.
     const isFork = order.includes(sessionId) && order.indexOf(sessionId) < order.indexOf(holder.id);
     if (isFork) noteFork(archive, { parent: sessionId, fork: holder.id, lastKey: holder.lastKey });
   }

@@ -61,7 +61,10 @@ export function* unpackGroup(group: Group): Generator<Batch> {
   for (const json of group) yield JSON.parse(json);
 }
 
-/** Whether a summary retells a pause depends on when its session began, so all before it must have been stored. */
+/**
+ * False once lcm has been paused. To tell whether a compaction summary covers a pause, the session's earlier messages
+ * must be stored first.
+ */
 export function mayReadAhead(project: Project): boolean {
   return project.pauses.length === 0;
 }

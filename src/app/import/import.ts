@@ -65,7 +65,7 @@ export async function importHistory(
 ): Promise<ImportReport> {
   const report = emptyReport(transcripts);
   const isLarge = transcripts.reduce((sum, { bytes }) => sum + bytes, 0) >= READ_AHEAD_BYTES;
-  // Imported so, it is a bundle of its own, and the thread does not load every command.
+  // The dynamic import keeps it a bundle of its own, so that the thread does not load every command.
   const thread = isLarge ? new (await import("./reading-thread.ts")).ReadingThread() : undefined;
   try {
     if (thread) for (const { project, own } of openProjects(home, transcripts)) thread.queue(project, own);

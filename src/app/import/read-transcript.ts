@@ -75,7 +75,8 @@ export function* readSession(target: OpenProject, agent: Agent, [own, ...subagen
   let latest: Pick<Message, "sessionId" | "at" | "role"> = { sessionId, at: Date.now(), role: "user" };
   let hasGap = false;
   let batch = startBatch();
-  // A subagent may warm up before the first prompt, but a session opens with its own words.
+  // A subagent's messages may be older than the first prompt. They wait, so that the session's first stored message is
+  // its own.
   let hasBegun = cursors.get(location) !== undefined;
   for (const page of agent.history.read(own, cursors.get(location))) {
     const isOurs = page.folders?.map((folder) => target.project.serves(folder)) ?? [];

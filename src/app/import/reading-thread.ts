@@ -44,7 +44,8 @@ export class ReadingThread {
         yield group;
       }
     } catch (error) {
-      // An error loses its class between threads. Read on from the cursors, a lasting one is thrown as itself.
+      // An error loses its class between threads. So this thread reads on from the cursors, and meets a lasting error
+      // itself.
       this.queued.clear();
       safeLogError(error, { home: project.home, project, origin: "import" });
     }

@@ -64,7 +64,7 @@ function storeBatch(project: Project, { items, ...batch }: Batch, grown: Grown):
   let isRepeat = false;
   for (const { message, callId, rewindsTo, errors, events } of items) {
     if (message && !inherited.has(message.text)) {
-      // A known message is a fork's copy, or was purged: either way what came of it must not count again.
+      // A known message is a fork's copy or was purged. In both cases its events must not count again.
       isRepeat = !archive.add(message);
       if (isRepeat) {
         knownKeys.push(message.key);

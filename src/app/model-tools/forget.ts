@@ -11,7 +11,7 @@ import { forget, type RulingResult, reportRuling } from "../curation/rulings.ts"
 import { oweReceipt } from "../hooks/handlers/own-call.ts";
 import { listTypedPrompts } from "./learn.ts";
 
-/** The request, and the answer to a question about it. */
+/** How many prompts are searched: the request to forget, and the user's answer to a question about it. */
 const RECENT_PROMPTS = 2;
 /** Marks the prompts whose "that rule" has been used, since it stands for one memory only. */
 const POINTED = "forgot-by-prompt";

@@ -13,7 +13,7 @@ import type { TakeoverRun } from "./takeover-run.ts";
 const BATCH = { messages: 200, characters: 300_000 };
 /** Who speaks in a message depends on those before it. */
 const LOOK_BACK = 8;
-/** In place of the next `seq` to read, for a session whose transcript has been read. */
+/** Stored in place of the next `seq` to read, once the session's own transcript has been imported. */
 const TRANSCRIBED = "transcribed";
 const SUMMARY_ID = /^sum_[0-9a-f]{16}$/;
 

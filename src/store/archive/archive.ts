@@ -42,7 +42,9 @@ const IS_KNOWN = `SELECT 1 FROM passages WHERE ${keyBetween("?1", "?1")} UNION A
 
 /** Every message of a project, in order and once. */
 export class Archive {
-  /** Sessions that may have passages to index. The database knows which, so a rollback does no harm here. */
+  /**
+   * Sessions that may have passages to index. The database records how far each is indexed, so a rollback does no harm.
+   */
   private readonly grown = new Set<number>();
   /** Where the next passage goes. It holds for one transaction only, since another process may add to the session. */
   private end?: { sessionId: string; place: number; transactions: number };

@@ -43,8 +43,9 @@ export class PredecessorSessions {
   }
 
   /**
-   * Call it before a transcript's messages are added; `isAll` says that no more follow. A session that the transcript
-   * only continues stays. So does one of which it holds only the start: the texts that must not be added again are returned.
+   * Deletes the predecessor's copy of a session when its transcript covers all of it. The copy stays if the transcript
+   * only continues it or holds only its start. In the second case its texts are returned, so that they are not added
+   * twice. Call it before adding the messages; `isAll` says that no more follow.
    */
   giveWayTo(messages: Message[], isAll: boolean): Set<string> {
     const { archive } = this;

@@ -21,7 +21,8 @@ export function inspect<T>(
 ): T | undefined {
   for (;;) {
     const before = file.stats();
-    // Without a WAL nobody has it open, and an ordinary connection would leave one behind.
+    // Without a WAL nobody has the file open. It is then read as a snapshot, since an ordinary connection would leave a
+    // WAL behind.
     const isInUse = existsSync(file.wal);
     try {
       if (file.isLost()) {

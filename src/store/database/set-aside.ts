@@ -21,7 +21,7 @@ export function setAside(
     if (!isStillDamaged()) return undefined;
     const kept = file.path + MARK + new Date().toISOString().replace(/\D/g, "");
     move(file.path, kept);
-    // An empty file stands for one that was deleted.
+    // If the database was deleted, an empty file is set aside in its place.
     ensurePrivateFile(kept);
     rmSync(file.createdMarker, { force: true });
     return kept;

@@ -79,7 +79,7 @@ export class EventQueue {
     );
   }
 
-  /** Queues again what has been processed. The ledger turns away what it still knows. */
+  /** Queues again what has been processed. Events that the ledger has recorded are not learned twice. */
   requeue(): void {
     this.db.run("UPDATE events SET processed_at = NULL WHERE key IS NOT NULL AND processed_at IS NOT NULL");
   }

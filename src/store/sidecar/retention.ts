@@ -11,12 +11,12 @@ const UNPROCESSED_DAYS = 30;
 const MAX_UNPROCESSED = 10_000;
 const MAX_ERRORS = 10_000;
 const SESSION_DAYS = 30;
-/** For a session that was killed. One that ends takes its prompts along. */
+/** For a session that was killed. When a session ends normally, its prompts are deleted at once. */
 const PROMPT_DAYS = 1;
-/** All the events of an import have had their time at once, and deleting them in one go would take seconds. */
+/** An import's events all expire together, and deleting them in one statement would take seconds. */
 const BATCH_SIZE = 5000;
 
-/** Removes from the sidecar what has had its time. Dropping an event that was never promoted is logged. */
+/** Removes what has expired from the sidecar. Dropping an event that was never promoted is logged. */
 export function prune(db: Database, expired: Deadline = NO_DEADLINE): void {
   const daysAgo = (days: number): number => Date.now() - days * DAY_MS;
   const oldest = `SELECT event_id FROM events WHERE processed_at < ? LIMIT ${BATCH_SIZE}`;

@@ -45,7 +45,7 @@ export function onBoundary(hook: HookCall, event: Boundary): Reply {
   return event.cause === "stop" ? { notice: hook.formatReceipt(promotion) } : {};
 }
 
-/** Without a provider, the agent's mod comes for the turns. */
+/** With a provider, lcm reflects in the background. Without one, the agent's mod fetches the turns itself. */
 function startReflection(project: Project, event: Boundary): void {
   scheduleReflection(project, event);
   if (hasProvider(project.config.llm)) startDetached(project.home, ["reflect", "--due", "--project", project.path]);

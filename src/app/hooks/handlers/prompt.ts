@@ -37,7 +37,7 @@ export function onPrompt(hook: HookCall, { activity, sessionId }: PromptSent, ha
   };
 }
 
-/** A durable schedule fires in later sessions too, so the marks belong to none. */
+/** A durable schedule also fires in later sessions, so its marks are kept under no session's id. */
 const ANY_SESSION = "";
 
 /** A prompt that the model scheduled arrives looking like the user's, but the boundary before it lists its text. */
