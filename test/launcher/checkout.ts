@@ -16,7 +16,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 const SOURCES = {
   "src/entry/cli/main.ts": `export async function main() {
@@ -59,9 +59,10 @@ export function checkout() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "lcm-launcher-")));
   const root = join(home, "Ana O'Neil (work)");
   const children = [];
-  onTestFinished(() => {
+  onTestFinished(async () => {
     for (const child of children) child.kill("SIGKILL");
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    // A detached build may still be writing here, and `maxRetries` does not list a folder again.
+    await vi.waitFor(() => rmSync(home, { recursive: true, force: true }), 5000);
   });
 
   const write = (path, content = "") => {

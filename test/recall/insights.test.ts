@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { storeNote } from "../../src/learn/note.ts";
 import { Home } from "../../src/lib/home.ts";
 import { Project } from "../../src/project/project.ts";
-import { insights } from "../../src/recall/insights.ts";
+import { buildInsights } from "../../src/recall/insights.ts";
 import { hooksInProcess } from "../support/in-process.ts";
 import { session } from "../support/payloads.ts";
 import { contextOf, sandbox } from "../support/sandbox.ts";
@@ -151,7 +151,7 @@ test("whatever is stored, the block is well formed and within budget", () => {
     fc.property(fc.array(text, { maxLength: 12 }), (notes) => {
       const project = new Project(new Home(join(box.home, `store-${stores++}`)), box.project);
       for (const note of ["short", ...notes]) storeNote(project, { text: note, origin: "user" });
-      const { text: block, shown } = insights(project, box.project);
+      const { text: block, shown } = buildInsights(project, box.project);
       project.close();
       expect(block.length).toBeLessThanOrEqual(4000);
       expect(block.isWellFormed()).toBe(true);
