@@ -96,8 +96,8 @@ test("the user is asked first where a rule says so, and an edit is stopped for w
   expect(seen).toEqual([expect.stringContaining("stopped by rule")]);
   expect(readFileSync(file, "utf8")).toBe("run() // console.log");
 
-  // The agent has been told once, so now the user is asked.
-  await session.prompt("Go on.", [{ tool: "Read", input: { file_path: file } }, edit, "Done."]);
+  // Another call is denied too. Only when the agent repeats it is the user asked.
+  await session.prompt("Go on.", [{ tool: "Read", input: { file_path: file } }, edit, edit, "Done."]);
   expect(questions.splice(0)).toEqual([expect.stringContaining("never use console.log")]);
 
   await session.prompt("Finish up.", [bash("touch released"), "Shall I run `touch released` once more?"]);
