@@ -56,6 +56,8 @@ async function enter(entry, folder) {
       ? require("./code-cache.cjs").loadCached(join(folder, "cli.js"), kind)
       : await import(require("node:url").pathToFileURL(join(folder, "mcp.mjs")));
   await main();
+  // These start nothing that goes on, and an orderly shutdown would wait for the compiler's threads.
+  if (kind !== "other") process.stdout.write("", () => process.exit());
 }
 
 /** The start of a hook's payload, if it has arrived. The hook reads the rest. */

@@ -23,10 +23,13 @@ const DATES = [
   `(?:in|of|during) ${YEAR}`,
 ];
 const AGO = `(?<count>\\d{1,3}|an?|${NUMBERS.join("|")}) ${UNIT}s? ago`;
+/** Compiling all the patterns takes 2 ms, and most queries name no time. */
+const MAY_NAME_TIME = new RegExp(`\\d|day|week|month|year|\\b${MONTH}\\b`);
 
 /** The times, by the local calendar, that the first date in some English text may mean. */
 export function findPeriodsInText(text: string, now: number): TimeRange[] {
   const words = text.toLowerCase();
+  if (!MAY_NAME_TIME.test(words)) return [];
   const find = (pattern: string): Record<string, string | undefined> | undefined =>
     new RegExp(`\\b${pattern}\\b`).exec(words)?.groups;
   const today = new Date(now);

@@ -55,11 +55,17 @@ export function estimatePassages(evidence: Evidence, sessionScores: Map<number, 
 
 /** The `count` passages most worth reading. A larger count only adds to the end, so that pages never overlap. */
 export function shortlistPassages(sessions: Estimate[][], count: number): Estimate[] {
-  const leading = best(sessions, count, (session) =>
-    session.reduce((most, { expected }) => Math.max(most, expected), 0),
-  );
+  const findTop = (session: Estimate[] = []): number =>
+    session.reduce((most, { expected }) => Math.max(most, expected), 0);
+  const leading = best(sessions, count, findTop);
+  // With enough sessions, their top passages alone fill the list, so nothing below the last of those needs sorting.
+  const least = findTop(leading[count - 1]);
   const spread = leading.flatMap((session) =>
-    best(session, count, ({ expected }) => expected).map((estimate, rank) => ({
+    best(
+      session.filter(({ expected }) => expected >= least),
+      count,
+      ({ expected }) => expected,
+    ).map((estimate, rank) => ({
       estimate,
       // A session's later passages are marked down less than in the results, since only reading them shows the best.
       priority: estimate.expected / (1 + rank / 20),
