@@ -29,7 +29,8 @@ export interface ErrorKind {
 }
 
 function kind(name: string, cause: Cause, ...signs: ErrorKind["signs"]): ErrorKind {
-  return { name, cause, signs };
+  // With `m`, a sign is also found in several lines at once.
+  return { name, cause, signs: signs.map((sign) => (typeof sign === "string" ? sign : new RegExp(sign, "m"))) };
 }
 
 function general(name: string, cause: Cause, ...signs: ErrorKind["signs"]): ErrorKind {

@@ -108,9 +108,8 @@ function findNamedError(lines: string[]): NamedError | undefined {
   const lowered = lines.map((line) => line.toLowerCase());
   const whole = lowered.join("\n");
   for (const kind of ERROR_KINDS) {
-    // One search of the whole output rules a phrase out sooner than one of each line.
-    const signs = kind.signs.filter((sign) => typeof sign !== "string" || whole.includes(sign));
-    const line = signs.length > 0 && lines[lowered.findIndex((text) => shows(text, signs))];
+    // One search of the whole output rules a kind out sooner than one of each line.
+    const line = shows(whole, kind.signs) && lines[lowered.findIndex((text) => shows(text, kind.signs))];
     if (line) return { name: (kind.name === "compile error" && COMPILER_CODE.exec(line)?.[0]) || kind.name, line };
   }
   for (const shape of [NODE_CODE, ERRNO, EXCEPTION_CLASS]) {

@@ -76,7 +76,8 @@ export function createExclusionTest(
   }: Pick<Message, "sessionId" | "at">): { gaps: Pause[]; beganAt: number } => {
     const purgedAt = project.purges.get(sessionId);
     if (purgedAt !== undefined) return { gaps: [...project.pauses, { from: 0, to: purgedAt }], beganAt: 0 };
-    return { gaps: project.pauses, beganAt: Math.min(at, project.archive.sessions(sessionId)[0]?.startedAt ?? at) };
+    const gaps = project.pauses;
+    return { gaps, beganAt: Math.min(at, (gaps.length && project.archive.sessions(sessionId)[0]?.startedAt) || at) };
   };
   const { prunedUntil } = project;
   return (message) => {

@@ -8,7 +8,7 @@ export function collectGarbageEarly(): void {
   // The young generation would grow to 48 MB.
   setFlagsFromString("--semi-space-growth-factor=1");
   // It then stays as it starts. A new thread's 1 MB would be collected so often that an import took a fifth longer.
-  setFlagsFromString("--min-semi-space-size=4");
+  setFlagsFromString("--min-semi-space-size=8");
   // Both cores are busy, so a collection that waits for helper threads takes twice as long.
   setFlagsFromString("--no-parallel-scavenge");
   // After each full collection, the old generation's limit then follows what is in use.

@@ -77,11 +77,11 @@ interface Shell {
 
 interface Scope {
   script: Script;
-  budget: { characters: number };
+  /** What is left of the limits. */
+  budget: { characters: number; depth: number };
   shell: Shell;
   provenBySuccess: boolean;
   substituted: boolean;
-  depth: number;
   nestedShells: number;
   /** Inside a script given as a string, positions index that string, so this span of the source stands in. */
   within?: Span;
@@ -119,14 +119,13 @@ export function enterFolder(folder: string | undefined, target: string): string 
 function read(source: string): Script {
   const script: Script = { invocations: [], heredocs: [], statusHidden: false };
   try {
-    const budget = { characters: MAX_SCANNED_CHARACTERS };
+    const budget = { characters: MAX_SCANNED_CHARACTERS, depth: MAX_DEPTH };
     visitSource(source, {
       script,
       budget,
       shell: {},
       provenBySuccess: true,
       substituted: false,
-      depth: 0,
       nestedShells: 0,
     });
     const main = script.invocations.findLast((invocation) => !isFiller(invocation) && !isFilter(invocation));
@@ -177,10 +176,9 @@ function spend(characters: number, { budget }: Scope): void {
   if (budget.characters < 0) throw new RangeError("Too long");
 }
 
-function visit(node: SyntaxNode, outer: Scope): void {
-  if (outer.depth > MAX_DEPTH || outer.script.invocations.length >= MAX_INVOCATIONS) throw new RangeError("Too big");
+function visit(node: SyntaxNode, scope: Scope): void {
   if (node.type === "Word" && !MAY_RUN_COMMAND.test(node.text)) return;
-  const scope = { ...outer, depth: outer.depth + 1 };
+  if (--scope.budget.depth < 0 || scope.script.invocations.length >= MAX_INVOCATIONS) throw new RangeError("Too big");
   if (node.type === "Script" || node.type === "CompoundList") visitList(node.commands, scope);
   else if (node.type === "AndOr") visitAndOr(node, scope);
   else if (node.type === "Pipeline") visitPipeline(node, scope);
@@ -190,6 +188,7 @@ function visit(node: SyntaxNode, outer: Scope): void {
     const inner = enterScope(node, scope);
     forEachChild(node, (child) => visit(child, inner));
   }
+  scope.budget.depth++;
 }
 
 function enterScope(node: SyntaxNode, scope: Scope): Scope {
@@ -207,14 +206,19 @@ function enterScope(node: SyntaxNode, scope: Scope): Scope {
       return { ...scope, shell: { ...scope.shell }, provenBySuccess: false, substituted: true, within };
     }
     default:
-      return { ...scope, provenBySuccess: false };
+      return provenIf(false, scope);
   }
+}
+
+/** The scope of a part, which success proves to have run only if it proves that of the whole. */
+function provenIf(isDecisive: boolean, scope: Scope): Scope {
+  return isDecisive || !scope.provenBySuccess ? scope : { ...scope, provenBySuccess: false };
 }
 
 function visitList(statements: readonly Statement[], scope: Scope): void {
   for (const statement of statements) {
     const decisive = statement === statements.at(-1) || scope.shell.errexit === true;
-    visit(statement.command, { ...scope, provenBySuccess: scope.provenBySuccess && decisive && !statement.background });
+    visit(statement.command, provenIf(decisive && !statement.background, scope));
   }
 }
 
@@ -222,18 +226,18 @@ function visitAndOr({ commands, operators }: AndOr, scope: Scope): void {
   // In `a || b && c`, success says nothing of a or b.
   const lastOr = operators.lastIndexOf("||");
   for (const [index, command] of commands.entries()) {
-    visit(command, { ...scope, provenBySuccess: scope.provenBySuccess && (lastOr < 0 || index > lastOr + 1) });
+    visit(command, provenIf(lastOr < 0 || index > lastOr + 1, scope));
   }
 }
 
 function visitPipeline({ commands, prefixes }: Pipeline, scope: Scope): void {
   const { invocations } = scope.script;
-  const provenBySuccess = scope.provenBySuccess && !prefixes.some((prefix) => prefix.type === "Negation");
+  const isNegated = prefixes.some((prefix) => prefix.type === "Negation");
   let previous: Invocation | undefined;
   for (const command of commands) {
     const from = invocations.length;
     const decisive = command === commands.at(-1) || scope.shell.pipefail === true;
-    visit(command, { ...scope, provenBySuccess: provenBySuccess && decisive });
+    visit(command, provenIf(decisive && !isNegated, scope));
     const stage = invocations.slice(from).filter(({ substituted }) => substituted === scope.substituted);
     if (previous && stage[0]) {
       previous.pipedTo = stage[0].program;

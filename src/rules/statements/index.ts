@@ -1,5 +1,6 @@
 // Finds the standing rules and the roles that a person states. docs/rules.md lists the forms.
 
+import { memoize } from "../../lib/memoize.ts";
 import { READ_CHARACTERS, sortLines } from "../reader/own-words.ts";
 import { anyOf, pattern } from "../reader/patterns.ts";
 import { findDirective, isRuleInOtherLanguage, maySpecifyProduct, type PromptKind } from "./forms.ts";
@@ -43,8 +44,8 @@ const REQUEST_CHARACTERS = 1500;
 const PLAIN_FORM =
   /(?:^|[-*,.:;] )(?:(?:also|and|please) )?(?:always|never)\b|from now on|going forward|in (?:the )?future|without asking/i;
 
-/** The rules and roles in a prompt, each once. */
-export function findStatements(text: string): Statement[] {
+/** The rules and roles in a prompt, each once. Two extractors ask about every prompt, so the last answer is kept. */
+export const findStatements = memoize((text): Statement[] => {
   // Of a huge text only the ends are read, which costs less than looking for keywords in all of it.
   if (text.length < READ_CHARACTERS && !hasRuleKeyword(text) && !ABOUT_SELF.test(text)) return [];
   const { own, doubtful } = sortLines(text.normalize());
@@ -52,7 +53,7 @@ export function findStatements(text: string): Statement[] {
   const length = sentences.reduce((sum, sentence) => sum + sentence.text.length, 0);
   const promptKind = length > REQUEST_CHARACTERS ? "assignment" : length > REMARK_CHARACTERS ? "request" : "remark";
   return [...collect(sentences, promptKind), ...collectDoubtful(doubtful, sentences)];
-}
+}, 1);
 
 /** These are candidates. Only "from now on" in a prompt that introduces no paste is surely the person's own. */
 function collectDoubtful(lines: string[], own: Sentence[]): Statement[] {
@@ -68,11 +69,6 @@ function collectDoubtful(lines: string[], own: Sentence[]): Statement[] {
 /** The rules and roles in what a person typed when refusing a tool call or a plan. */
 export function findStatementsInFeedback(text: string): Statement[] {
   return collect(readSentences(text), "refusal");
-}
-
-/** The roles alone, for which few prompts need reading. */
-export function findRoles(text: string): Statement[] {
-  return ABOUT_SELF.test(text) ? findStatements(text).filter(({ kind }) => kind === "role") : [];
 }
 
 function collect(sentences: Sentence[], promptKind: PromptKind): Statement[] {
