@@ -39,8 +39,9 @@ export function buildAndEnter(entry, enter) {
   // Copying a checkout changes its files' times, and a read-only copy has to make do with the build that it has.
   const stale = latestBuild();
   if (stale && !canRebuild()) return enter(stale.folder);
-  // A session waits a second or two for a rebuild, but not for a download, which takes over a minute to fail.
-  if (stale && entry !== "cli" && !hasDependencies() && canRunBuild()) {
+  if (stale && !hasDependencies() && canRunBuild()) {
+    if (entry === "cli") return commandAfterDownload(enter);
+    // A session waits a second or two for a rebuild, but not for a download, which takes over a minute to fail.
     if (!failedLately() && !isLocked()) spawn(process.execPath, BUILDER, { ...DETACHED, stdio: "ignore" }).unref();
     return enter(stale.folder);
   }
@@ -56,8 +57,20 @@ async function commandAfterBuild(enter) {
   process.exitCode = 1;
 }
 
+/** Sessions go on with the previous build when a download fails, so the commands that control them must too. */
+async function commandAfterDownload(enter) {
+  if (!failedLately()) console.error("lcm: downloading changed dependencies…");
+  const folder = await buildIfPossible();
+  if (!latestBuild().isFresh) {
+    console.error(
+      `lcm: using the previous build. Check the network, then run \`npm install --include=dev\` in ${ROOT}`,
+    );
+  }
+  return enter(folder);
+}
+
 async function serverAfterBuild(enter) {
-  const building = buildForSession();
+  const building = buildIfPossible();
   await Promise.race([building, sleep(SERVER_WAIT_MS, undefined, { ref: false })]);
   const folder = latestBuild()?.folder;
   if (folder) return enter(folder);
@@ -70,7 +83,7 @@ async function serverAfterBuild(enter) {
 async function hookAfterBuild(enter) {
   const isRelayed = process.env.LCM_RELAYED_HOOK === "1";
   if (isRelayed || failedLately()) {
-    const folder = await buildForSession();
+    const folder = await buildIfPossible();
     return folder && enter(folder);
   }
   const payload = await buffer(process.stdin);
@@ -90,8 +103,8 @@ function findEvent(payload) {
   return /"hook_event_name"\s*:\s*"(\w+)"/.exec(payload.toString())?.[1];
 }
 
-/** The folder of the best build to be had: a session carries on with the previous one when the new one fails. */
-async function buildForSession() {
+/** The folder of the best build to be had, which is the previous one when the new one fails. */
+async function buildIfPossible() {
   if (!failedLately()) await build();
   return latestBuild()?.folder;
 }

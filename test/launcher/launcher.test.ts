@@ -119,6 +119,21 @@ describe("a changed checkout", () => {
     expect(lcm.npmCalls()).toHaveLength(3);
   });
 
+  test("serves commands from the previous build when a download fails, and tries only once", async () => {
+    const lcm = checkout();
+    const { stdout } = await lcm.run(["list"]);
+    lcm.write(
+      "package.json",
+      lcm.read("package.json").replace(/(stemmer": ")[^"]+/, (_, key) => `${key}99.0.0`),
+    );
+    lcm.write("../offline");
+    for (const _run of [1, 2]) {
+      const stderr = expect.stringContaining("using the previous build");
+      expect(await lcm.run(["list"])).toEqual({ status: 0, stdout, stderr });
+    }
+    expect(lcm.npmCalls()).toHaveLength(2);
+  });
+
   test("keeps a running server's build until it ends", async () => {
     const lcm = checkout();
     const rebuild = (word) => {
