@@ -4,7 +4,7 @@ import type { Source } from "../domain/fact.ts";
 import { type Body, type Memory, renderBody } from "../domain/memory.ts";
 import { fingerprint } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
-import { findWithdrawnSubject, isAboutSubject } from "../rules/meaning/relate.ts";
+import { findWithdrawnSubject, isAboutSubject, overturns } from "../rules/meaning/relate.ts";
 import { findReplacement } from "../rules/objections.ts";
 import { findStatements } from "../rules/statements/index.ts";
 import { getLane } from "../store/sidecar/event-queue.ts";
@@ -16,6 +16,7 @@ import { type MemoryWriter, writeMemories } from "./writer.ts";
 /** How many tool calls before and after an objection may belong to its correction. */
 const CORRECTION_WINDOW = 5;
 const MAX_RULES_SEARCHED = 1000;
+const OCCASION = / (?:before|after|when|whenever) .*/i;
 const ONLY_HERE = /\b(?:here|this (?:repo|repository|project|codebase))\b/i;
 
 export function learnStatedRule(writer: MemoryWriter, event: Event<Observed<"rule">>): void {
@@ -69,10 +70,12 @@ function insert(writer: MemoryWriter, lesson: Lesson, mayPass = false): void {
   const { body, trust, at } = lesson;
   const retracts = trust === "retracting" || trust === "tentative";
   const opposed = retracts || mayPass ? findOpposed(writer.project, body) : [];
-  const earlier = opposed.filter(({ firstAt }) => firstAt <= (at ?? Infinity));
+  const narrower = retracts && opposed.length === 0 ? findNarrower(writer.project, body) : [];
+  const earlier = [...opposed, ...narrower].filter(({ firstAt }) => firstAt <= (at ?? Infinity));
   // "Forget what I said about tests" may mean one of several rules.
   const isAmbiguous = earlier.length > 1 && findWithdrawnSubject(renderBody(body)).length > 0;
-  const waits = earlier.length > 0 && (retracts ? trust === "tentative" || isAmbiguous : mayPass);
+  const waits =
+    earlier.length > 0 && (retracts ? trust === "tentative" || isAmbiguous || narrower.length > 0 : mayPass);
   const memory = deduplicateAndInsert(
     writer,
     waits ? { ...lesson, trust: retracts ? "tentative" : "passing" } : lesson,
@@ -84,14 +87,23 @@ function insert(writer: MemoryWriter, lesson: Lesson, mayPass = false): void {
 }
 
 /** The active rules that a body contradicts, or that speak of what it says to forget. */
-function findOpposed({ memories }: Project, body: Body): Memory[] {
+function findOpposed(project: Project, body: Body): Memory[] {
   const isRule = ({ kind, status }: Memory): boolean => kind === "rule" && status === "active";
-  const conflicts = findRelatives(memories, body).conflicts.filter(isRule);
+  const conflicts = findRelatives(project.memories, body).conflicts.filter(isRule);
   const subject = conflicts.length ? [] : findWithdrawnSubject(renderBody(body));
   if (subject.length === 0) return conflicts;
-  return memories.find
-    .all({ kinds: ["rule"], statuses: ["active"], limit: MAX_RULES_SEARCHED })
-    .filter(({ text }) => isAboutSubject(text, subject));
+  return listRules(project).filter(({ text }) => isAboutSubject(text, subject));
+}
+
+/** "Stop running the linter" may be meant to end "always run the linter before pushing". */
+function findNarrower(project: Project, body: Body): Memory[] {
+  return listRules(project).filter(
+    ({ text }) => OCCASION.test(text) && overturns(renderBody(body), text.replace(OCCASION, "")),
+  );
+}
+
+function listRules({ memories }: Project): Memory[] {
+  return memories.find.all({ kinds: ["rule"], statuses: ["active"], limit: MAX_RULES_SEARCHED });
 }
 
 /** Learns from the objections among or before some queued events, once the changed command has arrived. */

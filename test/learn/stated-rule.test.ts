@@ -143,6 +143,12 @@ test("receipts give the scope, what has ended, and the command for a change that
   runCommandIn(box, offer);
   expect(blockOf(box)).not.toContain("push to main");
 
+  say(box, "Always run the linter before pushing");
+  const narrower = say(box, "stop running the linter");
+  expect(narrower).toContain('kept "Always run the linter before pushing"');
+  runCommandIn(box, narrower);
+  expect(blockOf(box)).not.toContain("linter");
+
   say(box, "never use console.log");
   const ended = say(box, "forget what i said about console.log");
   expect(ended).toContain('ended "never use console.log"');

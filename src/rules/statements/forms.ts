@@ -95,7 +95,7 @@ const NOT_A_VERB =
   ran took gave found meant written sent shown built saw wrote broke broken kept left lost felt understood dealt see mind`);
 /** "never loads", "never worked" and "always failing" report, and "should never have touched it" regrets. */
 const REPORTS =
-  /^(?!embed |bring |ping )[a-z]+(?:[^\Wsu]s|[^\We]ed|ing)\b|^have \w+e[dn]\b|^\W?\d+\b|^\S+ (?:button|option|promptKind|does)\b|^stop (?:until|before)|^give up/;
+  /^(?!embed |bring |ping )[a-z]+(?:[^\Wsu]s|[^\We]ed|ing)\b|^have \w+e[dn]\b|^\W?\d+\b|^\S+ (?:button|option|setting|does)\b|^stop (?:until|before)|^give up/;
 
 /** What a running program does, and hardly ever the agent. */
 const RUNTIME_VERB =
@@ -149,7 +149,7 @@ const LASTING: ((directive: Directive) => boolean)[] = [
   // "In future, don't amend", but not "in future we will add payments".
   ({ mood, action, context }) =>
     (IN_FUTURE.test(context) &&
-      action.includes(" ") &&
+      (action.includes(" ") || (mood === "ban" && isAboutWork(action))) &&
       (mood !== "duty" || (/should|must/.test(context) && isAboutWork(context))) &&
       (mood === "ban" || !BUILDS.test(action))) ||
     (/ in (?:the )?future(?: as well| too)?$/.test(context) &&

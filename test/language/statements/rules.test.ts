@@ -33,6 +33,7 @@ const RULES = {
     always prompt me before you wipe anything
     In the future, we should avoid merges that skip review.
     in future, all migrations should be reversible
+    in future don't amend
     whenever adding a route, run the contract tests
     I prefer to read an outline before you start
     stop using the word "robust"
@@ -182,6 +183,7 @@ const NOT_RULES = {
     never see the success message
     always the same error
     Always Allow button does nothing
+    Always Update setting in the tests is ignored
     you always forget the import
     we never close the connection, so it leaks
     every time I click save it crashes
