@@ -5,7 +5,7 @@ import { OMISSION, quoteLooseEnds, quoteReport, quoteRequest } from "./excerpts.
 
 /** The sentences that a summary quotes from one turn. */
 export interface Exchange {
-  /** Missing when the turn began earlier; empty when the prompt has nothing to quote. */
+  /** Missing when the turn began earlier or with a pleasantry; empty when its prompt is only a paste. */
   asked?: string[];
   said: string[];
   /** Whether `said` is from the closing reply, and not a remark made on the way. */
@@ -26,6 +26,8 @@ export interface Digest {
 
 /** The task that the client gives a subagent to fill its cache. */
 const WARM_UP = "Warmup";
+/** A longer prompt with nothing to quote is a paste, and not "hello" or "ok, thanks". */
+const LONGEST_PLEASANTRY = 20;
 const WRAP_UP = /^(?:\S+ ){0,3}\/?(?:commit|push)\b.{0,40}$/i;
 
 export function digestTurns(turns: Turn[], worktree = "/"): Digest {
@@ -58,7 +60,8 @@ export function findConclusion({ exchanges }: Digest): Exchange | undefined {
 }
 
 function digestTurn({ place, prompt, remarks, state, delegated }: Turn, open: string[]): Exchange {
-  const asked = prompt === undefined ? undefined : quoteRequest(prompt);
+  const quoted = quoteRequest(prompt ?? "");
+  const asked = quoted.length > 0 || (prompt ?? "").length > LONGEST_PLEASANTRY ? quoted : undefined;
   for (const [age, remark] of remarks.slice(-REMARKS_READ).reverse().entries()) {
     const isFinal = age === 0 && state === "replied";
     // In the middle of a turn, a sentence that ends in a colon only announces the next tool call.

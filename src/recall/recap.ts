@@ -95,9 +95,9 @@ function buildRecap(project: Project, session: ArchivedSession): Recap | undefin
   };
 }
 
-function describesWork({ digest: { exchanges, files } }: Recap): boolean {
+function describesWork({ digest: { exchanges, files, open } }: Recap): boolean {
   const hasRequest = exchanges.some(({ asked = [] }) => asked.join(" ").length >= SHORTEST_REQUEST);
-  return files.length > 0 || (hasRequest && exchanges.some(({ said }) => said.length));
+  return files.length > 0 || (hasRequest && (open.length > 0 || exchanges.some(({ said }) => said.length)));
 }
 
 /** Where things stand, and then, more briefly, the requests that led there. */

@@ -30,6 +30,14 @@ test("a new session gets the dated summary of the last one, and no other start d
     expect(summaryFor(session().start(source))).toBeUndefined();
 });
 
+test("what is left open is told even if the reply resembles a rule, and a greeting is no paste", () => {
+  const { past, restored } = shop();
+  const written = past().user("hello").assistant("Hi!").user("always round totals down").assistant("Noted.");
+  written.user("Totals are off by a cent. Can you fix it?");
+  written.assistant("Rounding now happens once per order. Still to do: backfill old invoices.");
+  expect(restored()).toContain("Open: Still to do: backfill old invoices.\nAsked: Totals are off by a cent.");
+});
+
 test("trivial sessions and scripts are passed over", () => {
   const { past, restored } = shop();
   past({ daysAgo: 1 }).user("hi").assistant("Hello! How can I help?");
