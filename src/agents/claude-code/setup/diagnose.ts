@@ -129,7 +129,7 @@ function findSwitches(scopes: Scope[], server: string): Problem[] {
     if (scope?.settings[key] !== true) return [];
     return {
       message: `${key} is set in ${scope.source}, and can switch off lcm's hooks.`,
-      next: `Remove ${key} there.`,
+      next: `Remove ${key} there, or ask your administrator to.`,
     };
   });
   const namesServer = (item: unknown): boolean => (asObject(item).serverName ?? item) === server;

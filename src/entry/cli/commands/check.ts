@@ -33,4 +33,5 @@ export const command = defineCommand("check", {
         hanging("  ", `It ${oneLine(rule.check)}.`),
       );
     }
+    if (project.isPaused) print("lcm is paused, so nothing is stopped until you run `lcm resume`.");
   });
