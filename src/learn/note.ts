@@ -6,7 +6,7 @@ import { LcmError } from "../lib/errors.ts";
 import { MAX_NOTE_CHARACTERS, MAX_QUERY_CHARACTERS, requireText } from "../lib/limits.ts";
 import { printable } from "../lib/text.ts";
 import type { Project } from "../project/project.ts";
-import { redactRecentSecrets } from "../project/session-secrets.ts";
+import { createRecentRedactor } from "../project/session-secrets.ts";
 import { findStatements } from "../rules/statements/index.ts";
 import { deduplicateAndInsert } from "./deduplicate.ts";
 import { categoryTag } from "./lesson.ts";
@@ -43,9 +43,9 @@ export function storeNote(project: Project, note: Note): { memory: Memory; chang
 }
 
 /** Text that was typed or sent to be a memory, checked against the limit and fit to be written. */
-export function cleanNote(project: Project, text: string): string {
+export function cleanNote(project: Project, text: string, redactRecent = createRecentRedactor(project.home)): string {
   requireText("note", text, MAX_NOTE_CHARACTERS);
-  return project.redact(redactRecentSecrets(project.home, printable(text.replaceAll("\0", " ")))).trim();
+  return project.redact(redactRecent(printable(text.replaceAll("\0", " ")))).trim();
 }
 
 /** What a text that is meant as a memory reads as. */

@@ -45,10 +45,14 @@ export function createSessionRedactor(home: Home, sessionId: string, redact: Red
 }
 
 /** For a note, which does not say what session it is from: it hides the values of the latest sessions that met any. */
-export function redactRecentSecrets(home: Home, text: string): string {
+export function createRecentRedactor(home: Home): Redact {
   const latest = listFiles(home).sort((a, b) => b.changedAt - a.changedAt);
-  const spans = latest.slice(0, RECENT_SESSIONS).flatMap(({ file }) => readValues(file)?.find(text) ?? []);
-  return redactSpans(text, spans);
+  const known = latest.slice(0, RECENT_SESSIONS).flatMap(({ file }) => readValues(file) ?? []);
+  return (text) =>
+    redactSpans(
+      text,
+      known.flatMap((values) => values.find(text)),
+    );
 }
 
 /** Follows values through one pass over stored text, with nothing written. Sessions mix there, so plain words are not followed. */

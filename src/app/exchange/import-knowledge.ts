@@ -9,8 +9,10 @@ import { LcmError } from "../../lib/errors.ts";
 import { readUserText } from "../../lib/files.ts";
 import { asObject, type JsonObject, parseJson } from "../../lib/json.ts";
 import { parseJsonc } from "../../lib/jsonc.ts";
+import type { Redact } from "../../lib/privacy/redact.ts";
 import { fingerprint, oneLine } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
+import { createRecentRedactor } from "../../project/session-secrets.ts";
 import {
   KNOWLEDGE_VERSION,
   type KnowledgeEntry,
@@ -41,9 +43,10 @@ export function importKnowledge(store: Project, file: string, from?: string): Kn
     );
   }
   const entries = parseEntries(file, document);
+  const redactRecent = createRecentRedactor(store.home);
   return addEntries(
     store,
-    entries.map((entry) => ({ lessons: drawLessons(store, entry), pinned: entry.pinned })),
+    entries.map((entry) => ({ lessons: drawLessons(store, entry, redactRecent), pinned: entry.pinned })),
   );
 }
 
@@ -114,10 +117,10 @@ function refusal(file: string, cause: string): LcmError {
 }
 
 /** One lesson for each of an entry's sources. */
-function drawLessons(store: Project, entry: KnowledgeEntry): Lesson[] {
+function drawLessons(store: Project, entry: KnowledgeEntry, redactRecent: Redact): Lesson[] {
   const { kind, status, confirmedAt } = entry;
   if (status === "superseded") return [];
-  const text = cleanNote(store, entry.text);
+  const text = cleanNote(store, entry.text, redactRecent);
   const clean = (label: string): string => store.redact(oneLine(label));
   const occasions = entry.sources.length ? [...entry.sources] : [{ sessionId: NO_SESSION, at: confirmedAt }];
   const last = occasions.at(-1);

@@ -12,7 +12,7 @@ import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 import { clip, fingerprint, printable } from "../../lib/text.ts";
 import { wasPaused } from "../../project/pauses.ts";
 import type { Project } from "../../project/project.ts";
-import { createSessionRedactor, redactRecentSecrets } from "../../project/session-secrets.ts";
+import { createRecentRedactor, createSessionRedactor } from "../../project/session-secrets.ts";
 import { formatOwnNoteTag } from "../../recall/instructions.ts";
 
 interface Listing {
@@ -69,7 +69,7 @@ function mirror(project: Project, agent: Agent, { cue, byKey }: Listing, expired
     for (const [key, { text, sessionId = NO_SESSION, modifiedAt }] of added) {
       if (!ledger.enter(key)) continue;
       const redact = createSessionRedactor(project.home, sessionId, project.redact);
-      const redacted = redact(redactRecentSecrets(project.home, printable(text)));
+      const redacted = redact(createRecentRedactor(project.home)(printable(text)));
       deduplicateAndInsert(writer, {
         ...{ key, sessionId, agent: agent.id, at: Math.min(modifiedAt, Date.now()) },
         body: { kind: "note", text: clip(redacted, MAX_NOTE_CHARACTERS) },
