@@ -20,6 +20,7 @@ type Roots = [string, ...string[]];
 
 const MAX_REASON_LENGTH = 300;
 const MAX_ADVICE_LENGTH = 120;
+const MAX_HASHED_LENGTH = 4000;
 
 /**
  * Marks the rules that have denied this very call to this agent. Only the same call again counts as insisting, since
@@ -27,7 +28,10 @@ const MAX_ADVICE_LENGTH = 120;
  * is short, so that it cannot confirm a guess at a secret in a command.
  */
 const nameToldMark = ({ subagentId = "", actions }: Attempt): string =>
-  `denied:${subagentId}:${fingerprint(JSON.stringify(actions)).slice(0, 5)}`;
+  `denied:${subagentId}:${fingerprint(JSON.stringify(actions, abridge)).slice(0, 5)}`;
+/** A long text is known by its length and its start, since hashing a whole file would double a denial's time. */
+const abridge = (_key: string, value: unknown): unknown =>
+  typeof value === "string" ? value.length + value.slice(0, MAX_HASHED_LENGTH) : value;
 /**
  * Marks the calls that were denied, so that a hook that is delivered twice does not count as the agent trying again.
  */
