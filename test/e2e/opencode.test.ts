@@ -38,7 +38,7 @@ test("subagents, commands and forks teach nothing twice or falsely, and a killed
   const fork = await server.call(`/session/${session}/fork`, {});
   await server.prompt(fork.id, "Never use enums.");
 
-  const listProcesses = () => processesIn(box.home).filter(({ command }) => /lcm\.mjs|opencode serve/.test(command));
+  const listProcesses = () => processesIn(box.home).filter(({ command }) => /lcm\.cjs|opencode serve/.test(command));
   expect(listProcesses().filter(({ command }) => command.includes("lcm.cjs mcp"))).toHaveLength(1);
   process.kill(listProcesses().find(({ command }) => command.includes("opencode serve")).pid, "SIGKILL");
   await expect.poll(listProcesses, { timeout: 30_000 }).toEqual([]);
