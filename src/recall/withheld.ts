@@ -14,6 +14,12 @@ export function createWithholdingTest(project: Project, worktree: string): (item
     (store === project && findMissing(memory) !== undefined) || isForbidden(project, memory);
 }
 
+/** The model may still look such a memory up. Returns a function that gives the warning to go with it. */
+export function createWarner(project: Project, worktree = project.path): (item: StoredMemory) => string | undefined {
+  const isWithheld = createWithholdingTest(project, worktree);
+  return (item) => (isWithheld(item) ? "Do not act on it: what it names is gone, or a rule forbids it." : undefined);
+}
+
 /** Whether a memory advises a command that one of the user's active rules forbids. */
 function isForbidden(project: Project, { body }: Memory): boolean {
   const command =

@@ -73,12 +73,16 @@ test.each([
   expect(content[0].text).toContain(expected);
 });
 
-test("the list warns of a memory that sessions are no longer told", async () => {
+test.each([
+  ["lcm_list", {}, "memories"],
+  ["lcm_search", { query: "building" }, "promoted"],
+  ["lcm_grep", { query: "building" }, "promoted"],
+])("%s warns of a memory that sessions are no longer told", async (tool, input, list) => {
   const box = sandbox();
   const script = box.write(`${box.project}/gen.sh`, "");
   box.run(["store", "Always run gen.sh before building."]);
   const { call } = await box.mcp();
-  const warn = async () => (await call("lcm_list")).structuredContent.memories[0].warning;
+  const warn = async () => (await call(tool, input)).structuredContent[list][0].warning;
   expect(await warn()).toBeUndefined();
   rmSync(script);
   expect(await warn()).toContain("Do not act on it");

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { SCOPES } from "../../../search/options.ts";
 import { grep } from "../../../search/search.ts";
-import { pageResults, SEARCH_FILTERS } from "../paging.ts";
+import { pageResults, SEARCH_FILTERS } from "../search-results.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({
@@ -13,5 +13,6 @@ export const tool = defineTool({
     scope: z.enum(SCOPES).optional(),
     ...SEARCH_FILTERS,
   }),
-  run: (project, { query, ...options }) => pageResults(options, (bounded) => grep(project, query, bounded)),
+  run: (project, { query, ...options }, session) =>
+    pageResults({ project, worktree: session?.worktree }, options, (bounded) => grep(project, query, bounded)),
 });

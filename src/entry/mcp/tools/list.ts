@@ -2,14 +2,13 @@ import * as z from "zod";
 import { KINDS, shortId } from "../../../domain/memory.ts";
 import { formatDay } from "../../../lib/clock.ts";
 import { clip } from "../../../lib/text.ts";
-import { createWithholdingTest } from "../../../recall/withheld.ts";
+import { createWarner } from "../../../recall/withheld.ts";
 import { reportMemory } from "../../../store/memory/report.ts";
-import { SEARCH_FILTERS } from "../paging.ts";
+import { SEARCH_FILTERS } from "../search-results.ts";
 import { defineTool } from "../tool.ts";
 
 /** These keep a page under the client's limit. */
 const MOST = { memories: 40, characters: 400 };
-const WITHHELD = "Do not act on it: what it names is gone, or a rule forbids it.";
 
 export const tool = defineTool({
   name: "lcm_list",
@@ -28,11 +27,11 @@ export const tool = defineTool({
         for (const memory of memories) found.push({ memory, store });
       }
     }
-    const isWithheld = createWithholdingTest(project, session?.worktree ?? project.path);
+    const warn = createWarner(project, session?.worktree);
     const memories = found.slice(offset, end).map(({ memory, store }) => {
       const { id, kind, text, voice, folder, project } = reportMemory(memory, store);
       const said = formatDay(memory.lastAt);
-      const warning = isWithheld({ memory, store }) ? WITHHELD : undefined;
+      const warning = warn({ memory, store });
       return { id: shortId(id), kind, text: clip(text, MOST.characters), voice, said, project, folder, warning };
     });
     const data = { memories, nextOffset: found.length > end ? end : undefined };

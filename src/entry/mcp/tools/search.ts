@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LAYERS } from "../../../search/options.ts";
 import { search } from "../../../search/search.ts";
-import { pageResults, SEARCH_FILTERS } from "../paging.ts";
+import { pageResults, SEARCH_FILTERS } from "../search-results.ts";
 import { defineTool } from "../tool.ts";
 
 export const tool = defineTool({
@@ -15,5 +15,6 @@ export const tool = defineTool({
     tags: z.array(z.string()).optional(),
     ...SEARCH_FILTERS,
   }),
-  run: (project, { query, ...options }) => pageResults(options, (bounded) => search(project, query, bounded)),
+  run: (project, { query, ...options }, session) =>
+    pageResults({ project, worktree: session?.worktree }, options, (bounded) => search(project, query, bounded)),
 });

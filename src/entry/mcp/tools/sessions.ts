@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { listSessions } from "../../../search/sessions.ts";
-import { SEARCH_FILTERS } from "../paging.ts";
+import { SEARCH_FILTERS } from "../search-results.ts";
 import { defineTool } from "../tool.ts";
 
 /** These keep a page under the client's limit. */
