@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { type Measure, ms, type Row } from "../measure.ts";
+import { Scratch } from "../rig/scratch.ts";
 import { Server } from "../rig/server.ts";
 import { median } from "../statistics.ts";
 import { seededHome } from "../world/store.ts";
@@ -24,9 +25,9 @@ export const commands: Measure = async (size) => {
   });
   const [latest = "", another = ""] = sessions;
   const baseline = median(Array.from({ length: 20 }, () => scratch.emptyNode()));
-  const command = (args: string[], runs = 1, label = args[0]): Row => {
+  const command = (args: string[], runs = 1, label = args[0], home = scratch): Row => {
     // A first run that only reads leaves the code cache, and is not counted.
-    const durations = Array.from({ length: runs > 1 ? runs + 1 : 1 }, () => scratch.lcm(args).ms).slice(-runs);
+    const durations = Array.from({ length: runs > 1 ? runs + 1 : 1 }, () => home.lcm(args).ms).slice(-runs);
     return {
       label: `lcm ${label}`,
       figures: `${(median(durations) / baseline).toFixed(1)}×: ${ms(median(durations))}`,
@@ -64,10 +65,12 @@ export const commands: Measure = async (size) => {
       ["forget", memory],
       ["confirm", memory],
     ],
-    ...[["pause"], ["resume"], ["import-knowledge", exported], ["backup", backup], ["restore", backup]],
+    ...[["pause"], ["resume"], ["backup", backup], ["restore", backup]],
   ];
   rows.push(
     ...changes.map((args) => command(args)),
+    command(["import-knowledge", exported], 1, "import-knowledge, of its own export"),
+    command(["import-knowledge", exported], 1, "import-knowledge, in a new home", new Scratch(scratch.project)),
     command(["confirm", "--all"], 1, "confirm --all"),
     command(["sensitive", "add", "zqxj\\d+"], 1, "sensitive add"),
     command(["sensitive", "scrub"], 1, "sensitive scrub"),

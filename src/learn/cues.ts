@@ -44,7 +44,8 @@ export function isModelWording(facts: Fact[]): boolean {
 
 /** Equal for lessons that are the same thing. Unless a lesson has an identity of its own, that is its text. */
 export function identityCue(body: Body, identity = normalised(renderBody(body))): string {
-  const folder = getFolder(body);
+  // A command's text and identity name its folder already. A rule's text may leave it out.
+  const folder = body.kind === "rule" && getFolder(body);
   return `is:${body.kind}:${identity}${folder && !namesFolder(identity, folder) ? ` in ${folder}` : ""}`;
 }
 

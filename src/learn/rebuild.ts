@@ -4,7 +4,7 @@ import type { Project } from "../project/project.ts";
 import { type MemoryWriter, writeMemories } from "./writer.ts";
 
 /** Raise it whenever the same facts should give other memories or cues, as when a new kind of check is added. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 /** How long a batch of writes may hold the lock. Deriving conflicts and committing come on top. */
 export const BATCH_MS = 40;

@@ -18,7 +18,7 @@ const SAMPLES = [
 ];
 
 /** Add a row for each version. The row of a released version is never edited. */
-const CUES_BY_VERSION = { 1: "633cccf40fd1b47d7692" };
+const CUES_BY_VERSION = { 1: "633cccf40fd1b47d7692", 2: "633cccf40fd1b47d7692" };
 
 test("a stored rule is found by the cues that it was filed under, so they change only with INDEX_VERSION", () => {
   const cues = SAMPLES.map((text) => [...listRuleCues({ kind: "rule", text }), ...listExceptionCues(text)]);

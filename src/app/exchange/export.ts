@@ -1,7 +1,7 @@
 import { isRetraction } from "../../domain/memory.ts";
 import type { Project } from "../../project/project.ts";
 import { type MemoryReport, reportMemory } from "../../store/memory/report.ts";
-import { KNOWLEDGE_VERSION } from "./knowledge-format.ts";
+import { KINDS_WITH_CUES, KNOWLEDGE_VERSION } from "./knowledge-format.ts";
 
 interface Knowledge {
   version: number;
@@ -26,10 +26,9 @@ export function exportKnowledge(store: Project): Knowledge {
       ...reportMemory(memory, store),
       text: redact(memory.text),
       tags: memory.tags.map(redact),
-      cues:
-        memory.kind === "fix"
-          ? [...new Set(store.memories.facts.sources(memory.id).flatMap(({ content }) => content.cues ?? []))]
-          : undefined,
+      cues: KINDS_WITH_CUES.includes(memory.kind)
+        ? [...new Set(store.memories.facts.sources(memory.id).flatMap(({ content }) => content.cues ?? []))]
+        : undefined,
     }));
   return { version: KNOWLEDGE_VERSION, exportedAt: new Date().toISOString(), project: store.path, memories };
 }

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type * as z from "zod";
 import { NO_SESSION } from "../../domain/fact.ts";
+import { renderBody } from "../../domain/memory.ts";
 import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
 import { categoryTag, type Lesson } from "../../learn/lesson.ts";
 import { cleanNote } from "../../learn/note.ts";
@@ -14,6 +15,7 @@ import { fingerprint, oneLine } from "../../lib/text.ts";
 import type { Project } from "../../project/project.ts";
 import { createRecentRedactor } from "../../project/session-secrets.ts";
 import {
+  KINDS_WITH_CUES,
   KNOWLEDGE_VERSION,
   type KnowledgeEntry,
   knowledgeEntry,
@@ -44,9 +46,27 @@ export function importKnowledge(store: Project, file: string, from?: string): Kn
   }
   const entries = parseEntries(file, document);
   const redactRecent = createRecentRedactor(store.home);
-  return addEntries(
+  const foreign = entries.filter((entry) => !isOwn(store, entry));
+  const result = addEntries(
     store,
-    entries.map((entry) => ({ lessons: drawLessons(store, entry, redactRecent), pinned: entry.pinned })),
+    foreign.map((entry) => ({ lessons: drawLessons(store, entry, redactRecent), pinned: entry.pinned })),
+  );
+  return { ...result, known: result.known + entries.length - foreign.length };
+}
+
+/**
+ * Whether an entry is one of this store's memories, as it reads now or once read. Importing that would double its
+ * sources, and bring back a wording that the user has edited away.
+ */
+function isOwn(store: Project, { id, text, status }: KnowledgeEntry): boolean {
+  const memory = id && status !== "superseded" && store.exists ? store.memories.find.get(id) : undefined;
+  if (!memory || (memory.status === "candidate" && status === "active")) return false;
+  const isSame = (wording: string): boolean => wording === text || store.redact(wording) === text;
+  return (
+    isSame(memory.text) ||
+    store.memories.facts
+      .about(memory.id)
+      .some((fact) => "content" in fact && fact.content && isSame(renderBody(fact.content.body)))
   );
 }
 
@@ -136,6 +156,6 @@ function drawLessons(store: Project, entry: KnowledgeEntry, redactRecent: Redact
     trust: status === "active" ? "firm" : "passing",
     origin: entry.voice === "model" ? "model" : "imported",
     tags: [...entry.tags.map(clean), "source:import", categoryTag(kind)],
-    cues: kind === "fix" ? entry.cues : undefined,
+    cues: KINDS_WITH_CUES.includes(kind) ? entry.cues : undefined,
   }));
 }

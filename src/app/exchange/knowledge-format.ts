@@ -1,9 +1,11 @@
 import * as z from "zod";
-import { KINDS, ORIGINS } from "../../domain/memory.ts";
+import { KINDS, type Kind, ORIGINS } from "../../domain/memory.ts";
 import { MAX_NOTE_CHARACTERS } from "../../lib/limits.ts";
 
 export const PREDECESSOR_VERSION = 1;
 export const KNOWLEDGE_VERSION = 2;
+/** The kinds whose cues cannot be derived from their text, and so are exported with it. */
+export const KINDS_WITH_CUES: readonly Kind[] = ["fix", "command"];
 
 // `Date.parse` would take 01/02/2026 too, and guess which is the month.
 const isTime = (text: string): boolean => /^\d{4}-\d\d-\d\d/.test(text) && Date.parse(text) > 0;
@@ -12,6 +14,8 @@ const label = z.string().max(1000);
 
 /** What `import-knowledge` needs of each exported memory. Only the text is required, so one can be written by hand. */
 export const knowledgeEntry = z.object({
+  /** Only a string can be one of lcm's ids. Other tools' files may number their entries. */
+  id: z.string().optional().catch(undefined),
   text: z
     .string()
     .refine((text) => text.trim() !== "", "Expected some text")
@@ -24,7 +28,7 @@ export const knowledgeEntry = z.object({
   tags: z.array(label).max(100).default([]),
   confirmedAt: time.optional(),
   sources: z.array(z.object({ sessionId: label, at: time })).default([]),
-  /** The hashed keys by which a fix is recalled. */
+  /** The hashed keys by which a fix or a command is recalled, and known again. */
   cues: z.array(z.string().regex(/^[0-9a-f]{16}$/)).default([]),
 });
 

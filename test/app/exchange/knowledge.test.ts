@@ -33,6 +33,46 @@ test("an export, imported twice in another home, gives the same memories once ea
   expect(tries(to, "make wipe")).toBe("deny");
 });
 
+const runTests = (box) => {
+  for (const s of [session(), session()]) for (const payload of [s.ran("npm test"), s.stop()]) box.hook(payload);
+};
+
+test("a project's own export changes nothing there, whatever has been edited or hidden since", () => {
+  const box = sandbox();
+  box.hook(session().prompt("Always use tabs. Never deploy to acme-42."));
+  runTests(box);
+  box.run(["sensitive", "add", "acme-\\d+"]);
+  const file = box.write(join(box.home, "shop.json"), box.run(["export"]));
+  box.run(["edit", box.json(["search", "tabs"]).promoted[0].id, "Always sign commits."]);
+  const before = box.memories("all");
+  expect(box.json(["import-knowledge", file])).toEqual({ added: 0, known: 3, skipped: 0 });
+  expect(box.memories("all")).toEqual(before);
+});
+
+test("what is changed by hand in a project's own export is imported", () => {
+  const box = sandbox();
+  for (const payload of [session().prompt("Always use tabs."), session().answered("Delete these files?", "Yes")])
+    box.hook(payload);
+  const memories = box
+    .json(["export"])
+    .memories.map((memory) => ({ ...memory, status: "active", text: memory.text.replace("use tabs", "sign commits") }));
+  box.run(["import-knowledge", box.write(join(box.home, "shop.json"), { version: 2, memories })]);
+  expect(gist(box).map(([, text]) => text)).toEqual([
+    "Delete these files? → Yes",
+    "Always sign commits.",
+    "Always use tabs.",
+  ]);
+});
+
+test.each(["before", "after"])("an imported command is one with the same command, learned here %s", (when) => {
+  const [from, to] = [sandbox(), sandbox()];
+  runTests(from);
+  if (when === "before") runTests(to);
+  to.run(["import-knowledge", to.write(join(to.home, "shop.json"), from.run(["export"]))]);
+  if (when === "after") runTests(to);
+  expect(to.memories().map(({ text }) => text)).toEqual(["Test: `npm test`"]);
+});
+
 test("imported text is redacted, and overrules neither the user nor what they forgot", () => {
   const box = sandbox();
   box.hook(session().prompt("Always use tabs. Never push to main."));
