@@ -1,5 +1,6 @@
 // Which of the user's rules an action breaks, and which it follows.
 
+import type { Memory } from "../domain/memory.ts";
 import type { Project } from "../project/project.ts";
 import { isOverridden, type StoredMemory } from "../recall/recalled.ts";
 import { addExcerpts } from "./added-text.ts";
@@ -31,6 +32,8 @@ export function judge(project: Project, given: Step[], hasConsent?: HasConsent):
     given,
     rules.flatMap(({ checks }) => checks.flatMap(({ texts = [] }) => texts)),
   );
+  // A copy of a global rule that is not enforced itself must not switch the global one off.
+  const isJudged = ({ id }: Memory): boolean => rules.some(({ rule }) => rule.memory.id === id);
   return rules.flatMap(({ rule, checks }) => {
     const isGlobal = rule.store !== project;
     const verdicts = checks.flatMap((check) =>
@@ -41,7 +44,7 @@ export function judge(project: Project, given: Step[], hasConsent?: HasConsent):
         return isAllowed ? [] : [{ ...rule, broken: check }];
       }),
     );
-    if (verdicts.length === 0 || (isGlobal && isOverridden(project, rule.memory))) return [];
+    if (verdicts.length === 0 || isOverridden(project, rule, isJudged)) return [];
     return verdicts.find(({ broken }) => broken) ?? rule;
   });
 }

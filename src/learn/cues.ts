@@ -21,10 +21,13 @@ export function listCues(memory: Memory, facts: Fact[]): Set<string> {
   const { kind, body } = memory;
   const text = renderBody(body);
   const sources = facts.filter(isSource);
-  // After an edit, the old words no longer lead to this memory.
   const editedAt = findLastEdit(facts)?.clock ?? 0;
-  const wordings = sources.filter(({ clock }) => clock > editedAt).map(({ content }) => content.body);
-  const cues = [...[body, ...wordings].map((wording) => identityCue(wording)), ...findMentionedNames(memory)];
+  const cues = [identityCue(body), ...findMentionedNames(memory)];
+  for (const fact of facts) {
+    if (!("content" in fact && fact.content)) continue;
+    const cue = identityCue(fact.content.body);
+    cues.push(fact.clock < editedAt ? formerCue(cue) : cue);
+  }
   if ("files" in body) cues.push(...(body.files ?? []).map(fileCue));
   if (kind === "rule") cues.push(...topicCues(text));
   if (kind === "rule" && !isModelWording(facts)) cues.push(...listRuleCues(body), ...listExceptionCues(text));
@@ -47,6 +50,11 @@ export function identityCue(body: Body, identity = normalised(renderBody(body)))
   // A command's text and identity name its folder already. A rule's text may leave it out.
   const folder = body.kind === "rule" && getFolder(body);
   return `is:${body.kind}:${identity}${folder && !namesFolder(identity, folder) ? ` in ${folder}` : ""}`;
+}
+
+/** Takes the place of an identity cue once the user has edited those words away. */
+export function formerCue(identity: string): string {
+  return `was:${identity}`;
 }
 
 /** Rules that could contradict a text without sharing a rare word with it are filed under these. */

@@ -8,7 +8,8 @@ import { newId } from "../store/memory/fact-log.ts";
 import type { MemoryStore } from "../store/memory/memory-store.ts";
 import { addCitations } from "./citations.ts";
 import { COMPARED_WITH, compare } from "./compare.ts";
-import { folderCue, identityCue, topicCues } from "./cues.ts";
+import { folderCue, formerCue, identityCue, topicCues } from "./cues.ts";
+import { findLastEdit } from "./derive.ts";
 import type { Lesson } from "./lesson.ts";
 import type { MemoryWriter } from "./writer.ts";
 
@@ -26,6 +27,9 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
   const cue = identityCue(content.body, identity);
   const { isIdentical, duplicates, conflicts } = findMatches(store, content.body, cue);
 
+  const edited = isIdentical ? undefined : findEditedSince(store, lesson);
+  if (edited) return edited.id;
+
   const memory = duplicates[0]?.id ?? newId();
   const scripted = (headless && store.ledger.isScript(session)) || undefined;
   const cues = identity ? [hashCue(cue), ...(content.cues ?? [])] : content.cues;
@@ -36,6 +40,13 @@ export function deduplicateAndInsert(writer: MemoryWriter, lesson: Lesson): stri
   if (!isIdentical) writer.derive(memory);
   for (const undone of conflicts) keepRest(writer, undone, lesson);
   return memory;
+}
+
+/** The memory out of which the user has edited a lesson's words. Only saying them anew may bring them back. */
+function findEditedSince({ find, facts }: MemoryStore, { body, origin, at = Infinity }: Lesson): Memory | undefined {
+  return find
+    .byCue(formerCue(identityCue(body)))
+    .find(({ id }) => origin === "imported" || at < (findLastEdit(facts.about(id))?.at ?? 0));
 }
 
 /** Like `findRelatives`, but a memory that is filed under the same identity cue settles it without a search. */

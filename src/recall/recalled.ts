@@ -1,7 +1,7 @@
 import type { Event } from "../domain/event.ts";
 import type { MemoryOutcome } from "../domain/fact.ts";
 import type { HookContext } from "../domain/hook-event.ts";
-import { type Memory, withFolder } from "../domain/memory.ts";
+import { type Memory, ORIGINS, withFolder } from "../domain/memory.ts";
 import { mayOverrule } from "../learn/compare.ts";
 import { findRelatives } from "../learn/deduplicate.ts";
 import { type Change, writeMemories } from "../learn/writer.ts";
@@ -25,22 +25,33 @@ export type Context = Pick<HookContext, "sessionId" | "subagentId" | "isPrivate"
 
 const shownMark = ({ subagentId = "" }: Context): string => `shown:${subagentId}`;
 
-/** Looks in each store that holds here. A global memory gives way to the project's own word on the matter. */
+/** Looks in each store that holds here, and leaves out what another of them overrides. */
 export function recallFrom(project: Project, lookUp: (store: Project) => Memory[]): StoredMemory[] {
-  return project.stores.flatMap((store) =>
-    lookUp(store)
-      .filter((memory) => store === project || !isOverridden(project, memory))
-      .map((memory) => ({ memory, store })),
-  );
+  return project.stores
+    .flatMap((store) => lookUp(store).map((memory) => ({ memory, store })))
+    .filter((item) => !isOverridden(project, item));
 }
 
-export function isOverridden(project: Project, global: Memory): boolean {
-  if (!project.exists) return false;
-  const { duplicates, conflicts } = findRelatives(project.memories, global.body);
-  const overrulers = conflicts.filter((own) => mayOverrule(own.body, global.body));
-  return [...duplicates, ...overrulers].some(
-    ({ status, origin }) => status === "active" && origin !== "model" && origin !== "team",
+/**
+ * Whether another store repeats or contradicts a memory with more authority. The stronger origin wins, and between
+ * equals the project's own store. `standsIn` says whether a repeat can take the memory's place.
+ */
+export function isOverridden(
+  project: Project,
+  { memory, store }: StoredMemory,
+  standsIn: (repeat: Memory) => boolean = () => true,
+): boolean {
+  const isOwn = store === project;
+  const winners = ORIGINS.slice(0, ORIGINS.indexOf(memory.origin) + (isOwn ? 0 : 1)).filter(
+    (origin) => origin !== "model" && origin !== "team",
   );
+  if (winners.length === 0) return false;
+  const others = project.stores.filter((other) => (other === project) !== isOwn);
+  return others.some(({ memories }) => {
+    const { duplicates, conflicts } = findRelatives(memories, memory.body);
+    const rivals = [...duplicates.filter(standsIn), ...conflicts.filter(({ body }) => mayOverrule(body, memory.body))];
+    return rivals.some(({ status, origin }) => status === "active" && winners.some((winner) => winner === origin));
+  });
 }
 
 export function wasShown(project: Project, context: Context, memory: Memory): boolean {
@@ -58,7 +69,7 @@ export function noteReminded(project: Project, context: Context, memory: Pick<Me
 
 /** A memory as the model reads it, with the folder that a rule is limited to. */
 export function formatMemory({ body, text, kind, origin, pinned }: Memory): string {
-  const line = withFolder(text, body);
+  const line = withFolder(text, body) + (kind === "decision" && origin === "imported" ? " (imported)" : "");
   // Other lines stand under a heading or label that says whose they are.
   return pinned && (kind === "finding" || origin === "model") ? `(An agent's, not the user's word) ${line}` : line;
 }

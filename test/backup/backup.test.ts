@@ -82,6 +82,44 @@ test("what was learned, forgotten, purged, pruned, resumed or set since the back
   expect(["otter", "use tabs"].flatMap(box.filesHolding)).toEqual([]);
 });
 
+test.each([
+  ["of other data", (box) => box.run(["purge", "--all", "--yes"])],
+  [
+    "of a project that was then merged in",
+    (box) => {
+      const cwd = box.folder("trial");
+      for (const args of [
+        ["store", "Junk."],
+        ["purge", "--yes"],
+      ])
+        box.run(args, { cwd });
+      box.run(["projects", "merge", cwd]);
+    },
+  ],
+])("a purge %s does not keep a backup out", (_, purge) => {
+  const { box, file } = backedUp();
+  rmSync(box.data, { recursive: true });
+  box.run(["store", "Just trying it out."]);
+  purge(box);
+  box.run(["restore", file]);
+  expect(texts(box)).toContain("Never push to main.");
+  expect(finds(box, "walrus")).toBe(1);
+});
+
+test("a restore says what it ends because the backup had forgotten or purged it", () => {
+  const { box, file, inbox } = backedUp((box) => {
+    box.run(["forget", idOf(box, "pnpm")]);
+    box.run(["purge", "--session", "purged", "--yes"]);
+  });
+  rmSync(box.data, { recursive: true });
+  box.run(["import", inbox]);
+  expect(box.json(["restore", file]).notes).toEqual([
+    expect.stringMatching(/^Erased 1 session that/),
+    expect.stringMatching(/^No longer holds.*Always use pnpm/),
+  ]);
+  expect(box.json(["restore", file]).notes).toEqual([]);
+});
+
 test("a store that was begun anew gains the old one's data, under today's patterns", () => {
   const { box, file } = backedUp(rewordSummaries);
   rmSync(box.data, { recursive: true });

@@ -58,6 +58,18 @@ test("a merge joins memories and archives, and both folders then use one store",
   expect(box.filesHolding("walrus")).toEqual([]);
 });
 
+test("a merge names the rules that it ends", () => {
+  const box = sandbox();
+  const cwd = box.folder("old");
+  const rules = ["Never push to main.", "Never force push.", "Always use tabs."];
+  for (const text of rules) box.run(["store", text]);
+  const [edited, forgotten] = rules.map((text) => box.json(["store", text], { cwd }).id);
+  box.run(["edit", edited, "Never push to release."], { cwd });
+  box.run(["forget", forgotten], { cwd });
+  const { notes } = box.json(["projects", "merge", cwd]);
+  expect(notes.map((note) => note.split(": ").at(-1)).sort()).toEqual(["Never force push.", "Never push to main."]);
+});
+
 test("a merge carries the pause, patterns, forgetting and purges", () => {
   const { box, old, inbox } = twoProjects();
   const secret = transcript(inbox, { cwd: old }).user("Always mention zanzibar.");

@@ -1,5 +1,5 @@
-// A restore only adds. The backup is unpacked as a data folder of its own, and each store in it is merged into the live
-// one, so what was learned, forgotten, purged or pruned since stays so. Stopped half way, it can be run again.
+// The backup is unpacked as a data folder of its own, and each store in it is merged into the live one, so what was
+// learned, forgotten, purged or pruned since stays so. Stopped half way, it can be run again.
 import { existsSync, linkSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { reconcileMessageCopy } from "../../archive/maintain.ts";
@@ -26,12 +26,13 @@ import { refuseRestore, STORE_ID, unpack } from "../../store/backup/backup-file.
 import { DatabaseFault } from "../../store/database/database-fault.ts";
 import { getSyncFile } from "../../sync/background.ts";
 import { readSetup, writeSetup } from "../../sync/setup.ts";
+import { reportEndings } from "../curation/endings.ts";
 import { copySettings, copyStore } from "../curation/merge.ts";
 import { addPattern } from "../curation/patterns.ts";
 import { repairStores } from "../doctor/repair.ts";
 import { surveyStores } from "../doctor/survey.ts";
 import { pruneMessages } from "../erase/prune.ts";
-import { listUnpackedBackups } from "../erase/purge.ts";
+import { listSessionIds, listUnpackedBackups } from "../erase/purge.ts";
 import { type Contents, countContents } from "./backup.ts";
 
 export interface Restored {
@@ -108,7 +109,7 @@ function restoreStore(source: Project, home: Home, { madeAt, stores, notes }: Re
   const target = new Project(home, place);
   try {
     const before = isWhole ? { memories: 0, messages: 0 } : countContents(target);
-    const isPurged = findLastPurge(target) > Math.max(madeAt, findLastPurge(source));
+    const isPurged = findLastPurge(target) > Math.max(madeAt, findLastPurge(source)) && hasErased(target, source);
     if (isWhole || isPurged) copySettings(source, target);
     if (isWhole) {
       rewriteSecondCopy(target);
@@ -116,7 +117,7 @@ function restoreStore(source: Project, home: Home, { madeAt, stores, notes }: Re
     } else if (isPurged) notes.push(`${oneLine(target.path)} has been purged since, so its data was left out.`);
     else {
       if (target.prunedUntil > source.prunedUntil) pruneMessages(source, target.prunedUntil + 1);
-      copyStore(source, target, { redactsAgain: true });
+      notes.push(...reportEndings([target], target, () => copyStore(source, target, { redactsAgain: true })));
       if (source.prunedUntil) notePruned(target.files.pruned, source.prunedUntil);
     }
     const { memories, messages } = countContents(target);
@@ -166,6 +167,15 @@ function moveWhole({ files }: Project, home: Home, { id }: ProjectRecord): boole
 /** When the whole project was last purged. */
 function findLastPurge({ files }: Project): number {
   return Math.max(0, ...readPauses(files.disowned).map(({ to = 0 }) => to));
+}
+
+/** Whether a purge took any of the backup's own data, and not only a trial's on a new machine, say. */
+function hasErased(target: Project, source: Project): boolean {
+  const lastFact = source.memories.facts.lastSaid();
+  return (
+    listSessionIds(source).some((id) => target.purges.has(id)) ||
+    (lastFact !== undefined && target.memories.facts.isErased(lastFact))
+  );
 }
 
 /** Someone who has left sync, or has set it up anew, must not be made to upload by a restore. */

@@ -33,6 +33,7 @@ import { wipeDeletedBytes } from "../../store/database/erase.ts";
 import { listSessionIds, purge } from "../erase/purge.ts";
 import { scrubOutdated } from "../erase/scrub-outdated.ts";
 import { requireSwept } from "../upkeep/sweep.ts";
+import { reportEndings } from "./endings.ts";
 
 /** The store that the user means by a folder, or by the start of an id. */
 export function findStore({ home }: Project, typed: string): ProjectRecord {
@@ -47,8 +48,8 @@ export function findStore({ home }: Project, typed: string): ProjectRecord {
   throw new LcmError(`${cause} ${JSON.stringify(oneLine(typed))}. Give one of the ids that \`lcm projects\` lists.`);
 }
 
-/** Moves all that a store holds into `target`, which from then on serves the folders of both. */
-export function mergeProjects(from: ProjectRecord, target: Project): void {
+/** Moves all that a store holds into `target`, which from then on serves the folders of both. Returns what that ended. */
+export function mergeProjects(from: ProjectRecord, target: Project): string[] {
   const { home } = target;
   if ([from.path, target.path].includes(GLOBAL))
     throw new LcmError("The rules for every project cannot be merged with one project.");
@@ -60,14 +61,17 @@ export function mergeProjects(from: ProjectRecord, target: Project): void {
   target.claim();
   const record = readRecord(home, target.id);
   if (record?.since) writeRecord(home, { ...record, since: undefined });
+  let endings: string[] = [];
   if (!from.mergedInto) {
-    copyStore(new Project(home, from), target);
+    const source = new Project(home, from);
+    endings = reportEndings([target, source], target, () => copyStore(source, target));
     writeRecord(home, { ...from, mergedInto: target.id });
   }
   // A running session may have written more before it saw that record.
   const source = new Project(home, from);
   if (source.mainFile.stats()) copyStore(source, target);
   deleteData(source);
+  return endings;
 }
 
 /** Adds to `target` all that only `source` holds. With `redactsAgain`, the target's patterns apply to the copy. */

@@ -97,6 +97,8 @@ export function edit({ memory, store }: StoredMemory, wording: string): RulingRe
       if (other.id !== id) writer.record({ type: "linked", memory: id, target: other.id, relation: "conflict" });
     }
   });
+  if (folder && !keepsFolder && kind === "rule")
+    edited.lines.push(`It now holds in the whole project. To keep it to ${oneLine(folder)}/, name that folder.`);
   return text === memory.text ? edited : addCopies(edited, memory.body, "edit");
 }
 

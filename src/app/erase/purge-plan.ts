@@ -81,7 +81,9 @@ export async function erase(plan: PurgePlan): Promise<{ lines: string[]; caveats
   const { what } = describePurge(plan);
   carryOut(plan);
   const caveats = await pushChange(plan.projects, "Erased here, but elsewhere only once `lcm sync` succeeds.");
-  const done = countStores(plan) ? `Erased ${what}. No import will bring it back.` : "lcm has stored nothing here.";
+  const done = countStores(plan)
+    ? `Erased ${what}. \`lcm import\` will not bring it back.`
+    : "lcm has stored nothing here.";
   return { lines: [done, ...describePurge(plan, { isDone: true }).spared], caveats };
 }
 

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type * as z from "zod";
 import { NO_SESSION } from "../../domain/fact.ts";
-import { renderBody } from "../../domain/memory.ts";
+import { parseBody } from "../../domain/memory.ts";
 import { deduplicateAndInsert } from "../../learn/deduplicate.ts";
 import { categoryTag, type Lesson } from "../../learn/lesson.ts";
 import { cleanNote } from "../../learn/note.ts";
@@ -54,20 +54,11 @@ export function importKnowledge(store: Project, file: string, from?: string): Kn
   return { ...result, known: result.known + entries.length - foreign.length };
 }
 
-/**
- * Whether an entry is one of this store's memories, as it reads now or once read. Importing that would double its
- * sources, and bring back a wording that the user has edited away.
- */
+/** Whether an entry is one of this store's own memories, unchanged. Importing it would double its sources. */
 function isOwn(store: Project, { id, text, status }: KnowledgeEntry): boolean {
   const memory = id && status !== "superseded" && store.exists ? store.memories.find.get(id) : undefined;
   if (!memory || (memory.status === "candidate" && status === "active")) return false;
-  const isSame = (wording: string): boolean => wording === text || store.redact(wording) === text;
-  return (
-    isSame(memory.text) ||
-    store.memories.facts
-      .about(memory.id)
-      .some((fact) => "content" in fact && fact.content && isSame(renderBody(fact.content.body)))
-  );
+  return memory.text === text || store.redact(memory.text) === text;
 }
 
 /** Of an export of all projects, the part for one. Importing them all into one store would spread each project's rules. */
@@ -142,17 +133,18 @@ function drawLessons(store: Project, entry: KnowledgeEntry, redactRecent: Redact
   if (status === "superseded") return [];
   const text = cleanNote(store, entry.text, redactRecent);
   const clean = (label: string): string => store.redact(oneLine(label));
+  const folder = kind === "rule" && entry.folder && clean(entry.folder);
   const occasions = entry.sources.length ? [...entry.sources] : [{ sessionId: NO_SESSION, at: confirmedAt }];
   const last = occasions.at(-1);
   // Confirming by hand leaves no source, yet it is what keeps a memory in the block.
   if (last && confirmedAt && !occasions.some(({ at }) => at === confirmedAt))
     occasions.push({ ...last, at: confirmedAt });
   return occasions.map(({ sessionId, at }) => ({
-    key: fingerprint("imported", text, sessionId, at ?? ""),
+    key: fingerprint("imported", folder ? `${folder}\n${text}` : text, sessionId, at ?? ""),
     sessionId: clean(sessionId),
     // A date in the future would stay in the block for too long.
     at: at ? Math.min(Date.parse(at), Date.now()) : undefined,
-    body: kind === "rule" && entry.folder ? { kind, text, folder: clean(entry.folder) } : { kind, text },
+    body: folder ? { kind: "rule", text, folder } : parseBody(kind, text),
     trust: status === "active" ? "firm" : "passing",
     origin: entry.voice === "model" ? "model" : "imported",
     tags: [...entry.tags.map(clean), "source:import", categoryTag(kind)],

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { session } from "../../support/payloads.ts";
 import { contextOf, sandbox } from "../../support/sandbox.ts";
+import { transcript } from "../../support/transcripts.ts";
 
 const FAILURE = ["pytest", "Exit code 127\npytest: command not found"];
 const gist = (box, status) =>
@@ -71,6 +72,52 @@ test.each(["before", "after"])("an imported command is one with the same command
   to.run(["import-knowledge", to.write(join(to.home, "shop.json"), from.run(["export"]))]);
   if (when === "after") runTests(to);
   expect(to.memories().map(({ text }) => text)).toEqual(["Test: `npm test`"]);
+});
+
+const importing = (box, ...memories) =>
+  box.json(["import-knowledge", box.write(join(box.home, "theirs.json"), { version: 2, memories })]);
+const startContext = (box) => contextOf(box.hook(session().start()));
+
+test.each(["Always use pnpm, never npm.", "Always use npm."])(
+  "the user's rule for every project holds, alone, beside the imported %j",
+  (text) => {
+    const box = sandbox();
+    box.run(["store", "--global", "Always use pnpm, never npm."]);
+    importing(box, { kind: "rule", text });
+    expect(tries(box, "npm install")).toBe("deny");
+    expect(startContext(box).match(/^- .*/gm)).toEqual(["- Always use pnpm, never npm."]);
+  },
+);
+
+test("words that were edited away come back when the user says them, but not from an export or an old transcript", () => {
+  const box = sandbox();
+  const texts = () => gist(box).map(([, text]) => text);
+  box.run(["store", "Never push to main."]);
+  for (const text of ["Never push to staging.", "Never push to release."])
+    box.run(["edit", box.memories()[0].id, text]);
+  const old = ["never push to main", "Never push to staging."].map((text) => ({ kind: "rule", text }));
+  expect(importing(box, ...old)).toEqual({ added: 0, known: 2, skipped: 0 });
+  transcript(box.folder("inbox"), { cwd: box.project, daysAgo: 9 }).user("Never push to main.");
+  box.run(["import", box.folder("inbox")]);
+  expect(texts()).toEqual(["Never push to release."]);
+  box.hook(session().prompt("Never push to main."));
+  expect(texts()).toEqual(["Never push to main.", "Never push to release."]);
+});
+
+test("an imported answer gives way to the user's own, and is marked where it stands", () => {
+  const box = sandbox();
+  box.hook(session().answered("Which database should we use?", "SQLite"));
+  const texts = ["Which database should we use? → MySQL", "Which queue should we use? → NATS"];
+  importing(box, ...texts.map((text) => ({ kind: "decision", text })));
+  const context = startContext(box);
+  expect(context).toMatch(/→ SQLite$/m);
+  expect(context).toContain("→ NATS (imported)");
+  expect(context).not.toContain("MySQL");
+});
+
+test("the same words for two folders are two rules", () => {
+  const rules = ["api", "web"].map((folder) => ({ kind: "rule", text: "Always use vitest", folder }));
+  expect(importing(sandbox(), ...rules).added).toBe(2);
 });
 
 test("imported text is redacted, and overrules neither the user nor what they forgot", () => {

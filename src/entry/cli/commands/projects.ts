@@ -63,10 +63,10 @@ command
     if (!options.yes && isInteractive() && !(await confirmed(`Merge ${what}? This cannot be undone.`))) {
       return say("Nothing was merged.");
     }
-    mergeProjects(source, project);
+    const notes = mergeProjects(source, project);
     if (options.json)
-      return printJson({ from: source.id, into: project.id, path: project.path, paused: project.isPaused });
-    say(`Merged ${what}.${project.isPaused ? " lcm is paused there: `lcm resume` starts it again." : ""}`);
+      return printJson({ from: source.id, into: project.id, path: project.path, paused: project.isPaused, notes });
+    say(`Merged ${what}.${project.isPaused ? " lcm is paused there: `lcm resume` starts it again." : ""}`, ...notes);
   });
 
 /** A folder need not have a store yet. */
