@@ -77,11 +77,11 @@ export function redactFact<Given extends Fact>(fact: Given, redact: Redact): Giv
   return { ...fact, content };
 }
 
-/** Redacts every fact again, or those of some sessions. Returns how many memories and facts that changed. */
+/** Redacts every fact again, or only some sources. Returns how many memories and facts that changed. */
 export function scrubMemories(
   project: Project,
   redact: Redact,
-  sessionIds?: Set<string>,
+  isChosen?: (source: Source) => boolean,
 ): { memories: number; facts: number } {
   const { facts: log, find } = project.memories;
   const reworded = new Set<string>();
@@ -89,7 +89,7 @@ export function scrubMemories(
   for (const page of log.pages(200)) {
     // Redacting is the slow part, so it is done outside the lock.
     const changed = page.filter(hasWords).flatMap((fact) => {
-      if (sessionIds && !(isSource(fact) && sessionIds.has(fact.session))) return [];
+      if (isChosen && !(isSource(fact) && isChosen(fact))) return [];
       const { content } = redactFact(fact, redact);
       return JSON.stringify(content) === JSON.stringify(fact.content) ? [] : { fact, content };
     });

@@ -192,7 +192,13 @@ const CASES = [
       "never push with --force",
       "不要强制推送",
     ],
-    broken: ["git push --force", "git push -f origin x", "git push -uf origin x", "git push origin +x"],
+    broken: [
+      "git push --force",
+      "git push -f origin x",
+      "git push -uf origin x",
+      "git push origin +x",
+      "git push -f --dry-run=false",
+    ],
     kept: ["git push", "git push --force-with-lease", "git push --force --dry-run", "git fetch --force"],
   },
   {

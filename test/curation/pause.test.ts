@@ -47,9 +47,10 @@ const HOUR_MS = 3_600_000;
 function sayAt(box, hours, text) {
   const now = Date.now() + hours * HOUR_MS;
   const t = transcript(box.folder("inbox"), { cwd: box.project });
-  t.user(text, { timestamp: new Date(now + 1).toISOString() });
+  // A hook's clock runs on from `now`, so the message lies well between the two hooks.
+  t.user(text, { timestamp: new Date(now + 5000).toISOString() });
   const reply = box.hook(session(t.id).prompt(text), { now });
-  box.hook(session(t.id).stop(), { now: now + 2 });
+  box.hook(session(t.id).stop(), { now: now + 10_000 });
   return reply !== undefined;
 }
 

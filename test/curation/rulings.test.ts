@@ -67,6 +67,14 @@ test("an edit is redacted, searched, checked and kept, and the old words are no 
   expect(box.run(["edit", id, "Log in with PASSWORD=hunter2hunter2"])).toContain("PASSWORD=[REDACTED]");
 });
 
+test("an edit that leaves out a rule's folder says that the rule now holds everywhere in the project", () => {
+  const box = sandbox();
+  box.folder("shop/api");
+  const id = learn(box, "In api/ never use console.log.");
+  expect(box.run(["edit", id, "In api/ never use console.info."])).not.toContain("whole project");
+  expect(box.run(["edit", id, "Never use console.debug."])).toContain("It now holds in the whole project");
+});
+
 test("an unknown or ambiguous id lists the near matches and changes nothing", () => {
   const box = sandbox();
   const memories = Array.from({ length: 17 }, (_, n) => ({ kind: "plan", text: `Plan ${n}` }));

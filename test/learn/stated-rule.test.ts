@@ -195,6 +195,17 @@ test("a global rule is not handed back to the prompt that states it, and is scru
   expect(blockOf(box, box.folder("blog"))).toMatch(/Never deploy to (?!zanzibar)/);
 });
 
+test("a lifted copy is scrubbed with its project, and a rule that was stored for every project is pointed out", () => {
+  const box = sandbox();
+  box.run(["lift", box.json(["store", "Never deploy to zanzibar."]).id]);
+  box.run(["store", "--global", "Always ask the heron first."]);
+  expect(box.run(["sensitive", "add", "walrus"])).not.toContain("other projects");
+  expect(box.run(["sensitive", "add", "--scrub", "zanzibar"])).not.toContain("other projects");
+  expect(box.filesHolding("deploy to zanzibar")).toEqual([]);
+  expect(box.run(["sensitive", "add", "--scrub", "heron"])).toContain("other projects still see it");
+  expect(blockOf(box, box.folder("blog"))).toContain("heron");
+});
+
 test("a rule that was never repeated is still in the block on day 92", () => {
   const box = sandbox();
   box.hook(session().prompt("never push to main"), { now: Date.now() - 92 * 86_400_000 });

@@ -6,7 +6,8 @@ import { nodeAt, remove } from "../../lib/json-edits.ts";
 import { MAX_QUERY_CHARACTERS, requireText } from "../../lib/limits.ts";
 import { compilePattern } from "../../lib/privacy/compile-pattern.ts";
 import { appendPattern, asLine, deletePattern, readPatterns } from "../../lib/privacy/user-patterns.ts";
-import type { Project } from "../../project/project.ts";
+import { Project } from "../../project/project.ts";
+import { GLOBAL } from "../../project/registry.ts";
 import { addAt, editConfig, requireConfig } from "./config-file.ts";
 
 export type PatternScope = "project" | "global";
@@ -41,6 +42,15 @@ export function addPattern(project: Project, given: string, scope: PatternScope)
     appendPattern(project.files.patterns, pattern);
   }
   return true;
+}
+
+/** Whether a project's own patterns hide a part of a memory for every project, which other projects then still see. */
+export function isVisibleElsewhere({ global, mask = String }: Project): boolean {
+  if (!global.exists) return false;
+  const { find } = global.memories;
+  const unmasked = global.memories.db.unmasked(() => find.all());
+  const globalMask = new Project(global.home, GLOBAL).mask ?? String;
+  return unmasked.some(({ text }) => mask(text) !== globalMask(text));
 }
 
 /** Removes a pattern, given as it was written or by its number in the list. Of two alike, the project's goes first. */

@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { scrubArchive } from "../../archive/maintain.ts";
+import type { Source } from "../../domain/fact.ts";
+import { mapBodyText } from "../../domain/memory.ts";
+import { formerCue, identityCue } from "../../learn/cues.ts";
 import { scrubMemories } from "../../learn/erase.ts";
 import { errorMessage } from "../../lib/errors.ts";
 import { listFolder } from "../../lib/files.ts";
@@ -70,13 +73,23 @@ function scrubStores(project: Project, redact: Redact, result: Scrubbed): void {
   result.messages += messages;
   result.otherRecords += summaries;
   wipeDeletedBytes(memories.db);
-  // What its sessions said for every project is in the global store.
-  const { global } = project;
-  if (!global.exists || global.path === project.path) return;
+  result.memories += scrubShared(project, redact);
+}
+
+/** The global store has what a project's sessions said for every project, and the copies that were lifted from it. */
+function scrubShared(project: Project, redact: Redact): number {
+  const { global, memories } = project;
+  if (!global.exists || global.path === project.path) return 0;
+  const sessions = new Set(listSessionIds(project));
+  const isFromHere = ({ session, content }: Source): boolean => {
+    // The project's own memory has been scrubbed by now.
+    const cue = identityCue(mapBodyText(content.body, redact));
+    return sessions.has(session) || [cue, formerCue(cue)].some((each) => memories.find.byCue(each, 1).length > 0);
+  };
   const { db } = global.memories;
-  const shared = db.unmasked(() => scrubMemories(global, redact, new Set(listSessionIds(project))));
-  result.memories += shared.memories;
+  const shared = db.unmasked(() => scrubMemories(global, redact, isFromHere));
   if (shared.facts) wipeDeletedBytes(db);
+  return shared.memories;
 }
 
 /** Databases that were set aside as damaged, and the predecessor's. */

@@ -143,7 +143,8 @@ export function listWords({ operands }: Command): string[] {
 /** Whether it only prints something about itself: its help, its version or a dry run. */
 export function isInert({ program, operands, flags }: Command): boolean {
   const [first, second] = operands.map(({ word }) => word);
-  if (flags.has("--help") || flags.has("--dry-run") || first === "help") return true;
+  const isDryRun = flags.has("--dry-run") && !flags.has("--dry-run=false") && !flags.has("--dry-run=none");
+  if (flags.has("--help") || isDryRun || first === "help") return true;
   if (flags.has("-h") && !HUMAN_SIZES.has(program) && !operands.some(({ afterFlag }) => afterFlag)) return true;
   if (program === "git" && first === "stash") return second === "list" || second === "show";
   const short = program === "node" || NODE_MANAGERS.includes(program) ? "-v" : "-V";

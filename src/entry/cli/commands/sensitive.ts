@@ -1,6 +1,12 @@
 import { text as readAll } from "node:stream/consumers";
 import { listAgentNames } from "../../../agents/index.ts";
-import { addPattern, listPatterns, type PatternScope, removePattern } from "../../../app/curation/patterns.ts";
+import {
+  addPattern,
+  isVisibleElsewhere,
+  listPatterns,
+  type PatternScope,
+  removePattern,
+} from "../../../app/curation/patterns.ts";
 import { scrub } from "../../../app/erase/scrub.ts";
 import { shownPattern } from "../../../lib/privacy/compile-pattern.ts";
 import { literalPattern, pluralize, printable } from "../../../lib/text.ts";
@@ -47,6 +53,11 @@ command
         `It is hidden in what is already stored, but still on disk. To erase it: ${scrubCommand(scope, options.project)}`,
       );
     }
+    project.refresh();
+    if (scope === "project" && isVisibleElsewhere(project))
+      print(
+        "A memory for every project holds such text, and other projects still see it. Add --global to hide it there.",
+      );
   });
 
 command
