@@ -69,8 +69,8 @@ export const commands: Measure = async (size) => {
   ];
   rows.push(
     ...changes.map((args) => command(args)),
-    command(["import-knowledge", exported], 1, "import-knowledge, of its own export"),
-    command(["import-knowledge", exported], 1, "import-knowledge, in a new home", new Scratch(scratch.project)),
+    command(["import-knowledge", exported], 1, "import-knowledge, its own"),
+    command(["import-knowledge", exported], 1, "import-knowledge, new home", new Scratch(scratch.project)),
     command(["confirm", "--all"], 1, "confirm --all"),
     command(["sensitive", "add", "zqxj\\d+"], 1, "sensitive add"),
     command(["sensitive", "scrub"], 1, "sensitive scrub"),
