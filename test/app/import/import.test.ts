@@ -87,9 +87,11 @@ test("a call and its result are paired across two readings", () => {
   expect(box.memories()).toMatchObject([{ kind: "fix" }]);
 });
 
-test("a fork's copies of records count once", () => {
+test("a fork's copies of records count once", async () => {
   const { box, inbox, t, said } = setUp();
   t.user("Always use tabs.");
+  // Files that are made within one tick of the kernel's clock have the same age.
+  await sleep(20);
   const fork = transcript(inbox, { cwd: box.project });
   writeFileSync(fork.file, readFileSync(t.file, "utf8").replaceAll(t.id, fork.id));
   fork.user("Carry on.");
